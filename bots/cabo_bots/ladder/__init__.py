@@ -1,0 +1,15 @@
+"""The built-in bots, weakest first."""
+
+from importlib import import_module
+
+from cabo import Bot
+
+LADDER = {
+    "random": "Picks any listed move.",
+}
+
+
+def built_in(name: str, seed: int) -> Bot:
+    """A new bot. The same seed and the same views give the same moves."""
+    bot: Bot = getattr(import_module(f"{__name__}.{name}"), name.title())(seed)
+    return bot

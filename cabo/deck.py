@@ -1,0 +1,45 @@
+"""The 52 cards (1.1), their powers (4), and shuffling."""
+
+import os
+import struct
+from collections.abc import Sequence
+from functools import partial
+from hashlib import shake_256
+
+from cabo.errors import CaboError
+
+Deck = tuple[int, ...]
+Seed = int | str | bytes | None
+
+DECK: Deck = (0, 0, *(value for value in range(1, 13) for _ in range(4)), 13, 13)
+POWERS: dict[int, str] = {7: "peek", 8: "peek", 9: "spy", 10: "spy", 11: "swap", 12: "swap"}
+
+_LOTS = struct.Struct(f"<{len(DECK)}I")
+
+
+def shuffling_key(seed: Seed) -> bytes:
+    if seed is None:
+        return os.urandom(32)
+    return seed if isinstance(seed, bytes) else str(seed).encode()
+
+
+def shuffled(cards: Sequence[int], key: bytes, number: int) -> Deck:
+    """Sort up to 52 cards by lots drawn from a hash, so that no deck gives away another."""
+    lots = _LOTS.unpack(shake_256(b"%d:%b" % (number, key)).digest(_LOTS.size))
+    return tuple(sorted(cards, key=partial(next, iter(lots))))
+
+
+def checked_deck(cards: Sequence[int], number: int) -> Deck:
+    deck = tuple(cards)
+    if len(deck) != len(DECK):
+        problem = f"has {len(deck)} cards"
+    elif strays := [card for card in deck if type(card) is not int or card not in DECK]:
+        problem = f"holds {strays[0]!r}, which is no card"
+    elif wrong := [value for value in DECK if deck.count(value) != DECK.count(value)]:
+        problem = f"has {deck.count(wrong[0])} cards of value {wrong[0]}"
+    else:
+        return deck
+    raise CaboError(
+        f"The deck of round {number} {problem}. "
+        "A deck has 52 cards: two 0s, four each of 1 to 12, and two 13s."
+    )

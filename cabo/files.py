@@ -1,0 +1,150 @@
+"""Reading files as people save them, and writing files that are never left half done."""
+
+import codecs
+import os
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from cabo.errors import CaboError
+
+T = TypeVar("T")
+
+MAX_FILE_BYTES = 8_000_000
+MAX_SETTINGS_BYTES = 100_000
+SETTINGS_FORMAT = 1
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, or what Windows editors and shells write instead."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16")
+    elif b"\0" in data[:2]:
+        text = data.decode("utf-16-le" if data[0] else "utf-16-be")
+    else:
+        try:
+            text = data.decode()
+        except UnicodeDecodeError:
+            text = data.decode("cp1252")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise CaboError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    if len(data) > limit:
+        raise CaboError(f"{path} is too large: over {limit:,} bytes. Is it the right file?")
+    try:
+        text = decode(data)
+    except UnicodeError:
+        raise CaboError(f"{path} is not text. Save it as UTF-8.") from None
+    if not text.strip():
+        raise CaboError(f"{path} is empty. Is it the right file?")
+    return text
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """The settings in a file that people type. Its `format` is optional."""
+    import tomllib
+
+    text = read_text(path, MAX_SETTINGS_BYTES).replace("\xa0", " ")
+    try:
+        typed = tomllib.loads(text)
+    except RecursionError:
+        raise CaboError(f"{path} is nested too deeply. Is it the right file?") from None
+    except ValueError as error:
+        raise CaboError(
+            f'{path} is not valid TOML: {error}. Write one setting a line: name = "text" or 12.'
+        ) from None
+    for key in [key for key in typed if keyword(key) == "format"]:
+        check_format(typed.pop(key), SETTINGS_FORMAT, str(path))
+    return typed
+
+
+def read_json(path: Path, newest: int, what: str) -> dict[str, Any]:
+    """The object in a versioned JSON file. `what` names its kind, as in "a Cabo record"."""
+    return parse_json(read_text(path), newest, what, str(path))
+
+
+def parse_json(text: str | bytes, newest: int, what: str, where: str) -> dict[str, Any]:
+    try:
+        content = msgspec.json.decode(text)
+    except RecursionError:
+        raise CaboError(f"{where} is nested too deeply to be {what}.") from None
+    except ValueError as error:
+        raise CaboError(f"{where} is cut short, or is not {what}: {error}.") from None
+    if not isinstance(content, dict) or "format" not in content:
+        raise CaboError(f'{where} is not {what}: it has no "format".')
+    check_format(content["format"], newest, where)
+    return content
+
+
+def check_format(found: object, newest: int, where: str) -> None:
+    version = convert(found, int, f"{where}, format")
+    if version > newest:
+        raise CaboError(
+            f"{where} has format {version}, which is newer than this Cabo reads ({newest}). "
+            "Upgrade Cabo."
+        )
+    if version < 1:
+        raise CaboError(f"{where} has format {version}, but formats count from 1.")
+
+
+def keyword(text: str) -> str:
+    """A typed word without its accidents of case and spacing: ' Second_Chance' is second-chance."""
+    return "-".join(text.replace("_", " ").casefold().split())
+
+
+def suggest(word: str, choices: Collection[str]) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(word[:100], choices, n=1)
+    return f" Did you mean {close[0]}?" if close else f" The choices are: {', '.join(choices)}."
+
+
+def known_settings(typed: Mapping[str, Any], names: Collection[str], where: str) -> dict[str, Any]:
+    settings = {}
+    for key, value in typed.items():
+        name = keyword(key).replace("-", "_")
+        if name not in names:
+            raise CaboError(f"{where}: there is no setting {key!r}.{suggest(name, names)}")
+        if name in settings:
+            raise CaboError(f"{where}: {name} is set twice. Keep one.")
+        settings[name] = value.strip() if isinstance(value, str) else value
+    return settings
+
+
+def convert(content: object, kind: type[T], where: str) -> T:
+    try:
+        return msgspec.convert(content, kind, strict=False)
+    except msgspec.ValidationError as error:
+        problem = str(error).replace(" - at `$.", " for `")
+        if problem.startswith("Invalid enum value"):
+            problem += _allowed_values(kind, problem)
+        raise CaboError(f"{where}: {problem}.") from None
+
+
+def _allowed_values(kind: type, problem: str) -> str:
+    for name, hint in getattr(kind, "__annotations__", {}).items():
+        if f"`{name}`" in problem:
+            return ". Use " + " or ".join(f'"{value}"' for value in hint.__args__)
+    return ""
+
+
+def write_private(path: Path, data: bytes) -> None:
+    """Replace the file whole or not at all, readable by its owner alone."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(data)
+        os.replace(draft, path)
+    except OSError:
+        with suppress(OSError):
+            draft.unlink()
+        raise

@@ -1,0 +1,37 @@
+"""The end of a round (5) and of the game (6)."""
+
+from collections.abc import Sequence
+
+from cabo.rules import Rules
+
+KAMIKAZE = [12, 12, 13, 13]
+KAMIKAZE_SUM = sum(KAMIKAZE)
+
+Scores = tuple[int, ...]
+
+
+def score_round(
+    rows: Sequence[Sequence[int]], caller: int | None, rules: Rules
+) -> tuple[Scores, int | None]:
+    """Each seat's score, and the seat with a kamikaze, if any."""
+    sums = list(map(sum, rows))
+    if KAMIKAZE_SUM in sums:
+        for seat, row in enumerate(rows):
+            if sorted(row) == KAMIKAZE:
+                sums = [rules.kamikaze_penalty] * len(rows)
+                sums[seat] = 0
+                return tuple(sums), seat
+    if caller is not None:
+        sums[caller] = 0 if sums[caller] == min(sums) else sums[caller] + rules.call_penalty
+    return tuple(sums), None
+
+
+def next_starter(scores: Scores, starter: int) -> int:
+    """The first seat with the lowest score, clockwise from this round's starter."""
+    return (starter + (scores[starter:] + scores[:starter]).index(min(scores))) % len(scores)
+
+
+def winners(totals: Scores, last_scores: Scores) -> tuple[int, ...]:
+    ranks = list(zip(totals, last_scores, strict=True))
+    best = min(ranks)
+    return tuple([seat for seat, rank in enumerate(ranks) if rank == best])

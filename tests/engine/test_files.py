@@ -1,0 +1,111 @@
+"""Records and house rules, as people save them and as they go wrong."""
+
+import json
+import os
+import random
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+import cabo
+from cabo.rules import PRESETS, load_rules
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+CASE = (Path(__file__).parent / "cases" / "over-100-ends.json").read_text(encoding="utf-8")
+
+
+def replayed(tmp_path, data):
+    path = tmp_path / "game.json"
+    path.write_bytes(data if isinstance(data, bytes) else json.dumps(data).encode())
+    return cabo.Record.read(path).replay()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+def test_a_record_reads_the_same_however_it_was_saved(tmp_path, encoding):
+    text = CASE.replace("\n", "\r\n").replace('"standard"', '" Standard "')
+    assert replayed(tmp_path, text.encode(encoding)).totals == [0, 101]
+
+
+@pytest.mark.parametrize(
+    ("data", "reason"),
+    [
+        (b"", "is empty"),
+        (CASE[:200].encode(), "cut short"),
+        (b"[" * 100_000, "nested too deeply"),
+        (b" " * 9_000_000, "too large"),
+        (b"[1]", "not a Cabo record"),
+        (b'{"format": 2}', "Upgrade Cabo"),
+        (b'{"format": 1, "players": ["A", "B"]}', "rounds"),
+    ],
+    ids=range(7),
+)
+def test_a_file_that_is_no_record_gets_its_cause_named(tmp_path, data, reason):
+    with pytest.raises(cabo.CaboError, match=reason):
+        replayed(tmp_path, data)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        (lambda r: r[1]["moves"].insert(2, [0, "take 7"]), r"Round 2, move 3 .*slots 0 to 3"),
+        (lambda r: r[0]["moves"].append([0, "look 0 1"]), r"Round 1, move 6 .*already over"),
+        (lambda r: r[0]["moves"].pop(), r"Round 1, move 5 is missing"),
+        (lambda r: r.append(r[0]), r"Round 4, move 1: the game ended"),
+        (lambda r: r[2]["deck"].pop(), r"round 3 has 51 cards"),
+    ],
+)
+def test_a_bad_record_names_the_round_the_move_and_the_reason(tmp_path, spoil, reason):
+    record = json.loads(CASE)
+    spoil(record["rounds"])
+    with pytest.raises(cabo.CaboError, match=reason):
+        replayed(tmp_path, record)
+
+
+def test_house_rules_travel_with_a_private_record(tmp_path):
+    rules = load_rules(str(SAMPLES / "house-rules-1.toml"))
+    assert rules == cabo.Rules(True, "cards", "at-least", "at-least", 60, 30, 5, 50)
+    path = tmp_path / "game.json"
+    cabo.Record.of(cabo.Game(2, rules), ["A", "B"]).write(path)
+    assert cabo.Record.read(path).replay().rules == rules
+    assert os.name == "nt" or path.stat().st_mode & 0o777 == 0o600
+
+
+def test_house_rules_forgive_case_and_spaces(tmp_path):
+    path = tmp_path / "rules.toml"
+    path.write_text('Preset = " Second Chance "\r\nbad-miss = "VALUES"\r\n', encoding="utf-16")
+    assert load_rules(str(path)) == PRESETS["second-chance"]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("score_limt = 50", "Did you mean score_limit"),
+        ('preset = "standart"', "Did you mean standard"),
+        ('bad_miss = "suits"', '"cards" or "values"'),
+        ("score_limit = 0", "from 1 to 1000"),
+        ('score_limit = "many"', "score_limit"),
+        ("format = 2", "Upgrade Cabo"),
+        ("a = " + "[" * 5000, "nested too deeply"),
+        ("score_limit", "not valid TOML"),
+    ],
+    ids=range(8),
+)
+def test_a_wrong_house_rule_is_named(tmp_path, text, reason):
+    path = tmp_path / "rules.toml"
+    path.write_text(text)
+    with pytest.raises(cabo.CaboError, match=reason):
+        load_rules(str(path))
+
+
+def test_a_damaged_record_never_gives_a_traceback():
+    rng, refused = random.Random(1), 1500
+    for _ in range(1500):
+        data = bytearray(CASE.encode())
+        for _ in range(rng.randint(1, 3)):
+            at = rng.randrange(len(data))
+            data[at : at + rng.randint(0, 4)] = rng.choice([b"", b"-1", b"null", b"\xff", b"1e99"])
+        with suppress(cabo.CaboError):
+            cabo.Record.from_json(bytes(data)).replay()
+            refused -= 1
+    assert 1000 < refused < 1500

@@ -1,0 +1,1 @@
+"""Tournaments between bots: schedule, run, store, rate and report."""
