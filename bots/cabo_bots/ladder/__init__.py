@@ -6,6 +6,9 @@ from cabo import Bot
 
 LADDER = {
     "random": "Picks any listed move.",
+    "easy": "A beginner: forgets cards quickly, and calls on a hunch.",
+    "medium": "Plays sensibly, but forgets old and moved cards as people do.",
+    "hard": "Counts cards, reads your row, and calls on its chance of being lowest.",
 }
 
 

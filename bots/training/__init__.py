@@ -1,0 +1,1 @@
+"""The commands that tune `hard` and train `expert`. Run them from the `bots` folder."""
