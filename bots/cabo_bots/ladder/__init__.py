@@ -9,6 +9,7 @@ LADDER = {
     "easy": "A beginner: forgets cards quickly, and calls on a hunch.",
     "medium": "Plays sensibly, but forgets old and moved cards as people do.",
     "hard": "Counts cards, reads your row, and calls on its chance of being lowest.",
+    "expert": "Learned in self-play. Plays for the whole game, resets and kamikazes included.",
 }
 
 

@@ -15,23 +15,23 @@ COPIES = [DECK.count(value) for value in VALUES]
 class Weights(NamedTuple):
     """Mostly in points. `python -m training.tune_hard` finds them by self-play."""
 
-    knowing: float = 2.0  # Knowing one more of my cards.
-    shrinking: float = 1.0  # Having one card fewer.
-    pairing: float = 0.5  # The share of a matching card that a later exchange will save.
-    showing: float = 0.3  # Showing a low card, which invites a swap.
-    feeding: float = 0.3  # Each point that my discard offers the next player.
-    spying: float = 0.5
-    harming: float = 0.8  # Each point that a swap adds to the other rows, on average.
-    confusing: float = 1.0  # Leaving another player with a card that they have not seen.
-    patience: float = 0.0  # Drawing, over taking.
-    doubt: float = 0.15  # How likely a card above its ceiling still is.
-    last_turn: float = 1.0  # What another player gains after my call, at least,
-    last_share: float = 0.25  # and as a share of their worst card or set.
-    spread: float = 2.0  # The uncertainty of that gain.
-    nerve: float = 0.7  # The chance of being lowest that a call needs,
-    nerve_by_gain: float = 0.02  # more when a draw promises much,
-    nerve_by_sum: float = 0.0  # and by my sum,
-    nerve_by_seats: float = -0.05  # and for each seat over two.
+    knowing: float = 5.803  # Knowing one more of my cards.
+    shrinking: float = 4.742  # Having one card fewer.
+    pairing: float = 1.068  # The share of a matching card that a later exchange will save.
+    showing: float = 1.438  # Showing a low card, which invites a swap.
+    feeding: float = 0.119  # Each point that my discard offers the next player.
+    spying: float = -0.265
+    harming: float = 0.658  # Each point that a swap adds to the other rows, on average.
+    confusing: float = 2.456  # Leaving another player with a card that they have not seen.
+    patience: float = 0.846  # Drawing, over taking.
+    doubt: float = 0.01  # How likely a card above its ceiling still is.
+    last_turn: float = 1.784  # What another player gains after my call, at least,
+    last_share: float = 0.377  # and as a share of their worst card or set.
+    spread: float = 0.101  # The uncertainty of that gain.
+    nerve: float = 0.69  # The chance of being lowest that a call needs,
+    nerve_by_gain: float = 0.002  # more when a draw promises much,
+    nerve_by_sum: float = 0.008  # and by my sum,
+    nerve_by_seats: float = -0.012  # and for each seat over two.
 
 
 TUNED = Weights()
