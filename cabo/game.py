@@ -172,6 +172,11 @@ class Game:
                 game._last[event.seat] = (event,), since
         return game
 
+    def open_cards(self) -> tuple[tuple[tuple[int, ...], ...], int | None]:
+        """The true rows and the card in hand. Only for replaying a record, never for play."""
+        now = self._round
+        return now.layers[VALUE], now.hand[VALUE] if now.hand else None
+
     def history(self) -> tuple[int, list[tuple[Deck, list[tuple[int, str]]]]]:
         """The first starter, and each round's deck and moves: what a record is made of."""
         if self._first_starter is None:

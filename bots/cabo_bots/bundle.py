@@ -1,0 +1,85 @@
+"""A bot's files as one value, to copy them or to send them to another machine."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from cabo import CaboError
+
+MAX_FILES = 1000
+MAX_BYTES = 100_000_000
+
+_UNSAFE = re.compile(
+    r'[\x00-\x1f\ud800-\udfff\\/:*?"<>|]|[. ]$|^$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.I
+)
+
+
+class File(msgspec.Struct, frozen=True):
+    path: str
+    """Relative, with forward slashes."""
+    content: bytes
+    executable: bool = False
+
+
+class Bundle(msgspec.Struct, frozen=True):
+    is_folder: bool
+    files: list[File]
+
+    @classmethod
+    def of(cls, path: Path, max_bytes: int = MAX_BYTES) -> "Bundle":
+        is_folder, files, size = path.is_dir(), list[File](), 0
+        try:
+            for file in _own_files(path) if is_folder else [path]:
+                size += file.stat().st_size
+                if size > max_bytes or len(files) == MAX_FILES:
+                    raise CaboError(
+                        f"{path.name} is too large: a bot may have {MAX_FILES} files and "
+                        f"{max_bytes // 10**6} MB. Move out what it does not need."
+                    )
+                name = file.relative_to(path).as_posix() if is_folder else file.name
+                files.append(File(name, file.read_bytes(), bool(file.stat().st_mode & 0o100)))
+        except OSError as error:
+            raise CaboError(f"Cannot read {error.filename}: {error.strerror}.") from None
+        return cls(is_folder, files)
+
+    def unpack(self, folder: Path) -> Path:
+        """Write the files into a new folder, and return the bot's path there."""
+        if not 0 < len(self.files) <= (MAX_FILES if self.is_folder else 1):
+            raise CaboError(f"A bot is one script, or a folder of up to {MAX_FILES} files.")
+        folder.mkdir(parents=True)
+        for file in self.files:
+            parts = file.path.split("/") if self.is_folder else [_script_name(file.path)]
+            if len(file.path) > 200 or len(parts) > 20 or not all(map(is_safe_name, parts)):
+                raise CaboError(f"{file.path[:80]!r} is not a safe name for a file. Rename it.")
+            target = folder.joinpath(*parts)
+            try:
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with target.open("xb") as opened:
+                    opened.write(file.content)
+            except (FileExistsError, NotADirectoryError):
+                raise CaboError(f"Two files are called {file.path!r}. Rename one.") from None
+            target.chmod(0o755 if file.executable else 0o644)
+        return folder if self.is_folder else target
+
+
+def is_safe_name(name: str) -> bool:
+    """Whether it names a file inside its folder, on every system."""
+    return not _UNSAFE.search(name) and len(name.encode()) <= 200
+
+
+def _script_name(name: str) -> str:
+    return name if is_safe_name(name) else "bot.py"
+
+
+def _own_files(folder: Path) -> Iterator[Path]:
+    """Links are left out, since they may point at anything, and so are tournaments' results."""
+    for parent, folders, names in os.walk(folder):
+        if "tournament.json" in names and Path(parent) != folder:
+            folders.clear()
+            continue
+        folders[:] = sorted(name for name in folders if not name.startswith((".", "__pycache__")))
+        paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+        yield from (path for path in paths if path.is_file() and not path.is_symlink())

@@ -1,0 +1,77 @@
+"""Trying a bot in the awkward positions, under both rule sets and at every table size."""
+
+from dataclasses import dataclass, field
+from time import monotonic
+
+from cabo import Bot, Game, Record, View
+from cabo.record import Forfeit
+from cabo.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS
+from cabo_bots.ladder import built_in
+from cabo_bots.limits import Fault
+from cabo_bots.positions import Position, positions
+from cabo_bots.referee import Stopwatch, play_move
+
+FREE_MOVES = 6
+
+
+@dataclass
+class Verdict:
+    name: str
+    games: int = 0
+    stopwatch: Stopwatch = field(default_factory=Stopwatch)
+    fault: Fault | None = None
+    position: str = ""
+    view: View | None = None
+    record: Record | None = None
+
+    def __str__(self) -> str:
+        if not self.fault:
+            watch = self.stopwatch
+            return (
+                f"{self.name} passed: {watch.moves} moves in {self.games} games, with no fault.\n"
+                f"Time per move: {1000 * watch.seconds / watch.moves:.2f} ms on average, "
+                f"{1000 * watch.slowest:.1f} ms at most."
+            )
+        where = f"Position: {self.position}." if self.position else ""
+        parts = (f"{self.name} {self.fault.what}.", self.fault.trace.strip(), where, self.view)
+        return "\n\n".join(str(part) for part in parts if part)
+
+
+def check(name: str, bot: Bot, seconds: float = float("inf")) -> Verdict:
+    """Stops at the first fault, or at the first game's end after `seconds`."""
+    verdict, began = Verdict(name), monotonic()
+    for players in range(MIN_PLAYERS, MAX_PLAYERS + 1):
+        for rules in PRESETS:
+            for position in positions(players):
+                decks = [position.deck] if position.deck else None
+                game = Game(players, rules, seed=verdict.games, decks=decks)
+                try:
+                    _play(game, position, bot, verdict.stopwatch)
+                except Fault as fault:
+                    seat = position.seat
+                    names = [name if other == seat else "rival" for other in range(players)]
+                    verdict.fault, verdict.view = fault, game.view(seat)
+                    verdict.position = f"{position.name} ({players} players, {rules} rules)"
+                    verdict.record = Record.of(game, names, Forfeit(seat, str(fault)))
+                    return verdict
+                verdict.games += 1
+                if monotonic() - began > seconds:
+                    return verdict
+    return verdict
+
+
+def _play(game: Game, position: Position, bot: Bot, stopwatch: Stopwatch) -> None:
+    seat, rival = position.seat, built_in("random", game.players)
+    bot.on_game_start(game.view(seat))
+    for move in position.moves:
+        assert game.to_move is not None
+        if game.to_move == seat:  # It is asked and then overruled, so that it misses no event.
+            play_move(game.copy(), seat, bot, stopwatch)
+        game.play(game.to_move, move)
+    enough = stopwatch.moves + FREE_MOVES if position.deck else float("inf")
+    while game.to_move is not None:
+        if game.to_move == seat and stopwatch.moves < enough:
+            play_move(game, seat, bot, stopwatch)
+        else:
+            play_move(game, game.to_move, rival, Stopwatch())
+    bot.on_game_end(game.view(seat))

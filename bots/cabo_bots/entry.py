@@ -1,0 +1,87 @@
+"""What users name as a bot: a built-in, a script, or a folder."""
+
+import os
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from cabo import CaboError, files
+from cabo.text import clean_name, distinct_names
+from cabo_bots.ladder import LADDER
+
+MAX_NAME = 40
+
+
+class Entry(msgspec.Struct, frozen=True):
+    name: str
+    source: str
+    """A built-in's name, or an absolute path."""
+
+    @property
+    def path(self) -> Path | None:
+        return None if self.source in LADDER else Path(self.source)
+
+
+def find_bot(typed: str) -> Entry:
+    if files.keyword(typed) in LADDER:
+        return Entry(files.keyword(typed), files.keyword(typed))
+    path = _existing(typed)
+    if path.is_dir() and not is_bot_folder(path):
+        raise CaboError(f"The folder {typed} is no bot: it holds neither bot.py nor bot.toml.")
+    return _entry(path)
+
+
+def find_bots(typed: Iterable[str]) -> list[Entry]:
+    """Each bot that is named or lies in a named folder, under a name of its own."""
+    entries: list[Entry] = []
+    for each in typed:
+        folder = None if files.keyword(each) in LADDER else _existing(each)
+        if folder and folder.is_dir() and not is_bot_folder(folder):
+            inside = [_entry(path) for path in sorted(folder.iterdir()) if _is_entry(path)]
+            if not inside:
+                raise CaboError(f"The folder {each} holds no .py script and no bot's folder.")
+            entries += inside
+        else:
+            entries.append(find_bot(each))
+    names = distinct_names(entry.name for entry in entries)
+    return [Entry(name, entry.source) for name, entry in zip(names, entries)]
+
+
+def is_bot_folder(path: Path) -> bool:
+    return os.path.isfile(path / "bot.py") or os.path.isfile(path / "bot.toml")
+
+
+def read_command(folder: Path) -> list[str] | None:
+    """The command that a folder's bot.toml names, if it has one."""
+    path = folder / "bot.toml"
+    if not path.is_file():
+        return None
+    command = files.known_settings(files.read_toml(path), ["command"], "bot.toml").get("command")
+    try:
+        words = shlex.split(command) if isinstance(command, str) else command
+    except ValueError:
+        words = None
+    if not words or not isinstance(words, list) or not all(isinstance(w, str) for w in words):
+        raise CaboError('bot.toml must name a command, as in: command = ["node", "bot.js"]')
+    return [word.strip() for word in words]
+
+
+def _existing(typed: str) -> Path:
+    for spelling in (typed, typed.strip()):
+        path = Path(os.path.abspath(os.path.expanduser(spelling)))
+        if spelling and os.path.exists(path):
+            return path
+    hint = " Check the path." if Path(typed).suffix else files.suggest(typed, LADDER)
+    raise CaboError(f"{typed!r} is neither a file, a folder nor a built-in bot.{hint}")
+
+
+def _is_entry(path: Path) -> bool:
+    if path.name.startswith((".", "__")):
+        return False
+    return is_bot_folder(path) if path.is_dir() else path.suffix.lower() == ".py"
+
+
+def _entry(path: Path) -> Entry:
+    return Entry(clean_name(path.name if path.is_dir() else path.stem, MAX_NAME), str(path))

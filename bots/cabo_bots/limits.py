@@ -1,0 +1,59 @@
+"""What a bot may use, and the names of the ways in which it can fail."""
+
+from typing import Literal
+
+import msgspec
+
+from cabo import CaboError
+from cabo.text import plain, plain_lines
+
+MAX_PROCESSES = 16
+MAX_OPEN_FILES = 128
+MAX_DISK_BYTES = 64_000_000
+MAX_SCRATCH_FILES = 1000
+MAX_LOG_BYTES = 64_000
+MAX_ANSWER_BYTES = 64_000
+
+
+class Limits(msgspec.Struct, frozen=True):
+    move_seconds: float = 1.0
+    load_seconds: float = 10.0
+    memory_mb: int = 1024
+    confined: bool = True
+    """Wherever the system can confine."""
+
+    def __post_init__(self) -> None:
+        if not (0 < self.move_seconds < 1e6 and 0 < self.load_seconds < 1e6):
+            raise CaboError("A time limit must be above 0 seconds.")
+        if not 32 <= self.memory_mb < 1e9:
+            raise CaboError("The memory limit must be at least 32 MB.")
+
+
+def wall_seconds(cpu_seconds: float) -> float:
+    """The backstop for a bot that waits instead of computing, with room for a busy machine."""
+    return max(5.0, min(10 * cpu_seconds, 20 + 3 * cpu_seconds))
+
+
+FaultKind = Literal[
+    "load",
+    "crash",
+    "exit",
+    "bad-answer",
+    "illegal-move",
+    "time",
+    "memory",
+    "processes",
+    "disk",
+    "kept-failing",
+]
+
+
+class Fault(Exception):
+    """A bot failed. `what` follows its name in a sentence; `trace` shows its author's lines."""
+
+    def __init__(self, kind: FaultKind, what: str, trace: str = "") -> None:
+        super().__init__(kind, what, trace)
+        self.kind, self.what, self.trace = kind, plain(what[:600]), plain_lines(trace[-6000:])
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.what}"

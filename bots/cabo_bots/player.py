@@ -1,0 +1,85 @@
+"""Any entry as a bot that a runner can call. A user's code never runs in the runner's process."""
+
+import hashlib
+from pathlib import Path
+from typing import Self
+
+from cabo import Bot, View
+from cabo_bots import ladder
+from cabo_bots.entry import Entry
+from cabo_bots.limits import Fault, Limits
+from cabo_bots.log import Log
+from cabo_bots.process import BotProcess
+from cabo_bots.protocol import Request
+from cabo_bots.script import Guarded
+
+
+class Player(Bot):
+    """Its methods raise `Fault`. After `close`, the next game starts the bot afresh."""
+
+    def __init__(self, entry: Entry, limits: Limits, seed: int) -> None:
+        self.entry, self.log = entry, Log()
+        self._limits, self._seed = limits, seed
+        self._built_in: Bot | None = None
+        self._process: BotProcess | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def load(self) -> None:
+        if self._built_in or self._process:
+            return
+        digest = hashlib.sha256(str(self._seed).encode()).digest()
+        self._seed = int.from_bytes(digest[:6])  # Small enough for JavaScript's numbers.
+        if path := self.entry.path:
+            self._process = BotProcess(path, self._limits, self._seed, self.log)
+            self._process.load()
+        else:
+            bot = ladder.built_in(self.entry.source, self._seed)
+            self._built_in = Guarded(bot, Path(ladder.__file__).parent)
+
+    def act(self, view: View) -> str:
+        if self._process is None:
+            assert self._built_in, "on_game_start comes first"
+            return self._built_in.act(view)
+        move = self._process.ask(Request("act", view))
+        if move is None:
+            raise Fault("bad-answer", 'answered without a "move"')
+        return move
+
+    def on_game_start(self, view: View) -> None:
+        self.load()
+        if self._process:
+            self._process.ask(Request("game-start", view))
+        elif self._built_in:
+            self._built_in.on_game_start(view)
+
+    def on_game_end(self, view: View) -> None:
+        if self._process:
+            self._process.ask(Request("game-end", view))
+        elif self._built_in:
+            self._built_in.on_game_end(view)
+
+    def interrupt(self) -> None:
+        """From another thread: make a call that is under way fail now."""
+        if process := self._process:
+            process.kill()
+
+    def close(self) -> None:
+        process, self._process, self._built_in = self._process, None, None
+        if process:
+            process.close()
+
+
+def load_fault(entry: Entry, limits: Limits) -> Fault | None:
+    """Why the entry cannot be loaded, if it cannot."""
+    if entry.path:
+        with Player(entry, limits, seed=0) as player:
+            try:
+                player.load()
+            except Fault as fault:
+                return fault
+    return None

@@ -1,0 +1,45 @@
+"""Users' text stays text: nothing in it can steer a terminal or pass for somebody else."""
+
+import unicodedata
+from collections.abc import Collection, Iterable
+
+MAX_NAME = 24
+
+_JOINERS = "\u200c\u200d"  # Persian and emoji need them, and they steer nothing.
+
+
+def plain(text: str) -> str:
+    """One line, with each control character replaced."""
+    composed = unicodedata.normalize("NFC", text)
+    if composed.isprintable():
+        return composed
+    return "".join(map(_harmless, composed))
+
+
+def plain_lines(text: str) -> str:
+    return "\n".join(map(plain, text.replace("\r\n", "\n").expandtabs(4).split("\n")))
+
+
+def clean_name(name: str, limit: int = MAX_NAME) -> str:
+    return " ".join(plain(name).split())[:limit].strip() or "?"
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    """The name itself, or with the first free number after it."""
+    folded = {other.casefold() for other in taken}
+    numbered = (f"{name} {number}" for number in range(2, len(folded) + 2))
+    return next(each for each in (name, *numbered) if each.casefold() not in folded)
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    distinct: list[str] = []
+    for name in names:
+        distinct.append(unused_name(name, distinct))
+    return distinct
+
+
+def _harmless(character: str) -> str:
+    if character.isspace():
+        return " "
+    steers = unicodedata.category(character) in ("Cc", "Cf", "Cs")
+    return "?" if steers and character not in _JOINERS else character
