@@ -1,0 +1,29 @@
+"""A policy for the PettingZoo environment, as a bot script. It needs `pip install "cabo[rl]"`.
+
+Put your trained model in `policy`, then try it: cabo match policy_bot.py easy
+"""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cabo import View
+from cabo_bots import rl
+
+
+@cache
+def weights(inputs: int) -> NDArray[np.float32]:
+    """Load your own here. The number of inputs depends on the number of seats."""
+    return np.random.default_rng(0).standard_normal((len(rl.ACTIONS), inputs), np.float32)
+
+
+def policy(observation: NDArray[np.float32]) -> NDArray[np.float32]:
+    """A score for each of `rl.ACTIONS`. This stand-in is one linear layer, never trained."""
+    return weights(len(observation)) @ observation
+
+
+def act(view: View) -> str:
+    seen = rl.observe(view)
+    scores = np.where(seen["action_mask"], policy(seen["observation"]), -np.inf)
+    return rl.move_for(view, int(scores.argmax()))
