@@ -14,22 +14,21 @@ NUDGES = Weights(
     knowing=0.8,
     shrinking=0.8,
     pairing=0.15,
+    mending=0.15,
     showing=0.5,
     feeding=0.2,
-    spying=0.6,
+    spying=0.4,
     harming=0.3,
     confusing=0.8,
     patience=0.5,
-    doubt=0.06,
+    time=0.15,
+    time_by_sum=0.012,
     last_turn=0.7,
     last_share=0.1,
-    spread=0.7,
     nerve=0.07,
-    nerve_by_gain=0.025,
-    nerve_by_sum=0.007,
-    nerve_by_seats=0.05,
+    nerve_by_gain=0.012,
 )
-TABLES = (2, 2, 2, 2, 2, 4)
+TABLES = (2, 2, 2, 4)
 
 
 def margin(first: Weights, second: Weights, players: int, seed: int) -> float:
@@ -50,8 +49,8 @@ def nudged(weights: Weights, signs: list[int], size: float) -> Weights:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=60_000)
-    parser.add_argument("--rate", type=float, default=0.0015)
+    parser.add_argument("--deals", type=int, default=50_000)
+    parser.add_argument("--rate", type=float, default=0.0012)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     rng, weights = random.Random(args.seed), TUNED

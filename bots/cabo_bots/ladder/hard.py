@@ -8,30 +8,30 @@ from cabo import DECK, POWERS, Bot, View
 from cabo.moves import write
 from cabo_bots.ladder.notes import Notes
 
-VALUES = range(14)
-COPIES = [DECK.count(value) for value in VALUES]
+COPIES = [DECK.count(value) for value in range(14)]
+DOUBT = 0.02
+"""How likely a hidden card still is to be higher than its owner's play suggests."""
 
 
 class Weights(NamedTuple):
     """Mostly in points. `python -m training.tune_hard` finds them by self-play."""
 
-    knowing: float = 5.803  # Knowing one more of my cards.
-    shrinking: float = 4.742  # Having one card fewer.
-    pairing: float = 1.068  # The share of a matching card that a later exchange will save.
-    showing: float = 1.438  # Showing a low card, which invites a swap.
-    feeding: float = 0.119  # Each point that my discard offers the next player.
-    spying: float = -0.265
-    harming: float = 0.658  # Each point that a swap adds to the other rows, on average.
-    confusing: float = 2.456  # Leaving another player with a card that they have not seen.
-    patience: float = 0.846  # Drawing, over taking.
-    doubt: float = 0.01  # How likely a card above its ceiling still is.
-    last_turn: float = 1.784  # What another player gains after my call, at least,
-    last_share: float = 0.377  # and as a share of their worst card or set.
-    spread: float = 0.101  # The uncertainty of that gain.
-    nerve: float = 0.69  # The chance of being lowest that a call needs,
-    nerve_by_gain: float = 0.002  # more when a draw promises much,
-    nerve_by_sum: float = 0.008  # and by my sum,
-    nerve_by_seats: float = -0.012  # and for each seat over two.
+    knowing: float = 3.841  # Knowing one more of my cards.
+    shrinking: float = 5.378  # Having one card fewer.
+    pairing: float = 1.174  # Holding a match for another card, as a share of its points.
+    mending: float = 0.189  # The share of a card's points above five that I expect to shed.
+    showing: float = 1.494  # Showing a low card, which invites a swap.
+    feeding: float = 0.691  # Each point that my discard offers the next player.
+    spying: float = 0.944  # Seeing one of their cards.
+    harming: float = 0.82  # Each point that a swap adds to the other rows, on average.
+    confusing: float = 3.282  # Leaving another player with a card that they have not seen.
+    patience: float = 0.346  # Drawing, over taking.
+    time: float = 0.596  # How much of all this counts when another row sums to zero,
+    time_by_sum: float = 0.048  # and how much more for each point in the lowest other row.
+    last_turn: float = 2.016  # What another player gains after my call, at least,
+    last_share: float = 0.384  # and as a share of their worst card or set.
+    nerve: float = 0.615  # The chance of being lowest that a call needs,
+    nerve_by_gain: float = 0.013  # and more for each point that a turn promises.
 
 
 TUNED = Weights()
@@ -64,18 +64,21 @@ class Turn:
         assert view.seat is not None
         self.view, self.seat, self.weights = view, view.seat, weights
         self.others = [seat for seat in range(len(view.rows)) if seat != view.seat]
-        # Knowledge and sets pay only if I get another turn.
-        self.future = float(view.caller is None and view.deck_size > len(view.rows))
+        self.next = (self.seat + 1) % len(view.rows)
         self.unseen = COPIES.copy()
         for value in (*view.discards, view.drawn, *(card for row in view.rows for card in row)):
             if value is not None:
                 self.unseen[value] -= 1
-        self._guesses: dict[int, tuple[float, float]] = {}
         self.rows = [
             [self._card(v, note.ceiling, seat in note.seen_by) for v, note in zip(*cards)]
             for seat, cards in enumerate(zip(view.rows, notes.rows))
         ]
-        self.next = (self.seat + 1) % len(view.rows)
+        self.sums = [sum(card.mean for card in row) for row in self.rows]
+        rival_sum = min(self.sums[other] for other in self.others)
+        # Knowledge and sets pay only in later turns, and a low row elsewhere means few of those.
+        self.future = weights.time + weights.time_by_sum * min(rival_sum, 18)
+        if view.caller is not None or view.deck_size <= len(view.rows):
+            self.future = 0
         self.next_worst = worst(self.rows[self.next])
         self.exchanges = list(self._exchanges())
 
@@ -89,12 +92,8 @@ class Turn:
             taken -= weights.showing * self.future * max(0, 5 - top) / 3
             if taken > gain:
                 gain, move = taken, write("take", *slots)
-        if view.caller is not None:
-            return move
-        mine = sum(card.mean for card in self.rows[self.seat])
-        needed = weights.nerve + weights.nerve_by_gain * gain + weights.nerve_by_sum * mine
-        needed += weights.nerve_by_seats * (len(self.others) - 1)
-        return "cabo" if self.chance_of_lowest(mine) > needed else move
+        needed = weights.nerve + weights.nerve_by_gain * gain
+        return "cabo" if view.caller is None and self.chance_of_lowest() > needed else move
 
     def use(self, drawn: int) -> tuple[float, str]:
         """The best use of a drawn card, with its gain."""
@@ -105,59 +104,58 @@ class Turn:
         kept, slots = self._best_exchange(drawn)
         return (kept, write("replace", *slots)) if kept > gain else (gain, move)
 
-    def chance_of_lowest(self, mine: float) -> float:
-        weights, chance = self.weights, 1.0
+    def chance_of_lowest(self) -> float:
+        """If I call now, and everybody else has one more turn."""
+        weights, chance, mine = self.weights, 1.0, self.sums[self.seat]
         if mine == 0:
             return chance
-        my_variance = sum(card.variance for card in self.rows[self.seat])
         for other in self.others:
             row = self.rows[other]
             gain = weights.last_turn + weights.last_share * worst(row)
             if other == self.next and self.view.discards:
                 gain = max(gain, self.next_worst - self.view.discards[-1])
-            margin = sum(card.mean for card in row) - gain - mine + 0.5
-            variance = my_variance + sum(card.variance for card in row) + weights.spread**2
+            margin = max(0, self.sums[other] - gain) - mine + 0.5
+            variance = 1 + sum(card.variance for card in row + self.rows[self.seat])
             chance /= 1 + exp(min(50, -1.7 * margin / sqrt(variance)))  # Close to a normal curve.
         return chance
 
     def _card(self, value: int | None, ceiling: int, owner_knows: bool) -> Card:
         if value is not None:
             return Card(value, value, 0, owner_knows)
-        if ceiling not in self._guesses:
-            doubt = max(0.01, self.weights.doubt)
-            odds = [n * doubt if v > ceiling else n for v, n in enumerate(self.unseen)]
-            mean = sum(v * odds[v] for v in VALUES) / sum(odds)
-            self._guesses[ceiling] = (
-                mean,
-                sum((v - mean) ** 2 * odds[v] for v in VALUES) / sum(odds),
-            )
-        return Card(None, *self._guesses[ceiling], owner_knows)
+        count = total = squares = 0.0
+        for guess, copies in enumerate(self.unseen):
+            odds = copies * DOUBT if guess > ceiling else copies
+            count, total, squares = count + odds, total + odds * guess, squares + odds * guess**2
+        return Card(None, total / count, squares / count - (total / count) ** 2, owner_knows)
 
     def _exchanges(self) -> Iterator[tuple[float, list[int], int | None]]:
         """Each card or known set that I could give up: the gain, the slots and their value."""
         row = self.rows[self.seat]
         for slot, card in enumerate(row):
-            yield self._burden(card) - self._feeding(card.mean), [slot], card.value
+            burden, feeding = self._burden(card), self._feeding(card.mean)
+            yield burden - feeding, [slot], card.value
             slots = [s for s, twin in enumerate(row) if twin.value == card.value]
             if card.value is not None and len(slots) > 1 and slot == slots[0]:
-                extra = self._burden(card) + self.weights.shrinking * self.future
-                gain = card.value + extra * (len(slots) - 1) - self._feeding(card.value)
-                yield gain, slots, card.value
+                twins = (burden + self.weights.shrinking * self.future) * (len(slots) - 1)
+                yield self._cost(card.value, False) + twins - feeding, slots, card.value
 
     def _best_exchange(self, new: int) -> tuple[float, list[int]]:
         held = self.view.rows[self.seat].count(new)
-        paired = new * (1 - self.weights.pairing * self.future)
+        costs = self._cost(new, False), self._cost(new, True)
         return max(
-            (gain - (paired if held > len(slots) * (value == new) else new), slots)
+            (gain - costs[held > len(slots) * (value == new)], slots)
             for gain, slots, value in self.exchanges
         )
 
-    def _burden(self, card: Card) -> float:
-        """What it costs to hold one of my cards."""
+    def _cost(self, value: float, is_paired: bool) -> float:
+        """What it costs to hold a card that I know."""
+        cost = value - self.weights.mending * self.future * max(0, value - 5)
+        return cost * (1 - self.weights.pairing * min(1, self.future) * is_paired)
+
+    def _burden(self, card: Card, twins: int = 1) -> float:
         if card.value is None:
             return card.mean + self.weights.knowing * self.future
-        is_paired = self.view.rows[self.seat].count(card.value) > 1
-        return card.value * (1 - self.weights.pairing * self.future * is_paired)
+        return self._cost(card.value, self.view.rows[self.seat].count(card.value) > twins)
 
     def _feeding(self, thrown: float) -> float:
         if self.next == self.view.caller:
@@ -167,25 +165,19 @@ class Turn:
 
     def _powers(self, drawn: int) -> Iterator[tuple[float, str]]:
         weights, power = self.weights, POWERS.get(drawn)
-        row = self.rows[self.seat]
+        theirs = ((c, other, s) for other in self.others for s, c in enumerate(self.rows[other]))
         if power == "peek" and None in (known := self.view.rows[self.seat]):
             yield weights.knowing * self.future, write("peek", known.index(None))
-        elif power in ("spy", "swap"):
-            theirs = [
-                (c, other, s) for other in self.others for s, c in enumerate(self.rows[other])
-            ]
-            if power == "spy":
-                for card, other, slot in theirs:
-                    if card.value is None:  # A low card is the one worth swapping for later.
-                        yield (
-                            weights.spying * self.future / (1 + card.mean / 9),
-                            f"spy {other} {slot}",
-                        )
-                return
+        elif power == "spy":
+            for card, other, slot in theirs:
+                if card.value is None:  # A low card is the one worth swapping for later.
+                    gain = max(0.01, weights.spying) * self.future / (1 + card.mean / 9)
+                    yield gain, f"spy {other} {slot}"
+        elif power == "swap":
+            row = self.rows[self.seat]
             mine = max(range(len(row)), key=lambda slot: self._burden(row[slot]))
             for card, other, slot in theirs:
-                gain = self._burden(row[mine]) - card.mean
-                gain -= weights.knowing * self.future * (card.value is None)
+                gain = self._burden(row[mine]) - self._burden(card, card.value == row[mine].value)
                 harm = weights.harming * (row[mine].mean - card.mean)
                 if other == self.view.caller:
                     harm *= 2  # It may also spoil the call.
