@@ -1,11 +1,14 @@
 """Trying a bot in the awkward positions, under both rule sets and at every table size."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from time import monotonic
 
-from cabo import Bot, Game, Record, View
+from cabo import Bot, CaboError, Game, Record, View
 from cabo.record import Forfeit
 from cabo.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS
+from cabo_bots import script
+from cabo_bots.entry import read_command
 from cabo_bots.ladder import built_in
 from cabo_bots.limits import Fault
 from cabo_bots.positions import Position, positions
@@ -48,6 +51,8 @@ def check(name: str, bot: Bot, seconds: float = float("inf")) -> Verdict:
                 try:
                     _play(game, position, bot, verdict.stopwatch)
                 except Fault as fault:
+                    if fault.kind == "load":
+                        return Verdict(name, fault=fault)
                     seat = position.seat
                     names = [name if other == seat else "rival" for other in range(players)]
                     verdict.fault, verdict.view = fault, game.view(seat)
@@ -58,6 +63,16 @@ def check(name: str, bot: Bot, seconds: float = float("inf")) -> Verdict:
                 if monotonic() - began > seconds:
                     return verdict
     return verdict
+
+
+def check_in_process(name: str, path: Path) -> Verdict:
+    """For the author's own debugger: no limits, and no confinement."""
+    if path.is_dir() and read_command(path):
+        raise CaboError("Only a Python bot can run in this process. Leave out --in-process.")
+    try:
+        return check(name, script.load(path))
+    except Fault as fault:
+        return Verdict(name, fault=fault)
 
 
 def _play(game: Game, position: Position, bot: Bot, stopwatch: Stopwatch) -> None:

@@ -45,7 +45,20 @@ def find_bots(typed: Iterable[str]) -> list[Entry]:
             entries += inside
         else:
             entries.append(find_bot(each))
-    names = distinct_names(entry.name for entry in entries)
+    return named_apart(entries)
+
+
+def named_apart(entries: list[Entry]) -> list[Entry]:
+    """Two files of one name are told apart by their folders, and failing that by a number."""
+    sources: dict[str, set[str]] = {}
+    for entry in entries:
+        sources.setdefault(entry.name.casefold(), set()).add(entry.source)
+    names = distinct_names(
+        f"{entry.name} ({clean_name(entry.path.parent.name)})"
+        if entry.path and len(sources[entry.name.casefold()]) > 1
+        else entry.name
+        for entry in entries
+    )
     return [Entry(name, entry.source) for name, entry in zip(names, entries)]
 
 

@@ -1,10 +1,11 @@
 """Any entry as a bot that a runner can call. A user's code never runs in the runner's process."""
 
 import hashlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
-from cabo import Bot, View
+from cabo import Bot, CaboError, View
 from cabo_bots import ladder
 from cabo_bots.entry import Entry
 from cabo_bots.limits import Fault, Limits
@@ -41,6 +42,12 @@ class Player(Bot):
             bot = ladder.built_in(self.entry.source, self._seed)
             self._built_in = Guarded(bot, Path(ladder.__file__).parent)
 
+    def load_or_refuse(self) -> None:
+        try:
+            self.load()
+        except Fault as fault:
+            raise CaboError(f"{self.entry.name} {fault.what}.") from None
+
     def act(self, view: View) -> str:
         if self._process is None:
             assert self._built_in, "on_game_start comes first"
@@ -74,12 +81,8 @@ class Player(Bot):
             process.close()
 
 
-def load_fault(entry: Entry, limits: Limits) -> Fault | None:
-    """Why the entry cannot be loaded, if it cannot."""
-    if entry.path:
-        with Player(entry, limits, seed=0) as player:
-            try:
-                player.load()
-            except Fault as fault:
-                return fault
-    return None
+def require_loading(entries: Iterable[Entry], limits: Limits) -> None:
+    for entry in entries:
+        if entry.path:
+            with Player(entry, limits, seed=0) as player:
+                player.load_or_refuse()

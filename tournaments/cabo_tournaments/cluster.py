@@ -1,0 +1,73 @@
+"""Playing batches on a Dask cluster. Each job carries its bots, so no shared disk is needed."""
+
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from cabo import CaboError
+from cabo_bots.bundle import Bundle
+from cabo_bots.confine import why_unconfined
+from cabo_bots.entry import Entry
+from cabo_tournaments.batch import Job, play_batch
+from cabo_tournaments.results import BatchResult
+from cabo_tournaments.workers import Workers
+
+CONNECT_SECONDS = 5
+
+
+@contextmanager
+def cluster_workers(address: str, tls: Path | None) -> Iterator[Workers]:
+    """`tls` is a folder with ca.pem, cert.pem and key.pem."""
+    try:
+        import distributed
+    except ImportError:
+        raise CaboError(
+            "--scheduler needs Dask. In Cabo's folder, run: pip install '.[cluster]'"
+        ) from None
+    dask: Any = distributed
+    security = tls and dask.Security(
+        tls_ca_file=str(tls / "ca.pem"),
+        tls_client_cert=str(tls / "cert.pem"),
+        tls_client_key=str(tls / "key.pem"),
+        require_encryption=True,
+    )
+    try:
+        client = dask.Client(
+            address, timeout=CONNECT_SECONDS, security=security, set_as_default=False
+        )
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise CaboError(
+            f"No Dask scheduler answers at {address} ({error}). Is it running, and do both ends "
+            "use the same TLS files?"
+        ) from None
+    executor, ours = client.get_executor(pure=False), version("cabo")
+
+    def submit(job: Job) -> Future[BatchResult]:
+        bundles = [Bundle.of(entry.path) if entry.path else None for entry in job.entries]
+        future: Future[BatchResult] = executor.submit(_play_remotely, job, bundles, ours)
+        return future
+
+    try:
+        yield Workers(submit, lambda: max(1, sum(client.nthreads().values())))
+    except (CancelledError, dask.KilledWorker, dask.comm.CommClosedError) as error:
+        raise CaboError(f"The cluster failed ({type(error).__name__}: {error}).") from None
+    finally:
+        client.close()
+
+
+def _play_remotely(job: Job, bundles: list[Bundle | None], wanted: str) -> BatchResult:
+    if version("cabo") != wanted:
+        raise CaboError(f"A worker has Cabo {version('cabo')}. Install {wanted} there.")
+    if job.limits.confined and any(bundles) and (reason := why_unconfined(job.limits)):
+        # A bot that could reach the scheduler's port could run code on every worker.
+        raise CaboError(f"A worker cannot confine bots: {reason}. Take it out of the cluster.")
+    with tempfile.TemporaryDirectory(prefix="cabo-job-") as folder:
+        entries = [
+            Entry(entry.name, str(bundle.unpack(Path(folder, str(seat))))) if bundle else entry
+            for seat, (entry, bundle) in enumerate(zip(job.entries, bundles))
+        ]
+        return play_batch(job._replace(entries=entries))
