@@ -1,0 +1,173 @@
+"""The commands that collect entries over the LAN."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, BadParameter, Exit, Option
+
+from cabo_net.cli import options as o
+
+if TYPE_CHECKING:
+    from datetime import datetime
+
+EntryName = Annotated[str, Argument(metavar="NAME")]
+
+_WHEN = "A time today (17:30), a date and time (2031-05-20 17:30), or none."
+
+
+def serve(
+    folder: o.Folder,
+    bind: o.Bind = None,
+    port: o.Port = None,
+    code: o.Code = None,
+    deadline: Annotated[str | None, Option(metavar="WHEN", help=_WHEN)] = None,
+    move_seconds: o.MoveSeconds = None,
+    load_seconds: o.LoadSeconds = None,
+    memory_mb: o.MemoryMb = None,
+    unconfined: o.Unconfined = False,
+) -> None:
+    """Collect bots over the LAN into a folder, checking each.
+
+    \b
+    Examples:
+      cabo tournament serve entries --deadline 17:30
+      cabo tournament run entries --out results
+    """
+    from contextlib import closing, suppress
+    from shlex import quote
+
+    from cabo import CaboError
+    from cabo.text import clean_name
+    from cabo_bots.confine import why_unconfined
+    from cabo_net.cli.terminal import say, tell
+    from cabo_net.follow.words import invitation_words
+    from cabo_net.lan.discovery import Announcer, Notice
+    from cabo_net.lan.entries import Desk
+    from cabo_net.lan.listener import Listener
+    from cabo_net.lan.pairing import new_code
+    from cabo_tournaments.inbox import Inbox
+
+    limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
+    if not unconfined and (reason := why_unconfined(limits)):
+        raise CaboError(
+            f"Submitted bots would run unconfined: {reason}. "
+            "If you trust everybody who has the code, add --unconfined."
+        )
+    closes = _moment(deadline) if deadline else None
+    inbox, code, listener = Inbox(folder, create=True), code or new_code(), Listener(bind, port)
+    if deadline:
+        inbox.set_deadline(closes)
+    with (
+        closing(Desk(inbox, listener, code, limits, say)) as desk,
+        closing(Announcer(listener.addresses)) as announcer,
+        suppress(KeyboardInterrupt),
+    ):
+        announcer.announce(Notice("entries", clean_name(inbox.folder.name)))
+        say(invitation_words(listener.addresses, code))
+        entries(folder)
+        tell("Authors run: cabo submit FILE. Stop with Ctrl-C.")
+        while True:
+            desk.attend(1)
+    tell(f"\nPlay the entries with: cabo tournament run {quote(str(folder))} --out results")
+
+
+def submit(
+    file: Annotated[str, Argument(help="A script or a bot's folder.")],
+    address: o.Where = None,
+    code: o.Code = None,
+    name: Annotated[str | None, Option(help="The entry's name. Default: the file's.")] = None,
+) -> None:
+    """Send a bot to a tournament on the LAN, to be checked.
+
+    \b
+    Examples:
+      cabo submit mine.py
+      cabo submit mine.py 192.168.1.20 --code K7Q-M2X
+    """
+    from cabo.text import clean_name
+    from cabo_bots.entry import MAX_NAME, find_bot
+    from cabo_net.cli.finding import reach
+    from cabo_net.cli.terminal import say
+    from cabo_net.lan.entries import submit
+
+    entry = find_bot(file)
+    if not (path := entry.path):
+        raise BadParameter(f"{file} is a built-in. Name your script or your bot's folder.")
+    name = clean_name(name or entry.name, MAX_NAME)
+    judged = reach("entries", address, code, lambda *to: submit(path, name, *to))
+    say(judged.verdict)
+    say(f"Entered as {name}." if judged.accepted else "\nIt was not entered.")
+    if not judged.accepted:
+        raise Exit(1)
+
+
+def entries(folder: o.Folder) -> None:
+    """List the submitted entries, and the deadline.
+
+    \b
+    Example:
+      cabo tournament entries entries
+    """
+    from cabo_net.cli.terminal import say
+    from cabo_tournaments.inbox import Inbox, when
+
+    closes, claims = Inbox(folder).listing()
+    for claim, is_in in claims:
+        notes = ", removed" * (not is_in) + ", the name is free" * (not claim.owner)
+        say(f"{claim.name}: version {claim.versions}{notes}")
+    ending = f"The deadline is {when(closes)}." if closes else "There is no deadline."
+    say(f"Entries: {sum(is_in for _, is_in in claims)}. {ending}")
+
+
+def deadline(folder: o.Folder, when: Annotated[str, Argument(help=_WHEN)]) -> None:
+    """Set or lift the deadline for entries, also while serving.
+
+    \b
+    Example:
+      cabo tournament deadline entries 17:30
+    """
+    from cabo_tournaments.inbox import Inbox
+
+    Inbox(folder).set_deadline(_moment(when))
+    entries(folder)
+
+
+def remove(folder: o.Folder, name: EntryName) -> None:
+    """Take a submitted entry out. Its versions are kept.
+
+    \b
+    Example:
+      cabo tournament remove entries mine
+    """
+    from cabo_tournaments.inbox import Inbox
+
+    Inbox(folder).remove(name)
+    entries(folder)
+
+
+def free(folder: o.Folder, name: EntryName) -> None:
+    """Let the next submitter have an entry's name.
+
+    \b
+    Example:
+      cabo tournament free entries mine
+    """
+    from cabo_tournaments.inbox import Inbox
+
+    Inbox(folder).free(name)
+    entries(folder)
+
+
+def _moment(typed: str) -> "datetime | None":
+    from datetime import date, datetime
+
+    text = " ".join(typed.upper().split())
+    if text == "NONE":
+        return None
+    if ":" not in text:
+        text += " 23:59:59"
+    elif "-" not in text:
+        text = f"{date.today()} {text.zfill(5)}"
+    try:
+        return datetime.fromisoformat(text).astimezone()
+    except (ValueError, OverflowError):
+        raise BadParameter(f"{typed!r} is not a time. {_WHEN}") from None

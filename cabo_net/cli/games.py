@@ -1,0 +1,194 @@
+"""The commands for games on this machine."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, BadParameter, Context, Option
+
+from cabo_net.cli import options as o
+
+if TYPE_CHECKING:
+    from cabo import Record
+    from cabo_net.table.host import Host
+    from cabo_net.table.save import Save
+
+
+def menu(context: Context, lang: str | None, ascii_only: bool) -> None:
+    from cabo_net.cli import terminal
+
+    if terminal.has_screen():
+        from cabo_net.screens.menu import menu
+
+        terminal.show(menu, terminal.greet(None, lang), ascii_only)
+    else:
+        print(context.get_help())
+
+
+def play(
+    bot: o.Bots = None,
+    rules: o.RulesName = None,
+    name: Annotated[
+        list[str] | None, Option(help="Your name. Repeat it for people who share the keyboard.")
+    ] = None,
+    seed: o.Seed = None,
+    record: o.RecordPath = None,
+    resume: o.Resume = None,
+    assist: o.Assist = False,
+    pace: Annotated[
+        float | None, Option(callback=o.seconds, help="Seconds to show each move. Remembered.")
+    ] = None,
+    lang: o.Lang = None,
+    plain: o.Plain = False,
+    ascii_only: o.Ascii = False,
+    move_seconds: o.MoveSeconds = None,
+    load_seconds: o.LoadSeconds = None,
+    memory_mb: o.MemoryMb = None,
+    unconfined: o.Unconfined = False,
+) -> None:
+    """Play against bots, or with friends at one keyboard.
+
+    \b
+    Examples:
+      cabo play
+      cabo play --bot medium --bot hard --rules second-chance
+      cabo play --name Ana --name Bao
+    """
+    from cabo.deck import shuffling_key
+    from cabo.rules import MAX_PLAYERS, load_rules
+    from cabo_bots.entry import find_bot
+    from cabo_net.cli import terminal
+    from cabo_net.follow.sitting import Sitting
+    from cabo_net.table import opening
+    from cabo_net.table.setup import Setup
+
+    preferences = terminal.greet(name[0] if name else None, lang, pace)
+    limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
+    if resume is not None:
+        refuse_with_resume(bot=bot, rules=rules, seed=seed, record=record, assist=assist or None)
+        if not (save := find_save(resume, "local")):
+            return
+        host = opening.saved_table(save, None, limits)
+    else:
+        people = name or [preferences.name]
+        bots = [find_bot(each) for each in bot or [opening.FIRST_OPPONENT] * (len(people) == 1)]
+        if len(people) + len(bots) > MAX_PLAYERS:
+            raise BadParameter(f"a table has at most {MAX_PLAYERS} seats. Name fewer players.")
+        terminal.warn_if_unconfined(bots, limits)
+        setup = Setup(
+            rules=load_rules(rules or "standard"), deck_key=shuffling_key(seed), assist=assist
+        )
+        host = opening.local_table(setup, opening.seats_for(people, bots, limits), record, limits)
+    tell_if_displaced(host)
+    terminal.attend(Sitting.hosting(host), preferences, plain, ascii_only)
+
+
+def learn(lang: o.Lang = None, plain: o.Plain = False, ascii_only: o.Ascii = False) -> None:
+    """Learn the game in one guided round.
+
+    \b
+    Example:
+      cabo learn --lang fr
+    """
+    from cabo_net.cli import terminal
+    from cabo_net.follow.lesson import Lesson
+
+    preferences = terminal.greet(None, lang)
+    if plain or not terminal.has_screen():
+        terminal.attend(Lesson(preferences.name), preferences, True, ascii_only)
+    else:
+        from cabo_net.screens.menu import perform
+
+        terminal.show(lambda app: perform(app, "learn"), preferences, ascii_only)
+
+
+def replay(
+    file: Annotated[Path, Argument(help="A record, or a tournament's folder with --game.")],
+    game: Annotated[int | None, Option(min=1, help="The number of a tournament's game.")] = None,
+    seat: Annotated[
+        str | None, Option(help="See it as this player, by name or by seat from 0.")
+    ] = None,
+    coach: Annotated[bool, Option("--coach", help="Point out the costliest moves.")] = False,
+    json: o.Json = False,
+    lang: o.Lang = None,
+    plain: o.Plain = False,
+    ascii_only: o.Ascii = False,
+) -> None:
+    """Step through a recorded game.
+
+    \b
+    Examples:
+      cabo replay game.json
+      cabo replay game.json --seat Ana --coach
+      cabo replay results --game 17
+    """
+    from cabo import CaboError
+    from cabo_net.cli import terminal
+
+    record = _read_record(file, game)
+    try:
+        played = record.replay(seed=0)
+    except CaboError as error:
+        raise CaboError(f"{file} cannot be replayed. {error}") from None
+    if json:
+        keys = ("over", "scores", "totals", "winners")
+        terminal.say_json({key: getattr(played, key) for key in keys})
+        return
+    from cabo_net.follow.replay import player_names, transcript
+    from cabo_tournaments.folder import index_of
+
+    preferences, names = terminal.greet(None, lang), player_names(record)
+    numbers = [str(number) for number in range(len(names))]
+    eyes = None if seat is None else index_of(seat, numbers if seat in numbers else names)
+    if plain or not terminal.has_screen():
+        terminal.say("\n".join(transcript(record, eyes, coach)))
+    else:
+        from cabo_net.screens.replay import ReplayScreen
+
+        terminal.show(
+            lambda app: app.push_screen_wait(ReplayScreen(record, eyes, coach)),
+            preferences,
+            ascii_only,
+        )
+
+
+def _read_record(file: Path, game: int | None) -> "Record":
+    from cabo import CaboError, Record
+
+    if game is None and not file.is_dir():
+        return Record.read(file)
+    if game is None:
+        raise BadParameter(f"{file} is a folder. Name a tournament's game with --game NUMBER.")
+    from cabo_tournaments.folder import Tournament
+
+    with Tournament(file).store() as store:
+        for found in store.games(number=min(game, 2**62)):
+            return found.record
+    raise CaboError(f"{file} has no game {game}. List them: cabo tournament games {file} --csv")
+
+
+def refuse_with_resume(**flags: object) -> None:
+    for flag, value in flags.items():
+        if value is not None:
+            raise BadParameter(f"a saved game keeps its own settings, so leave out --{flag}.")
+
+
+def find_save(typed: str, kind: str) -> "Save | None":
+    """None if the named game is over."""
+    from cabo import CaboError, Record
+    from cabo_net.cli import terminal
+    from cabo_net.table.save import Save, latest
+
+    save = Save(Path(typed)) if typed else latest(kind)
+    if not save:
+        raise CaboError("No unfinished game is saved here. If it was recorded, name its file.")
+    if not save.can_resume and Record.read(save.path).replay().over:
+        terminal.tell(f"That game is over. See it with: cabo replay {save.path}")
+        return None
+    return save
+
+
+def tell_if_displaced(host: "Host") -> None:
+    from cabo_net.cli import terminal
+
+    if host.save.displaced:
+        terminal.tell(f"What was in {host.save.path} is now in {host.save.displaced}.")

@@ -1,0 +1,145 @@
+"""The commands for games on a LAN."""
+
+from typing import Annotated
+
+from typer import BadParameter, Option
+
+from cabo_net.cli import options as o
+from cabo_net.cli.games import find_save, refuse_with_resume, tell_if_displaced
+
+
+def host(
+    seats: Annotated[
+        int | None, Option(min=2, max=5, help="Default: 5, or 2 with --headless.")
+    ] = None,
+    bot: o.Bots = None,
+    rules: o.RulesName = None,
+    name: o.Name = None,
+    bind: o.Bind = None,
+    port: o.Port = None,
+    code: o.Code = None,
+    is_open: Annotated[bool, Option("--open", help="Let anybody join, without a code.")] = False,
+    headless: Annotated[
+        bool, Option("--headless", help="Take no seat, and start when the seats are full.")
+    ] = False,
+    pace: Annotated[
+        float | None, Option(callback=o.seconds, help="Seconds before each move of a bot.")
+    ] = None,
+    clock: Annotated[
+        float | None, Option(callback=o.seconds, help="Seconds for a turn. Default: no limit.")
+    ] = None,
+    grace: Annotated[
+        float | None,
+        Option(callback=o.seconds, help="Seconds until a bot plays for the absent. Default: 30."),
+    ] = None,
+    assist: o.Assist = False,
+    record: o.RecordPath = None,
+    resume: o.Resume = None,
+    take_over: Annotated[
+        bool, Option("--take-over", help="Host the game that you were in, if its host is gone.")
+    ] = False,
+    lang: o.Lang = None,
+    plain: o.Plain = False,
+    ascii_only: o.Ascii = False,
+    move_seconds: o.MoveSeconds = None,
+    load_seconds: o.LoadSeconds = None,
+    memory_mb: o.MemoryMb = None,
+    unconfined: o.Unconfined = False,
+) -> None:
+    """Open a table that others on the LAN can join.
+
+    \b
+    Examples:
+      cabo host
+      cabo host --headless --seats 3 --bot hard --record game.json
+      cabo host --resume
+    """
+    from cabo.rules import MAX_PLAYERS, MIN_PLAYERS, load_rules
+    from cabo_bots.entry import find_bot
+    from cabo_net.cli import terminal
+    from cabo_net.table import opening
+    from cabo_net.table.setup import Setup
+
+    if code and is_open:
+        raise BadParameter("choose either --code or --open.")
+    preferences = terminal.greet(None if headless else name, lang)
+    limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
+    choice = opening.HostChoice(bind, port, "" if is_open else code, pace, clock, grace, headless)
+    if resume is not None or take_over:
+        if not (resume and record and record.absolute() == record.cwd() / resume):
+            refuse_with_resume(seats=seats, bot=bot, rules=rules, record=record)
+        if not (save := find_save(resume or "", "copy" if take_over else "lan")):
+            return
+        table = opening.saved_table(save, choice, limits)
+    else:
+        people, bots = [preferences.name] * (not headless), [find_bot(each) for each in bot or ()]
+        size = seats or (min(max(len(bots), MIN_PLAYERS), MAX_PLAYERS) if headless else MAX_PLAYERS)
+        if len(people) + len(bots) > size:
+            raise BadParameter(f"that is more players than the {size} seats. Name fewer bots.")
+        terminal.warn_if_unconfined(bots, limits)
+        setup = Setup(rules=load_rules(rules or "standard"), size=size, assist=assist)
+        setup.seats = opening.seats_for(people, bots, limits)
+        setup.starts_when_full = headless or not terminal.has_keyboard()
+        table = opening.new_table(setup, record, choice, limits)
+    tell_if_displaced(table)
+    if table.table.setup.people_here:
+        from cabo_net.follow.sitting import Sitting
+
+        terminal.attend(Sitting.hosting(table), preferences, plain, ascii_only)
+    else:
+        from cabo_net.cli.unattended import run_host
+
+        run_host(table)
+
+
+def join(
+    address: o.Where = None,
+    code: o.Code = None,
+    name: o.Name = None,
+    bot: Annotated[
+        str | None, Option("--bot", metavar="BOT", help="Seat a built-in or a script instead.")
+    ] = None,
+    watch: Annotated[bool, Option("--watch", help="Look on as a spectator.")] = False,
+    lang: o.Lang = None,
+    plain: o.Plain = False,
+    ascii_only: o.Ascii = False,
+    move_seconds: o.MoveSeconds = None,
+    load_seconds: o.LoadSeconds = None,
+    memory_mb: o.MemoryMb = None,
+    unconfined: o.Unconfined = False,
+) -> None:
+    """Join a table on the LAN. After a break, the same command gets your seat back.
+
+    \b
+    Examples:
+      cabo join
+      cabo join 192.168.1.20 --code K7Q-M2X --name Bao
+      cabo join 192.168.1.20 --code K7Q-M2X --bot mine.py
+    """
+    from cabo_net.cli import terminal
+    from cabo_net.cli.finding import reach
+    from cabo_net.messages import Role
+    from cabo_net.table.joining import Guest
+
+    if bot and watch:
+        raise BadParameter("choose either --bot or --watch.")
+    preferences = terminal.greet(None if bot else name, lang)
+    if bot:
+        from cabo_net.cli.unattended import run_bot
+
+        run_bot(
+            bot, name, address, code, o.limits(move_seconds, load_seconds, memory_mb, unconfined)
+        )
+        return
+    role: Role = "watcher" if watch else "person"
+    if not address and not plain and terminal.has_screen():
+        from cabo_net.screens.flows import join_table
+
+        terminal.show(lambda app: join_table(app, role, code), preferences, ascii_only)
+    else:
+        from cabo_net.follow.sitting import Sitting
+
+        guest = reach(
+            "table", address, code, lambda at, code: Guest(at, code, preferences.name, role)
+        )
+        terminal.attend(Sitting.visiting(guest), preferences, plain, ascii_only)

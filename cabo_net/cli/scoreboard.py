@@ -1,0 +1,146 @@
+"""Standings on the terminal, while games are played and afterwards."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+
+from cabo_net.cli.terminal import say, tell
+from cabo_tournaments.standings import Standings, Tally, caveats, level_ranks
+
+if TYPE_CHECKING:
+    from cabo_tournaments.evidence import Evidence
+    from cabo_tournaments.match import MatchResult
+
+LIVE_ROWS, WIDEST_CROSSTABLE, BAR_WIDTH = 12, 16, 24
+
+
+def print_standings(summary: Standings, folder: str) -> None:
+    rows = summary.standings
+    header = ["#", "Bot", "Rating", "95% range", "Games", "Won", "Forfeits", "Level with"]
+    cells = [
+        [
+            *(row.rank, row.bot, row.rating, f"{row.low} to {row.high}", row.games),
+            *(f"{row.wins / max(row.games, 1):.1%}", row.forfeits, level_ranks(row, rows)),
+        ]
+        for row in rows
+    ]
+    say(_columns([header, *cells]))
+    if any(row.level_with for row in rows):
+        say("Level with: the ranks that these games cannot tell apart from this bot.")
+    top = rows[:WIDEST_CROSSTABLE]
+    say("\nHow often, in percent, the row's bot beat the column's:")
+    shares = [
+        [row.rank, row.bot, *(_percent(row.against.get(other.bot)) for other in top)] for row in top
+    ]
+    say(_columns([["#", "Bot", *(row.rank for row in top)], *shares]))
+    notes = caveats(summary)
+    for row in rows:
+        if row.forfeits:
+            reasons = ", ".join(f"{count} {kind}" for kind, count in row.forfeit_reasons.items())
+            notes.append(f"Forfeits of {row.bot}: {reasons}.")
+    if any(row.forfeits for row in rows):
+        notes.append(f"See why: cabo tournament log {folder} BOT")
+    if summary.secret:
+        notes += [f"The secret: {summary.secret}", f"Results hash: {summary.results_hash}"]
+    say("\n".join(["", *notes, f"For a web page with all of it: cabo tournament report {folder}"]))
+
+
+def match_words(result: "MatchResult") -> str:
+    first, second = result.bots
+    share = (
+        f"{first} won {result.share:.1%} of {result.games:,} games. "
+        f"Its true share is between {result.low:.1%} and {result.high:.1%}, with 95% confidence."
+    )
+    if result.winner:
+        verdict = f"{result.winner} is better than {second if result.winner == first else first}."
+    else:
+        edge = 100 * max(result.high - 0.5, 0.5 - result.low)
+        verdict = (
+            f"Too close to call: the better bot wins at most {50 + edge:.1f}% of games. "
+            "More --deals would narrow that."
+        )
+    faults = [
+        f"{bot} forfeited {result.forfeits[bot]} games, first for {fault}."
+        for bot, fault in result.first_faults.items()
+    ]
+    return "\n".join([verdict, share, *faults])
+
+
+@contextmanager
+def live_tournament(games: int) -> Iterator[Callable[[Tally], None]]:
+    began, before = monotonic(), list[int]()
+
+    def words(tally: Tally) -> str:
+        done, filled = tally.games - before[0], BAR_WIDTH * tally.games // games
+        left = (monotonic() - began) * (games - tally.games) / done if done else None
+        bar = f"[{'#' * filled:{BAR_WIDTH}}] {tally.games:,} of {games:,} games"
+        bar += "" if left is None else f", {left // 60:.0f}:{left % 60 // 1:02.0f} left"
+        if not sys.stderr.isatty():
+            return bar
+        ranked = sorted(
+            zip(tally.wins.point_ratings(), tally.names, tally.bots), key=lambda r: -r[0]
+        )
+        rows = [
+            [rank, name, round(rating), bot.games, f"{bot.wins / max(bot.games, 1):.1%}"]
+            for rank, (rating, name, bot) in enumerate(ranked[:LIVE_ROWS], 1)
+        ]
+        return f"{_columns([['#', 'Bot', 'Rating', 'Games', 'Won'], *rows])}\n{bar}"
+
+    with _live() as show:
+
+        def progress(tally: Tally) -> None:
+            before.extend([tally.games][len(before) :])
+            show(lambda: words(tally))
+
+        yield progress
+
+
+@contextmanager
+def live_match(name: str) -> Iterator[Callable[["Evidence"], None]]:
+    with _live() as show:
+        yield lambda seen: show(lambda: f"{2 * seen.deals:,} games: {name} wins {seen.share:.1%}")
+
+
+@contextmanager
+def _live() -> Iterator[Callable[[Callable[[], str]], None]]:
+    """Redrawn in place on a terminal; elsewhere, a line now and then."""
+    shown_at = float("-inf")
+
+    def every(seconds: float, draw: Callable[[str], None]) -> Callable[[Callable[[], str]], None]:
+        def show(words: Callable[[], str]) -> None:
+            nonlocal shown_at
+            if monotonic() - shown_at >= seconds:
+                shown_at = monotonic()
+                draw(words())
+
+        return show
+
+    if not sys.stderr.isatty():
+        yield every(5, tell)
+        return
+    from rich.console import Console
+    from rich.live import Live
+    from rich.text import Text
+
+    with Live(console=Console(stderr=True), transient=True, auto_refresh=False) as live:
+        yield every(0.1, lambda words: live.update(Text(words), refresh=True))
+
+
+def _percent(share: float | None) -> str:
+    return "-" if share is None else f"{100 * share:.0f}"
+
+
+def _columns(rows: Iterable[Iterable[object]]) -> str:
+    """Names, in the second column, stand to the left, and all else to the right."""
+    texts = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*texts)]
+
+    def padded(index: int, text: str) -> str:
+        padding = " " * (widths[index] - cell_len(text))
+        return text + padding if index == 1 else padding + text
+
+    return "\n".join("  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in texts)

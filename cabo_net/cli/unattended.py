@@ -1,0 +1,97 @@
+"""A host without a player, and a seat without a person."""
+
+import os
+from time import monotonic
+
+from cabo import CaboError, View
+from cabo.text import clean_name
+from cabo_bots.entry import find_bot
+from cabo_bots.limits import Fault, Limits
+from cabo_bots.player import Player
+from cabo_net.cli.finding import reach
+from cabo_net.cli.terminal import say, tell, warn_if_unconfined
+from cabo_net.follow.words import invitation_words, presence_change, winner_words
+from cabo_net.i18n import _
+from cabo_net.lan.refusals import refusal
+from cabo_net.messages import Refused, SeatInfo
+from cabo_net.table.bot_seat import BotSeat
+from cabo_net.table.client import Contact, Mismatch, News
+from cabo_net.table.host import Host
+from cabo_net.table.joining import Guest
+
+LINGER_SECONDS = 10
+"""After the last move, for clients that have not heard of it yet."""
+
+
+def run_host(host: Host) -> None:
+    table, seats = host.table, tuple[SeatInfo, ...]()
+    assert host.network
+    say(invitation_words(host.network.addresses, host.network.code))
+    ended: float | None = None
+    try:
+        while not ended or not (table.all_have_heard or monotonic() - ended > LINGER_SECONDS):
+            host.step()
+            if table.seats != seats:
+                _tell_changes(seats, table.seats)
+                seats = table.seats
+            while not host.faults.empty():
+                _tell_fault(host.faults.get())
+            if table.save_error:
+                failure = host.save.failure(table.save_error)
+                raise CaboError(f"{failure} Make room, then: cabo host --resume {host.save.path}")
+            if not ended and table.play and table.play.game.over:
+                ended = monotonic()
+    finally:
+        host.close()
+    assert table.play
+    _say_result(table.play.view(None), table.setup.names)
+
+
+def run_bot(
+    typed: str, name: str | None, address: str | None, code: str | None, limits: Limits
+) -> None:
+    entry = find_bot(typed)
+    warn_if_unconfined([entry], limits)
+    with Player(entry, limits, int.from_bytes(os.urandom(8))) as player:
+        player.load_or_refuse()
+        guest = reach(
+            "table",
+            address,
+            code,
+            lambda at, code: Guest(at, code, clean_name(name or entry.name), "bot"),
+        )
+        try:
+            last = BotSeat(guest.connection, player, _tell_fault).play_game(_tell_news)
+        finally:
+            guest.close()
+            if output := str(player.log).strip():
+                tell(output)
+    if not last or not last.view:
+        raise refusal(guest.connection.refused or Refused("closed"))
+    _say_result(last.view, [seat.name for seat in last.seats])
+
+
+def _tell_changes(before: tuple[SeatInfo, ...], after: tuple[SeatInfo, ...]) -> None:
+    if len(before) != len(after):
+        tell(f"{_('At the table:')} {', '.join(seat.name for seat in after)}")
+    else:
+        for line in filter(None, map(presence_change, before, after)):
+            tell(line)
+
+
+def _tell_news(news: News) -> None:
+    if isinstance(news, Contact):
+        lost = _("The host does not answer. Waiting for it to come back.")
+        tell(_("The host is back.") if news.restored else lost)
+    elif isinstance(news, Mismatch):
+        tell(news)
+
+
+def _tell_fault(failed: tuple[str, Fault]) -> None:
+    name, fault = failed
+    tell(f"{name} {fault.what}.\n{fault.trace}".strip())
+
+
+def _say_result(view: View, names: list[str]) -> None:
+    say(", ".join(f"{name} {total}" for name, total in zip(names, view.totals)))
+    say(winner_words(view, names))

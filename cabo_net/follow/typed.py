@@ -1,0 +1,46 @@
+"""Reading a typed line as steps of a choice."""
+
+import re
+import unicodedata
+
+from cabo.marks import Place
+from cabo_net.follow.choice import Choice
+from cabo_net.i18n import _
+
+
+def read_move(choice: Choice, line: str) -> tuple[Choice, str | None, str]:
+    """The choice as it now stands, the move if it is whole, and what was wrong, if anything."""
+    words = unicodedata.normalize("NFKC", line).casefold().replace(",", " ").split()
+    if words[:1] == [choice.verb]:
+        del words[0]
+    for index, word in enumerate(words):
+        if action := _action(choice, word):
+            move = choice.press(action)
+        elif (place := _place(choice, word)) and place in choice.targets():
+            move = choice.pick(place)
+        else:
+            problem = _("{word} is not one of the choices.").format(word=repr(word[:20]))
+            return Choice(choice.view), None, problem
+        if move:
+            labels = " ".join(button.label.casefold() for button in choice.buttons()).split()
+            if any(extra not in labels for extra in words[index + 1 :]):
+                return Choice(choice.view), None, _("That is more than this move needs.")
+            return choice, move, ""
+    return choice, choice.press("confirm") if choice.is_exchange and choice.picked else None, ""
+
+
+def _action(choice: Choice, word: str) -> str | None:
+    for number, button in enumerate(choice.buttons(), 1):
+        spellings = (button.action, button.key, button.label.casefold().split()[0])
+        if word in spellings or (word == str(number) and not choice.verb):
+            return button.action
+    return None
+
+
+def _place(choice: Choice, word: str) -> Place | None:
+    """A slot needs its player's letter only when several rows are on offer."""
+    found = re.fullmatch(r"([a-e]?)([0-9]{1,2})", word)
+    seats = {seat for seat, _slot in choice.targets()}
+    if not found or not choice.verb or (not found[1] and len(seats) != 1):
+        return None
+    return ord(found[1]) - ord("a") if found[1] else seats.pop(), int(found[2]) - 1

@@ -1,0 +1,1 @@
+"""Getting an authenticated, encrypted link across a LAN."""

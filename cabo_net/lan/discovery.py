@@ -1,0 +1,101 @@
+"""Announcing a host on the LAN, and finding the ones that are announced."""
+
+import ipaddress
+import os
+import threading
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import NamedTuple
+
+from cabo.text import clean_name
+from cabo_net.lan.addresses import Address
+from cabo_net.messages import PROTOCOL, Purpose
+
+SERVICE = "_cabo._tcp.local."
+SEARCH_SECONDS = 2.0
+
+
+class Notice(NamedTuple):
+    purpose: Purpose
+    host: str
+    rules: str = ""
+    free_seats: int = 0
+
+
+class Found(NamedTuple):
+    address: Address
+    notice: Notice
+
+
+class Announcer:
+    """Works in a thread and never fails: a typed address works without it."""
+
+    def __init__(self, addresses: list[Address]) -> None:
+        self._addresses = addresses
+        self._last: Notice | None = None
+        self._notices = SimpleQueue[Notice | None]()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def announce(self, notice: Notice) -> None:
+        if notice != self._last:
+            self._last = notice
+            self._notices.put(notice)
+
+    def close(self) -> None:
+        self._notices.put(None)
+        self._thread.join(1)
+
+    def _run(self) -> None:
+        import zeroconf
+
+        name, hosts = f"cabo-{os.urandom(6).hex()}", [each.host for each in self._addresses]
+        with suppress(OSError, ValueError, RuntimeError, zeroconf.Error):
+            ipv4 = [host for host in hosts if ipaddress.ip_address(host).version == 4]
+            with zeroconf.Zeroconf(interfaces=ipv4 or hosts) as responder:
+                while notice := self._notices.get():
+                    if self._notices.empty():
+                        responder.update_service(
+                            zeroconf.ServiceInfo(
+                                SERVICE,
+                                f"{name}.{SERVICE}",
+                                port=self._addresses[0].port,
+                                properties={"protocol": PROTOCOL, **notice._asdict()},
+                                server=f"{name}.local.",
+                                parsed_addresses=hosts,
+                            )
+                        )
+
+
+def search(purpose: Purpose) -> list[Found]:
+    import zeroconf
+
+    names: set[str] = set()
+    found = []
+    with suppress(OSError, RuntimeError, zeroconf.Error), zeroconf.Zeroconf() as querier:
+        zeroconf.ServiceBrowser(querier, SERVICE, [lambda name, **_: names.add(name)])
+        threading.Event().wait(SEARCH_SECONDS)
+        for name in sorted(names)[:50]:
+            with suppress(zeroconf.Error, ValueError):
+                info = querier.get_service_info(SERVICE, name, timeout=300)
+                said = {k: v or "" for k, v in info.decoded_properties.items()} if info else {}
+                if info and info.port and said.get("purpose") == purpose:
+                    host, rules = (clean_name(said.get(key, "")) for key in ("host", "rules"))
+                    notice = Notice(purpose, host, rules, int(said.get("free_seats", "0")[:1]))
+                    where = min(info.parsed_addresses(), key=_farness)
+                    found.append(Found(Address(where, info.port), notice))
+    return sorted(found)
+
+
+def _farness(host: str) -> tuple[bool, int]:
+    """A host with several addresses is best reached at one on a network that we share."""
+    import ifaddr
+
+    ip = ipaddress.ip_address(host)
+    ours = (
+        ipaddress.ip_network((each.ip, each.network_prefix), strict=False)
+        for adapter in ifaddr.get_adapters()
+        for each in adapter.ips
+        if isinstance(each.ip, str)
+    )
+    return not any(ip in network for network in ours), ip.version

@@ -1,0 +1,60 @@
+"""The host's side of the handshake on the first port. It has no sockets."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from cabo_net.allowance import Allowance
+from cabo_net.lan.pairing import Pairing
+from cabo_net.messages import PROTOCOL, Knock, Message, Offer, Proof, Reader, Refused, Welcome
+
+GUESSES_A_MINUTE, GUESSES_FROM_ALL, OFFERS_A_SECOND = 10, 60, 10
+
+_read = Reader[Knock | Offer | Proof](Knock | Offer | Proof)
+
+
+@dataclass
+class Visit:
+    """One connection's way through the handshake."""
+
+    source: str
+    key: bytes = b""
+    pairing: Pairing | None = None
+
+
+class Door:
+    def __init__(self, welcome: Welcome, code: str, admit: Callable[[bytes], None]) -> None:
+        self._welcome, self._code, self._admit = welcome, code, admit
+        self._offers = Allowance(4 * OFFERS_A_SECOND, OFFERS_A_SECOND)
+        self._all_guesses = Allowance(GUESSES_FROM_ALL, GUESSES_FROM_ALL / 60)
+        self._guesses: dict[str, Allowance] = {}
+
+    def answer(self, visit: Visit, data: bytes, now: float) -> Message:
+        match _read(data):
+            case Knock(protocol):
+                return self._welcome if protocol == PROTOCOL else Refused("protocol")
+            case Offer(key, spake):
+                if not self._offers.spend(now):
+                    return Refused("busy")
+                visit.key, visit.pairing = key, Pairing(True, self._code, key, self._welcome.key)
+                visit.pairing.receive(spake)
+                return Offer(self._welcome.key, visit.pairing.offer)
+            case Proof(proof) if visit.pairing:
+                pairing, visit.pairing = visit.pairing, None
+                return self._judge(visit, pairing, proof, now)
+        return Refused("protocol")
+
+    def _judge(self, visit: Visit, pairing: Pairing, proof: bytes, now: float) -> Message:
+        """The host proves itself only after the client has, so each guess is seen and counted."""
+        fresh = Allowance(GUESSES_A_MINUTE, GUESSES_A_MINUTE / 60)
+        limits = (self._guesses.get(visit.source, fresh), self._all_guesses)
+        if not all(limit.has_room(now) for limit in limits):
+            return Refused("guesses")
+        if pairing.accepts(proof):
+            self._admit(visit.key)
+            return Proof(pairing.proof)
+        if len(self._guesses) > 1000:
+            self._guesses.clear()
+        self._guesses[visit.source] = limits[0]
+        for limit in limits:
+            limit.spend(now)
+        return Refused("code")

@@ -1,0 +1,52 @@
+"""The key with which a player holds a seat, kept on disk so that a restart gets the seat back."""
+
+import hashlib
+from itertools import count
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from cabo import files
+from cabo_net import home
+from cabo_net.lan.pairing import new_secret_key, public_key
+
+FORMAT = 1
+
+
+class Stub(msgspec.Struct):
+    format: int
+    secret_key: bytes
+    host_key: bytes = b""
+    """Of the host that admitted this key, and the code that it took."""
+    code: str = ""
+
+
+class Ticket:
+    """The first ticket for this table and name that no running program holds."""
+
+    def __init__(self, table: str, name: str, wait: bool = False) -> None:
+        folder, who = home.folder("tickets"), hashlib.sha256(name.casefold().encode()).hexdigest()
+        for number in count(1):
+            self._path = folder / f"{table}-{who[:12]}-{number}.json"
+            self._lock = FileLock(self._path.with_suffix(".lock"), thread_local=False)
+            try:
+                self._lock.acquire(blocking=wait)
+                break
+            except Timeout:
+                continue
+        if self._path.exists():
+            content = files.read_json(self._path, FORMAT, "a ticket")
+            self.stub = files.convert(content, Stub, str(self._path))
+        else:
+            self.stub = Stub(FORMAT, new_secret_key())
+            self.save()
+        self.key = public_key(self.stub.secret_key)
+
+    def save(self) -> None:
+        files.write_private(self._path, msgspec.json.encode(self.stub))
+
+    def tear_up(self) -> None:
+        self._path.unlink(missing_ok=True)
+
+    def release(self) -> None:
+        self._lock.release()

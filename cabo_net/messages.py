@@ -1,0 +1,193 @@
+"""Every message on the wire. Each is one msgpack map with a `type`, checked once, on arrival."""
+
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta
+
+from cabo import Rules, View
+from cabo_bots.bundle import Bundle
+
+PROTOCOL = 1
+
+HEARTBEAT_SECONDS = 1.0
+SILENCE_SECONDS = 4.0
+MAX_CLIENT_BYTES = 4096
+MAX_HOST_BYTES = 256_000
+MAX_CHAT = 200
+MAX_WATCHERS = 16
+
+Key = Annotated[bytes, Meta(min_length=32, max_length=32)]
+Short = Annotated[str, Meta(max_length=200)]
+Count = Annotated[int, Meta(ge=0)]
+Role = Literal["person", "bot", "watcher"]
+Presence = Literal["here", "dropped", "left", "idle", "failed", "vacant"]
+Paused = Literal["by-host", "cannot-save"]
+Purpose = Literal["table", "entries"]
+TableId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}\Z")]
+
+
+class Message(msgspec.Struct, frozen=True, tag_field="type", tag=str.lower):
+    pass
+
+
+# At the door
+
+
+class Knock(Message, frozen=True):
+    protocol: int
+
+
+class Welcome(Message, frozen=True):
+    protocol: int
+    purpose: Purpose
+    table: TableId
+    key: Key
+    open: bool
+
+
+class Offer(Message, frozen=True):
+    key: Key
+    spake: Annotated[bytes, Meta(min_length=33, max_length=33)]
+
+
+class Proof(Message, frozen=True):
+    proof: Key
+
+
+class Refused(Message, frozen=True):
+    """The last word: the client should go."""
+
+    reason: Short
+    protocol: int = PROTOCOL
+
+
+# From a client at a table
+
+
+class Hello(Message, frozen=True):
+    """Asks for a place, and is then repeated as the heartbeat."""
+
+    name: Short
+    role: Role = "person"
+    serial: int = 0
+    game: int = 0
+    rounds: Count = 0
+    failed: bool = False
+
+
+class Move(Message, frozen=True):
+    game: int
+    number: int
+    move: Short
+
+
+class Chat(Message, frozen=True):
+    text: Annotated[str, Meta(max_length=MAX_CHAT)]
+
+
+class Back(Message, frozen=True):
+    """A player whose clock ran out takes over from the stand-in."""
+
+
+class Leave(Message, frozen=True):
+    pass
+
+
+class Command(Message, frozen=True):
+    """From the host's own player alone. It never crosses the network."""
+
+    action: Literal["start", "add-bot", "remove", "assist", "pause", "carry-on", "free-seat"]
+    key: bytes = b""
+    bot: str = ""
+
+
+# From the host
+
+
+class SeatInfo(msgspec.Struct, frozen=True):
+    name: Short
+    role: Role
+    key: Key
+    presence: Presence = "here"
+    stand_in: bool = False
+    built_in: Short | None = None
+    """For a bot that the host runs, the built-in that another host would seat."""
+
+
+class State(Message, frozen=True):
+    """All that one client needs, so a lost one is made good by the next."""
+
+    serial: int
+    table: TableId
+    seat: int | None
+    seats: Annotated[tuple[SeatInfo, ...], Meta(max_length=5)]
+    size: Annotated[int, Meta(ge=2, le=5)]
+    rules: Rules
+    assist: bool = False
+    watchers: Count = 0
+    game: Count = 0
+    step: Count = 0
+    number: Count = 0
+    view: View | None = None
+    paused: Paused | None = None
+    clock: Annotated[float, Meta(ge=0, le=1e6)] | None = None
+
+
+class Alive(Message, frozen=True):
+    pass
+
+
+class Rejected(Message, frozen=True):
+    """A move that is not legal, or with `number` None, a message past a limit."""
+
+    number: int | None
+    reason: str
+
+
+class Said(Message, frozen=True):
+    name: Short
+    text: Short
+
+
+class RoundOver(Message, frozen=True):
+    game: int
+    round: int
+    starter: int
+    """Of the game's first round."""
+    deck: tuple[int, ...]
+    moves: list[tuple[int, str]]
+
+
+# Submitting an entry
+
+
+class Submission(Message, frozen=True):
+    name: Short
+    bundle: Bundle
+
+
+class Judged(Message, frozen=True):
+    accepted: bool
+    verdict: str
+
+
+FromClient = Hello | Move | Chat | Back | Leave
+FromHost = State | Alive | Rejected | Said | RoundOver | Refused
+
+M = TypeVar("M")
+
+encode = msgspec.msgpack.Encoder().encode
+
+
+class Reader(Generic[M]):
+    def __init__(self, kinds: Any) -> None:
+        self._decode = msgspec.msgpack.Decoder(kinds).decode
+
+    def __call__(self, data: bytes) -> M | None:
+        """None for anything but a well-formed message of the expected kinds."""
+        try:
+            message: M = self._decode(data)
+        except (ValueError, RecursionError, OverflowError):
+            return None
+        return message

@@ -1,0 +1,58 @@
+"""The Textual application. What it shows, and in which order, is a flow."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
+from textual.theme import Theme
+
+from cabo import CaboError
+from cabo_net.follow.sitting import Sitting
+from cabo_net.home import Preferences
+from cabo_net.screens.ascii import AsciiFilter
+from cabo_net.screens.cards import CURSOR, FELT, GOLD, INK
+from cabo_net.screens.seated import Seated
+
+Flow = Callable[["CaboApp"], Awaitable[object]]
+
+
+class CaboApp(App[CaboError | None]):
+    CSS_PATH = "cabo.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "interrupt", priority=True)]
+
+    def __init__(self, flow: Flow, preferences: Preferences, ascii_only: bool = False) -> None:
+        self._extra_filters = [AsciiFilter()] if ascii_only else []
+        super().__init__()
+        self.preferences, self._flow = preferences, flow
+        self.sitting: Sitting | None = None
+        """The latest, for the caller to close if the application ends in the middle of it."""
+        self.register_theme(
+            Theme("cabo", primary=CURSOR, accent=GOLD, foreground=INK, background=FELT)
+        )
+        self.theme = "cabo"
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._extra_filters]
+
+    def on_mount(self) -> None:
+        self.title = "Cabo"
+        self.run_worker(self._follow_flow())
+
+    def action_interrupt(self) -> None:
+        """At a table it asks first, so a second Ctrl-C leaves at once."""
+        if isinstance(self.screen, Seated):
+            self.screen.run_worker(self.screen.leave())
+        else:
+            self.exit()
+
+    async def _follow_flow(self) -> None:
+        try:
+            await self._flow(self)
+        except CaboError as error:
+            self.exit(error)
+        else:
+            self.exit()

@@ -1,0 +1,141 @@
+"""The widgets that the table and the replay share: the cards, the log, and rows of buttons."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.message import Message
+from textual.widget import Widget
+
+from cabo_net.follow.choice import Button
+from cabo_net.i18n import _
+from cabo_net.screens.cards import CURSOR, FAINT, GOLD, INK
+from cabo_net.screens.layout import Layout, Picture, Target, lay_out
+
+LOG_LINES = 2
+
+
+class Board(Widget):
+    """Scrolls only when rows are so long that they wrap."""
+
+    class Clicked(Message):
+        def __init__(self, target: Target) -> None:
+            super().__init__()
+            self.target = target
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.drawn, self._top, self._height = Layout(), 0, 0
+
+    def draw(self, picture: Picture, width: int, height: int) -> None:
+        self.drawn = lay_out(picture, width, height)
+        self.styles.height = self._height = max(1, min(height, len(self.drawn.lines)))
+        watched = picture.cursor or next(iter(picture.scene.marks), None)
+        if watched and watched in self.drawn.boxes:
+            _left, top, size = self.drawn.boxes[watched]
+            self._top = min(top, max(self._top, top + size.height - self._height))
+        self.shift(0)
+
+    def shift(self, lines: int) -> None:
+        self._top = max(0, min(self._top + lines, len(self.drawn.lines) - self._height))
+        self.refresh()
+
+    def render(self) -> Text:
+        lines = [line.copy() for line in self.drawn.lines[self._top : self._top + self._height]]
+        below = self._top + self._height < len(self.drawn.lines)
+        for index, is_more, sign in ((0, self._top > 0, "↑"), (-1, below, "↓")):
+            if is_more and lines:
+                more = f"{sign} {_('more')} "
+                lines[index] = Text(more, f"bold reverse {GOLD}") + lines[index][len(more) :]
+        return Text("\n").join(lines)
+
+    def on_click(self, event: events.Click) -> None:
+        if target := self.drawn.target_at(event.x, event.y + self._top):
+            self.post_message(self.Clicked(target))
+
+    def on_mouse_scroll_down(self) -> None:
+        self.shift(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.shift(-1)
+
+
+class Log(Widget):
+    """The newest lines, as many as fit."""
+
+    lines: Sequence[Text] = ()
+
+    def render(self) -> Text:
+        height, width = self.size.height, max(self.size.width, 1)
+        wrapped = [part for line in self.lines[-height:] for part in line.wrap(Console(), width)]
+        return Text("\n").join([*[Text()] * height, *wrapped][-height:])
+
+
+class Felt(Vertical):
+    """The board above the log. It shares out the space again when that changes."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.board, self.log_lines = Board(), Log()
+        self._picture: Picture | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.board
+        yield self.log_lines
+
+    def show(
+        self, picture: Picture, old: Sequence[str], new: Sequence[str], guide: str = ""
+    ) -> None:
+        self._picture = picture
+        lines = [*(Text(x, FAINT) for x in old), *(Text(x, f"bold {INK}") for x in new)]
+        self.log_lines.lines = [*lines, Text(guide, f"bold {GOLD}")] if guide else lines
+        self.log_lines.refresh()
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        if self._picture:
+            width, height = self.size
+            self.board.draw(self._picture, width, height - max(LOG_LINES, height // 8))
+
+
+class Bar(Widget):
+    """A line of things to click. As the footer, it shows their keys."""
+
+    class Pressed(Message):
+        def __init__(self, action: str) -> None:
+            super().__init__()
+            self.action = action
+
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id)
+        self.spans: dict[str, range] = {}
+        self._buttons: Sequence[Button] = ()
+        self._cursor: object = None
+
+    def show(self, buttons: Sequence[Button], cursor: object = None) -> None:
+        self._buttons, self._cursor = buttons, cursor
+        self.refresh()
+
+    def render(self) -> Text:
+        line, self.spans = Text(), {}
+        for action, label, key in self._buttons:
+            if self.id == "footer":
+                item = Text.assemble((key, f"bold {GOLD}"), f" {label}")
+            elif action == self._cursor:
+                item = Text(f"▸ {label} ◂", f"bold reverse {CURSOR}")
+            else:
+                item = Text(f"[ {label} ]")
+            if line and line.cell_len + item.cell_len > self.size.width:
+                break
+            self.spans[action] = range(line.cell_len, line.cell_len + item.cell_len)
+            line.append(item).append("  " if self.id == "footer" else " ")
+        return line
+
+    def on_click(self, event: events.Click) -> None:
+        x = event.x - self.styles.padding.left
+        for action, span in self.spans.items():
+            if x in span:
+                self.post_message(self.Pressed(action))

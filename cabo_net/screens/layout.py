@@ -1,0 +1,150 @@
+"""A scene laid out in lines of characters, with the biggest cards that fit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import ceil
+
+from rich.text import Text
+
+from cabo.marks import Place
+from cabo_net.follow.scene import Face, Mark, Pile, Scene
+from cabo_net.follow.words import power_name
+from cabo_net.i18n import _
+from cabo_net.screens.cards import FAINT, GOLD, INK, Look, Size, draw_card
+
+SIZES = (Size(13, 9), Size(11, 7), Size(9, 5), Size(7, 5), Size(7, 4), Size(6, 4), Size(6, 3))
+NAME_WIDTH = 20
+PILE_LABEL_WIDTH = 12
+
+Target = Place | Pile
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A scene, and what the player at this screen adds to it."""
+
+    scene: Scene
+    names: Sequence[str]
+    viewer: int | None = None
+    notes: Sequence[str] = ()
+    """By seat, such as a lost connection."""
+    picked: Sequence[Place] = ()
+    cursor: Place | None = None
+
+    @property
+    def order(self) -> list[int]:
+        """Clockwise from the top, ending with the viewer."""
+        seats, first = len(self.names), 0 if self.viewer is None else self.viewer + 1
+        return [(first + step) % seats for step in range(seats)]
+
+
+@dataclass
+class Layout:
+    lines: list[Text] = field(default_factory=list)
+    boxes: dict[Target, tuple[int, int, Size]] = field(default_factory=dict)
+
+    def target_at(self, x: int, y: int) -> Target | None:
+        for target, (left, top, size) in self.boxes.items():
+            if left <= x < left + size.width and top <= y < top + size.height:
+                return target
+        return None
+
+
+def lay_out(picture: Picture, width: int, height: int) -> Layout:
+    """Taller than `height` only if the smallest cards are. Then long rows wrap."""
+    scene, order = picture.scene, picture.order
+    looks = [_row_looks(picture, seat) for seat in range(len(order))]
+    longest, bands = max(map(len, looks)), len(order) + 1
+    room = max(width - NAME_WIDTH, SIZES[-1].width)
+    fitting = (s for s in SIZES if s.height * bands <= height and s.width * longest <= room)
+    size = next(fitting, SIZES[-1])
+    per_line = room // size.width
+    # Centred on a usual row, so that the table does not shift when one grows by a card.
+    usual = max(size.width * max(longest, 6), 3 * (size.width + PILE_LABEL_WIDTH) - 6)
+    margin = max(0, (room - usual) // 2)
+    spacing = int((size.height + 1) * bands <= height - 2)
+
+    layout = Layout()
+    for position, seat in enumerate(order):
+        if position == (len(order) + 1) // 2 and not scene.scores:
+            _add_piles(
+                layout,
+                scene,
+                size,
+                min(margin + NAME_WIDTH, max(0, width - 3 * (size.width + PILE_LABEL_WIDTH))),
+            )
+            layout.lines += [Text()] * spacing
+        for part in range(ceil(len(looks[seat]) / per_line)):
+            side = _name_lines(picture, seat) if part == 0 else []
+            band = [Text(" " * margin) + _fitted(side, y, NAME_WIDTH) for y in range(size.height)]
+            for place, look in looks[seat][part * per_line : (part + 1) * per_line]:
+                _add_card(layout, band, place, look, size)
+            layout.lines += band
+        layout.lines += [Text()] * spacing
+    return layout
+
+
+def _row_looks(picture: Picture, seat: int) -> list[tuple[Place | None, Look]]:
+    scene = picture.scene
+    looks: list[tuple[Place | None, Look]] = []
+    for slot, face in enumerate(scene.rows[seat]):
+        place = (seat, slot)
+        mark, is_picked = scene.marks.get(place), place in picture.picked
+        looks.append((place, Look(face, str(slot + 1), mark, is_picked, place == picture.cursor)))
+    for gap in scene.gaps if seat == scene.mover else ():
+        looks.insert(gap, (None, Look(None)))
+    return looks
+
+
+def _name_lines(picture: Picture, seat: int) -> list[Text]:
+    scene = picture.scene
+    is_mover = seat == scene.to_move
+    name = Text(picture.names[seat], f"bold {GOLD if is_mover else INK}")
+    you = f" ({_('you')})" * (seat == picture.viewer)
+    name.truncate(NAME_WIDTH - 3 - len(you), overflow="ellipsis")
+    total = Text(_("total {points}").format(points=scene.totals[seat]), FAINT)
+    called = Text(" CABO! ", f"bold reverse {GOLD}") if seat == scene.caller else Text()
+    note = Text(picture.notes[seat] if picture.notes else "", f"italic {GOLD}")
+    if scene.scores:
+        words = _("sum {sum}, scores {points}")
+        row_sum = sum(face.value or 0 for face in scene.rows[seat])
+        note = Text(words.format(sum=row_sum, points=scene.scores[seat]), f"bold {GOLD}")
+    return [
+        Text.assemble(("▶ " if is_mover else "  ", GOLD), name, (you, FAINT)),
+        Text.assemble("  ", total, " ", called),
+        Text.assemble("  ", note),
+    ]
+
+
+def _add_piles(layout: Layout, scene: Scene, size: Size, indent: int) -> None:
+    deck = Face(None) if scene.deck_size else None
+    top = None if scene.top is None else Face(scene.top, True)
+    piles: list[tuple[Pile, Face | None, str, str]] = [
+        ("deck", deck, _("Deck"), str(scene.deck_size) if deck else _("empty")),
+        ("discard", top, _("Discards"), "" if top else _("empty")),
+    ]
+    if scene.hand:
+        piles.append(("hand", scene.hand, _("In hand"), power_name(scene.hand.value)))
+    band = [Text(" " * indent) for _y in range(size.height)]
+    for pile, face, *words in piles:
+        mark: Mark | None = "new" if pile in scene.marked_piles else None
+        _add_card(layout, band, pile, Look(face, mark=mark), size)
+        label = [Text()] * ((size.height - 2) // 2) + [Text(f" {word}", FAINT) for word in words]
+        for y, line in enumerate(band):
+            line.append(_fitted(label, y, PILE_LABEL_WIDTH))
+    layout.lines += band
+
+
+def _add_card(
+    layout: Layout, band: list[Text], target: Target | None, look: Look, size: Size
+) -> None:
+    if target:
+        layout.boxes[target] = (band[0].cell_len, len(layout.lines), size)
+    for line, piece in zip(band, draw_card(look, size)):
+        line.append(piece)
+
+
+def _fitted(lines: list[Text], index: int, width: int) -> Text:
+    line = lines[index].copy() if index < len(lines) else Text()
+    line.truncate(width, overflow="ellipsis", pad=True)
+    return line

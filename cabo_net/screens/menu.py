@@ -1,0 +1,159 @@
+"""The menu that `cabo` alone opens."""
+
+import asyncio
+from contextlib import suppress
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+
+from rich.align import Align
+from rich.text import Text
+
+from cabo import CaboError, Record
+from cabo.rules import MAX_PLAYERS, PRESETS
+from cabo.text import MAX_NAME
+from cabo_bots.entry import find_bot
+from cabo_bots.limits import Limits
+from cabo_net.follow.replay import player_names
+from cabo_net.follow.rule_words import rules_name
+from cabo_net.follow.scene import Face
+from cabo_net.follow.sitting import Sitting
+from cabo_net.i18n import _
+from cabo_net.screens.app import CaboApp
+from cabo_net.screens.cards import Look, Size, draw_card
+from cabo_net.screens.dialogs import Dialog, Question
+from cabo_net.screens.flows import join_table, learn, sit
+from cabo_net.screens.replay import ReplayScreen
+from cabo_net.screens.settings import bot_choices, edit_settings
+from cabo_net.table import save
+from cabo_net.table.opening import (
+    FIRST_OPPONENT,
+    HostChoice,
+    local_table,
+    new_table,
+    saved_table,
+    seats_for,
+)
+from cabo_net.table.setup import Setup
+
+LISTED_RECORDS = 30
+
+
+async def menu(app: CaboApp) -> None:
+    while True:
+        left = save.latest("local", "lan")
+        copy = save.latest("copy")
+        choices = {"resume": _("Go on with the game that you left")} if left else {}
+        choices |= {
+            "play": _("Play against a bot"),
+            "learn": _("Learn the game"),
+            "custom": _("Play with friends or more bots here"),
+            "host": _("Host a table on the network"),
+            "join": _("Join a table"),
+            **({"take-over": _("Take over from a host that is gone")} if copy else {}),
+            "replay": _("Replay a game"),
+            "settings": _("Settings"),
+            "quit": _("Quit"),
+        }
+        answer = await app.push_screen_wait(
+            Dialog("C A B O", _emblem(), choices, classes="home opaque")
+        )
+        if answer in (None, "quit"):
+            return
+        try:
+            await perform(app, answer, copy if answer == "take-over" else left)
+        except CaboError as error:
+            await app.push_screen_wait(Dialog(choices[answer], str(error)))
+
+
+async def perform(app: CaboApp, answer: str, left: save.Save | None = None) -> None:
+    name, sitting = app.preferences.name, None
+    if answer == "play" or (answer == "learn" and await learn(app)):
+        sitting = _deal([name], [FIRST_OPPONENT], Setup())
+    elif answer == "custom":
+        sitting = await _set_up(app)
+    elif answer in ("resume", "take-over") and left:
+        lan = None if left.setup().kind == "local" else HostChoice()
+        sitting = Sitting.hosting(saved_table(left, lan))
+    elif answer == "host" and (rules := await _choose_rules(app)):
+        setup = Setup(rules=PRESETS[rules], seats=seats_for([name], [], Limits()))
+        sitting = Sitting.hosting(new_table(setup, None, HostChoice()))
+    elif answer == "join":
+        await join_table(app, "person")
+    elif answer == "replay":
+        await _replay(app)
+    elif answer == "settings":
+        await edit_settings(app)
+    if sitting:
+        await sit(app, sitting)
+
+
+def _deal(people: list[str], bots: list[str], setup: Setup) -> Sitting:
+    seats = seats_for(people, [find_bot(bot) for bot in bots], Limits())
+    return Sitting.hosting(local_table(setup, seats))
+
+
+async def _set_up(app: CaboApp) -> Sitting | None:
+    people, bots, setup = [app.preferences.name], list[str](), Setup()
+    ask = app.push_screen_wait
+    answer: str | None = "bot"
+    while True:
+        seated = [*people, *bots]
+        choices = {"start": _("Start the game")} if len(seated) > 1 else {}
+        if len(seated) < MAX_PLAYERS:
+            choices |= {"bot": _("Add a bot"), "person": _("Add a person at this keyboard")}
+        if len(seated) > 1:
+            choices["remove"] = _("Remove a player or a bot")
+        choices["rules"] = f"{_('Rules')}: {rules_name(setup.rules.name)}"
+        visible = _("Yes") if setup.assist else _("No")
+        choices["assist"] = _("Known cards stay visible: {choice}").format(choice=visible)
+        dialog = Dialog(_("At the table:"), ", ".join(seated), choices, answer)
+        answer = await ask(dialog)
+        match answer:
+            case "start":
+                return _deal(people, bots, setup)
+            case "bot":
+                bots += filter(None, [await ask(Dialog(_("Add a bot"), "", bot_choices(), "easy"))])
+            case "person":
+                people += filter(None, [await ask(Question(_("Name"), limit=MAX_NAME))])
+            case "remove":
+                others = {str(number): name for number, name in enumerate(seated) if number}
+                if number := int(await ask(Dialog(choices[answer], "", others)) or 0):
+                    people.pop(number) if number < len(people) else bots.pop(number - len(people))
+            case "rules":
+                setup.rules = PRESETS[await _choose_rules(app) or setup.rules.name]
+            case "assist":
+                setup.assist = not setup.assist
+            case _:
+                return None
+
+
+async def _choose_rules(app: CaboApp) -> str | None:
+    choices = {name: rules_name(name) for name in PRESETS}
+    return await app.push_screen_wait(Dialog(_("Rules"), choices=choices))
+
+
+async def _replay(app: CaboApp) -> None:
+    choices = await asyncio.to_thread(_recent_games) | {"file": _("Open a file")}
+    answer = await app.push_screen_wait(Dialog(_("Replay a game"), choices=choices))
+    if answer == "file":
+        answer = await app.push_screen_wait(Question(_("Open a file"), limit=1000))
+    if answer:
+        await app.push_screen_wait(ReplayScreen(Record.read(Path(answer).expanduser())))
+
+
+def _recent_games() -> dict[str, str]:
+    """Without a round that is still being played: its deck is a secret."""
+    games = {}
+    for path in islice(save.records(), LISTED_RECORDS):
+        with suppress(CaboError):
+            if not save.Save(path).can_resume and (record := Record.read(path)).rounds:
+                day = datetime.fromtimestamp(path.stat().st_mtime)
+                games[str(path)] = f"{day:%Y-%m-%d %H:%M}  {', '.join(player_names(record))}"
+    return games
+
+
+def _emblem() -> Align:
+    faces = (Face(0, True), Face(None), Face(7, True), Face(None), Face(13, True))
+    cards = [draw_card(Look(face), Size(7, 5)) for face in faces]
+    return Align.center(Text("\n").join(Text().join(pieces) for pieces in zip(*cards)))

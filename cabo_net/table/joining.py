@@ -1,0 +1,96 @@
+"""Taking a place at a table on another machine."""
+
+from contextlib import suppress
+from typing import Literal
+
+from cabo_bots.ladder import LADDER
+from cabo_net.lan.addresses import Address
+from cabo_net.lan.dial import ANSWER_SECONDS, Line, dial, nobody_at
+from cabo_net.lan.refusals import refusal
+from cabo_net.messages import Command, FromClient, FromHost, Reader, Role, encode
+from cabo_net.table.client import Client
+from cabo_net.table.connection import Connection
+from cabo_net.table.save import Save
+from cabo_net.table.setup import STAND_IN, Seat, Setup
+
+SECONDS_TO_FIND_NEW_HOST = 120.0
+
+_read = Reader[FromHost](FromHost)
+
+
+class RemoteLink:
+    def __init__(self, line: Line) -> None:
+        self._line = line
+        self.wake, self.redial, self.close = line.wake, line.redial, line.close
+
+    def send(self, message: FromClient | Command) -> None:
+        self._line.send(encode(message))
+
+    def receive(self, seconds: float) -> FromHost | None:
+        data = self._line.receive(seconds)
+        return _read(data) if data else None
+
+
+class Guest:
+    """A connection to a host, and this player's own copy of the game."""
+
+    def __init__(self, address: Address, code: str | None, name: str, role: Role) -> None:
+        self.name, self.role = name, role
+        self.copy: Save | None = None
+        self._kept: object = None
+        holder = (
+            f"\t{name}" if role == "watcher" else name
+        )  # Watching must not use a seat's ticket.
+        line, self._ticket = dial(address, "table", holder, code)
+        self.connection = Connection(RemoteLink(line), name, role, self._keep)
+        self.connection.answered.wait(ANSWER_SECONDS)
+        if not self.connection.client.state:
+            self.close()
+            refused = self.connection.refused
+            if not refused:  # The host may have forgotten our key. Then the code gets it in again.
+                self._ticket.stub.host_key = b""
+                self._ticket.save()
+            raise refusal(refused) if refused else nobody_at(address)
+
+    def lend_ticket(self) -> None:
+        """So that a connection to a new host of this table can claim our seat."""
+        self._ticket.release()
+
+    def close(self) -> None:
+        self.connection.close()
+        if self.connection.refused and self.connection.refused.reason == "removed":
+            self._ticket.tear_up()
+
+    def _keep(self, client: Client) -> None:
+        state, audit = client.state, client.audit
+        if not (state and state.view and client.has_every_round and audit.is_sound):
+            return
+        news = (state.game, len(audit.rounds), [seat.key for seat in state.seats])
+        if news == self._kept:
+            return
+        self._kept = news
+        seats = []
+        for number, info in enumerate(state.seats):
+            bot = info.built_in and (info.built_in if info.built_in in LADDER else STAND_IN)
+            role: Literal["person", "bot"] = "bot" if info.role == "bot" else "person"
+            is_ours = number == state.seat and role == "person"
+            seats.append(Seat(info.name, role, info.key, local=bool(bot) or is_ours, bot=bot))
+        setup = Setup(
+            kind="copy",
+            table=state.table,
+            rules=state.rules,
+            size=len(seats),
+            seats=seats,
+            game=state.game,
+            assist=state.assist,
+            grace=SECONDS_TO_FIND_NEW_HOST,
+        )
+        ours = f"{self._ticket.stub.host_key.hex()[:6]}{self._ticket.key.hex()[:6]}-g{state.game}"
+        copy = Save.in_home(ours)
+        with suppress(OSError):  # The game goes on without a copy.
+            copy.keep_record(audit.record(state))
+            if state.view.phase == "over" or state.seat is None:
+                copy.forget_setup()
+            else:
+                copy.keep_setup(setup)
+                self.copy = copy

@@ -1,0 +1,68 @@
+"""All about a table that its record does not hold."""
+
+import os
+from typing import Literal
+
+import msgspec
+
+from cabo import Rules
+from cabo.rules import MAX_PLAYERS
+
+FORMAT = 1
+STAND_IN = "medium"
+GRACE_SECONDS = 30.0
+
+
+class Seat(msgspec.Struct):
+    name: str
+    role: Literal["person", "bot"] = "person"
+    key: bytes = msgspec.field(default_factory=lambda: os.urandom(32))
+    local: bool = False
+    """Played in the host's own process: at its keyboard, or by a bot that it runs."""
+    bot: str | None = None
+    """A built-in's name or a path, for a bot that the host runs."""
+    vacant: bool = False
+    """The next newcomer gets it."""
+
+
+class Lan(msgspec.Struct):
+    secret_key: bytes
+    code: str
+    """Empty at an open table."""
+    bind: str | None
+    port: int
+    admitted: list[bytes] = []
+
+
+class Setup(msgspec.Struct, kw_only=True):
+    format: int = FORMAT
+    kind: Literal["local", "lan", "copy"] = "local"
+    """A copy is what a client keeps, to host from if the host is gone."""
+    table: str = msgspec.field(default_factory=lambda: os.urandom(8).hex())
+    rules: Rules = msgspec.field(default_factory=Rules)
+    size: int = MAX_PLAYERS
+    seats: list[Seat] = []
+    removed: list[bytes] = []
+    deck_key: bytes = msgspec.field(default_factory=lambda: os.urandom(32))
+    game: int = 0
+    """0 in the lobby, and one more for each rematch."""
+    life: int = 0
+    """How often the table has been started or resumed."""
+    starts_when_full: bool = False
+    assist: bool = False
+    pace: float | None = None
+    grace: float = GRACE_SECONDS
+    clock: float | None = None
+    lan: Lan | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return [seat.name for seat in self.seats]
+
+    @property
+    def people_here(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat.local and seat.role == "person"]
+
+    @property
+    def deck_seed(self) -> bytes:
+        return self.deck_key if self.game <= 1 else b"%b/%d" % (self.deck_key, self.game)
