@@ -12,9 +12,9 @@ from cabo_net.follow.words import power_name
 from cabo_net.i18n import _
 from cabo_net.screens.cards import FAINT, GOLD, INK, Look, Size, draw_card
 
-SIZES = (Size(13, 9), Size(11, 7), Size(9, 5), Size(7, 5), Size(7, 4), Size(6, 4), Size(6, 3))
+SIZES = (Size(12, 9), Size(10, 7), Size(8, 5), Size(6, 4), Size(6, 3))
 NAME_WIDTH = 20
-PILE_LABEL_WIDTH = 12
+PILE_LABEL_WIDTH = 10
 
 Target = Place | Pile
 
@@ -60,22 +60,19 @@ def lay_out(picture: Picture, width: int, height: int) -> Layout:
     size = next(fitting, SIZES[-1])
     per_line = room // size.width
     # Centred on a usual row, so that the table does not shift when one grows by a card.
-    usual = max(size.width * max(longest, 6), 3 * (size.width + PILE_LABEL_WIDTH) - 6)
-    margin = max(0, (room - usual) // 2)
+    piles_width = 3 * (size.width + PILE_LABEL_WIDTH)
+    margin = max(0, (room - max(size.width * max(longest, 6), piles_width)) // 2)
+    piles_indent = max(0, min(margin + NAME_WIDTH, width - piles_width))
     spacing = int((size.height + 1) * bands <= height - 2)
+    above_name = [Text()] * ((size.height - 3) // 2)
 
-    layout = Layout()
+    layout = Layout([Text()] * spacing)
     for position, seat in enumerate(order):
         if position == (len(order) + 1) // 2 and not scene.scores:
-            _add_piles(
-                layout,
-                scene,
-                size,
-                min(margin + NAME_WIDTH, max(0, width - 3 * (size.width + PILE_LABEL_WIDTH))),
-            )
+            _add_piles(layout, scene, size, piles_indent)
             layout.lines += [Text()] * spacing
         for part in range(ceil(len(looks[seat]) / per_line)):
-            side = _name_lines(picture, seat) if part == 0 else []
+            side = above_name + _name_lines(picture, seat) if part == 0 else []
             band = [Text(" " * margin) + _fitted(side, y, NAME_WIDTH) for y in range(size.height)]
             for place, look in looks[seat][part * per_line : (part + 1) * per_line]:
                 _add_card(layout, band, place, look, size)
