@@ -3,8 +3,8 @@
 import os
 import struct
 from collections.abc import Sequence
-from functools import partial
 from hashlib import shake_256
+from operator import mod
 
 from cabo.errors import CaboError
 
@@ -24,9 +24,10 @@ def shuffling_key(seed: Seed) -> bytes:
 
 
 def shuffled(cards: Sequence[int], key: bytes, number: int) -> Deck:
-    """Sort up to 52 cards by lots drawn from a hash, so that no deck gives away another."""
+    """Pick up to 52 cards by lots drawn from a hash, so that no deck gives away another."""
     lots = _LOTS.unpack(shake_256(b"%d:%b" % (number, key)).digest(_LOTS.size))
-    return tuple(sorted(cards, key=partial(next, iter(lots))))
+    left = list(cards)
+    return tuple(map(left.pop, map(mod, lots, range(len(left), 0, -1))))
 
 
 def checked_deck(cards: Sequence[int], number: int) -> Deck:

@@ -9,6 +9,7 @@ from cabo.deck import DECK, POWERS, Deck, Seed, checked_deck, shuffled, shufflin
 from cabo.errors import CaboError, IllegalMove
 from cabo.guess import Guess, guess_round, public_event
 from cabo.moves import NOTATION, parse
+from cabo.options import likeness
 from cabo.round import MOVES, Round
 from cabo.rules import MAX_PLAYERS, MIN_PLAYERS, RulesLike, rules_from
 from cabo.view import ROUND_END, Event, View
@@ -79,9 +80,9 @@ class Game:
         elif seat != now.to_move or phase == "over":
             legal = ()
         elif phase == "turn":
-            legal = options.for_turn(rows[seat], now.discards != (), now.caller is None)
+            legal = options.for_turn(likeness(rows[seat]), now.discards != (), now.caller is None)
         elif phase == "drawn":
-            legal = options.for_drawn(rows[seat])
+            legal = options.for_drawn(likeness(rows[seat]))
             if hand and (power := POWERS.get(hand[VALUE])):
                 legal += options.for_power(power, seat, layers[FACE_UP])
         else:

@@ -8,20 +8,33 @@ from cabo.rules import ROW_SIZE
 
 Options = tuple[str, ...]
 KnownRow = tuple[int | None, ...]
+Likeness = KnownRow | int
+"""All of a row that its options depend on: for each known card, the first slot with its value.
+If no two are alike, the row's length says it all."""
 
 LOOK: Options = tuple(write("look", *slots) for slots in combinations(range(ROW_SIZE), 2))
 PLACE: Options = ("left", "right")
 
 
-@lru_cache(maxsize=1 << 15)
-def for_turn(row: KnownRow, can_take: bool, can_call: bool) -> Options:
-    takes = _exchanges("take", len(row), _groups(row)) if can_take else ()
-    return ("draw", *takes, "cabo") if can_call else ("draw", *takes)
+def likeness(row: KnownRow) -> Likeness:
+    if len({None, *row}) + row.count(None) > len(row):
+        return len(row)
+    return _first_slots(row)
 
 
-@lru_cache(maxsize=1 << 15)
-def for_drawn(row: KnownRow) -> Options:
-    return ("discard", *_exchanges("replace", len(row), _groups(row)))
+@lru_cache(maxsize=1 << 14)
+def _first_slots(row: KnownRow) -> KnownRow:
+    return tuple([None if value is None else row.index(value) for value in row])
+
+
+@lru_cache(maxsize=1 << 12)
+def for_turn(row: Likeness, can_take: bool, can_call: bool) -> Options:
+    return ("draw", *_exchanges("take", row) * can_take, *("cabo",) * can_call)
+
+
+@lru_cache(maxsize=1 << 12)
+def for_drawn(row: Likeness) -> Options:
+    return ("discard", *_exchanges("replace", row))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -40,16 +53,8 @@ def for_power(power: str, seat: int, face_up: tuple[tuple[bool, ...], ...]) -> O
     return tuple(f"swap {my_slot} {other} {slot}" for my_slot in mine for other, slot in theirs)
 
 
-def _groups(row: KnownRow) -> tuple[tuple[int, ...], ...]:
-    """The slots of each value that the seat knows it has more than once."""
-    slots: dict[int, list[int]] = {}
-    for slot, value in enumerate(row):
-        if value is not None:
-            slots.setdefault(value, []).append(slot)
-    return tuple([tuple(group) for group in slots.values() if len(group) > 1])
-
-
-@lru_cache(maxsize=1 << 10)
-def _exchanges(verb: str, size: int, groups: tuple[tuple[int, ...], ...]) -> Options:
-    singles = [(slot,) for slot in range(size)]
-    return tuple(write(verb, *slots) for slots in (*singles, *groups))
+def _exchanges(verb: str, alike: Likeness) -> Options:
+    row = (None,) * alike if isinstance(alike, int) else alike
+    groups = ([s for s, first in enumerate(row) if first == slot] for slot in range(len(row)))
+    singles = (write(verb, slot) for slot in range(len(row)))
+    return (*singles, *(write(verb, *group) for group in groups if len(group) > 1))

@@ -34,14 +34,14 @@ class Round:
         self.turns = 0
         self.penalty_due = False
         unseen = card.face_down(players)
-        dealt = iter([unseen[value] for value in deck[: players * ROW_SIZE]])
-        self.lay(list(map(list, zip(*[dealt] * ROW_SIZE))))
+        dealt = [unseen[value] for value in deck[: players * ROW_SIZE]]
+        self.lay([dealt[first : first + ROW_SIZE] for first in range(0, len(dealt), ROW_SIZE)])
 
     def lay(self, rows: list[list[Card]]) -> None:
         self.rows = rows
-        self._columns = [tuple(zip(*row)) for row in rows]
+        self._columns = [[*zip(*row)] for row in rows]
         # For each field of a card, that field by seat and slot: values, faces, each viewer's rows.
-        self.layers: tuple[Any, ...] = tuple(zip(*self._columns))
+        self.layers: list[Any] = [*zip(*self._columns)]
 
     def copy(self) -> "Round":
         twin = Round.__new__(Round)
@@ -80,9 +80,8 @@ class Round:
         if not self.discards:
             raise IllegalMove("the discard pile is empty")
         self._check_slots(seat, slots)
-        self.hand = card.face_up(self.players)[self.discards[-1]]
-        self.discards = self.discards[:-1]
-        return self._exchange(seat, slots, self.hand)
+        taken, self.discards = card.face_up(self.players)[self.discards[-1]], self.discards[:-1]
+        return self._exchange(seat, slots, taken)
 
     def cabo(self, seat: int, _: Numbers) -> Shown:
         if self.caller is not None:
@@ -129,22 +128,21 @@ class Round:
 
     def _exchange(self, seat: int, slots: Numbers, new: Card) -> Shown:
         row = self.rows[seat]
-        values = (
-            (row[slots[0]][VALUE],)
-            if len(slots) == 1
-            else tuple([row[slot][VALUE] for slot in slots])
-        )
+        values: Numbers = ()
+        for slot in slots:
+            values += (row[slot][VALUE],)
         if values.count(values[0]) == len(values):
             self.discards += values
             row[slots[0]] = new
             if len(slots) > 1:
-                row[:] = [kept for slot, kept in enumerate(row) if slot not in slots[1:]]
+                for slot in sorted(slots[1:], reverse=True):
+                    del row[slot]
             self._end_turn()
         else:
             for slot in slots:
                 row[slot] = card.shown_to_all(row[slot], self.rules.failed_cards_stay_up)
             self.penalty_due = self.rules.is_bad_miss(values) and bool(self.deck)
-            self.phase = "place"
+            self.phase, self.hand = "place", new
         self._row_changed(seat)
         return values, ()
 
@@ -184,8 +182,8 @@ class Round:
         self.phase = "over" if over else "turn"
 
     def _row_changed(self, seat: int) -> None:
-        self._columns[seat] = tuple(zip(*self.rows[seat]))
-        self.layers = tuple(zip(*self._columns))
+        self._columns[seat] = [*zip(*self.rows[seat])]
+        self.layers = [*zip(*self._columns)]
 
     def _check_slots(self, seat: int, slots: Numbers) -> None:
         size = len(self.rows[seat])

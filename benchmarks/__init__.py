@@ -1,0 +1,1 @@
+"""Each speed target beside its baseline, in one run: python -m benchmarks. Linux only."""

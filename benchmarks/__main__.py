@@ -1,0 +1,71 @@
+import argparse
+import os
+import platform
+import tempfile
+from collections.abc import Callable
+from contextlib import chdir
+from statistics import median
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks import baselines, scale, work
+from benchmarks.commands import CORES, pinned
+
+
+class Line(NamedTuple):
+    unit: str
+    ours: Callable[[], float]
+    baseline: Callable[[], float]
+    target: float
+    is_ceiling: bool = False
+    cores: int = 1
+
+
+LINES = {
+    "engine": Line("decisions/CPU s", work.engine, baselines.open_spiel, 1.2),
+    "engine-2p": Line("decisions/CPU s", work.engine, lambda: baselines.open_spiel(players=2), 1.2),
+    "tournament": Line("a second", work.tournament, baselines.pipe, 0.2),
+    "two-workers": Line("decisions/s", lambda: work.tournament(2), work.tournament, 1.7, cores=2),
+    "lan": Line("a second", work.lan_game, baselines.curve, 0.1, cores=2),
+    "help": Line("ms", work.help_time, baselines.textual_import, 0.5, is_ceiling=True),
+    "idle": Line("% of a core", work.idle, lambda: 100, 0.02, is_ceiling=True, cores=2),
+}
+
+
+def measure(name: str, line: Line, repeats: int) -> str:
+    """The two sides take turns, so that a change in the machine's load meets both."""
+    if len(CORES) < line.cores:
+        return f"{name:12} needs {line.cores} cores"
+    try:
+        with pinned(line.cores):
+            pairs = [(line.baseline(), line.ours()) for _ in range(repeats)]
+    except ModuleNotFoundError as error:
+        return f"{name:12} needs {error.name}: pip install '.[bench]'"
+    ratios = [ours / baseline for baseline, ours in pairs]
+    ratio, (baseline, ours) = median(ratios), map(median, zip(*pairs))
+    is_met = ratio <= line.target if line.is_ceiling else ratio >= line.target
+    return (
+        f"{name:12} {ours:,.1f} against {baseline:,.1f} {line.unit}: ratio {ratio:.3f} "
+        f"({min(ratios):.3f} to {max(ratios):.3f}), target {'<' if line.is_ceiling else '>'}= "
+        f"{line.target}, {'met' if is_met else 'MISSED'}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks")
+    parser.add_argument("lines", nargs="*", help=f"{', '.join(LINES)} (the default), or scale")
+    parser.add_argument("--repeats", type=int, default=5)
+    arguments = parser.parse_args()
+    if unknown := set(arguments.lines) - {*LINES, "scale"}:
+        parser.error(f"there is no line called {unknown.pop()}")
+    memory = psutil.virtual_memory().total / 2**30
+    print(f"Python {platform.python_version()}, {len(CORES)} cores, {memory:.0f} GiB")
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        os.environ["CABO_HOME"] = folder
+        for name in arguments.lines or LINES:
+            text = scale.run() if name == "scale" else measure(name, LINES[name], arguments.repeats)
+            print(text, flush=True)
+
+
+main()

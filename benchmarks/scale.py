@@ -1,0 +1,50 @@
+"""50 scripts, over about 10,000 and then 100,000 games. It takes some minutes."""
+
+import shutil
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+from time import perf_counter, sleep
+
+import psutil
+
+from benchmarks.commands import CABO, SCRIPT
+
+BOTS = 50
+DEALS = (4, 41)
+
+
+def run() -> str:
+    Path("field").mkdir()
+    for number in range(BOTS):
+        shutil.copy(SCRIPT, f"field/bot{number}.py")
+    lines = []
+    for deals in DEALS:
+        out, games = Path(f"deals-{deals}"), BOTS * (BOTS - 1) * deals
+        played = _watch("run", "field", "--out", str(out), "--deals", str(deals))
+        stored = sum(path.stat().st_size for path in out.rglob("*") if path.is_file())
+        lines.append(f"scale        {games:,} games, {stored / games:,.0f} bytes stored for each")
+        for name, (taken, runner, workers) in {
+            "run": played,
+            "report": _watch("report", str(out)),
+        }.items():
+            lines.append(
+                f"  {name:10} {taken:.1f} s, {1000 * taken / games:.3f} ms a game, at most "
+                f"{runner:.0f} MB for the runner and {workers:.0f} MB with its workers"
+            )
+    return "\n".join(lines)
+
+
+def _watch(*words: str) -> tuple[float, float, float]:
+    """The seconds taken, and the peak megabytes without and with the workers. Bots do not count."""
+    began, runner, together = perf_counter(), 0, 0
+    quiet = subprocess.DEVNULL
+    process = psutil.Popen([CABO, "tournament", *words], stdout=quiet, stderr=quiet)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            own = process.memory_info().rss
+            runner = max(runner, own)
+            together = max(together, own + sum(w.memory_info().rss for w in process.children()))
+        sleep(0.1)
+    assert process.returncode == 0
+    return perf_counter() - began, runner / 1e6, together / 1e6
