@@ -139,7 +139,7 @@ def _allowed_values(kind: type, problem: str) -> str:
 
 def write_private(path: Path, data: bytes) -> None:
     """Replace the file whole or not at all, readable by its owner alone."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = path.with_name(f".{path.name[:50]}.{os.urandom(4).hex()}.tmp")
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(data)

@@ -1,7 +1,6 @@
 """A Python bot's own process: it answers the runner's requests."""
 
 import os
-import random
 import sys
 from pathlib import Path
 from typing import BinaryIO
@@ -10,12 +9,14 @@ from cabo.moves import MAX_LENGTH
 from cabo_bots import script
 from cabo_bots.limits import Fault
 from cabo_bots.protocol import Answer, decode_request, encode
+from cabo_bots.seeding import seed_randomness
 
 
 def serve(path: str) -> None:
     requests, answers = _take_over_streams()
     try:
-        bot = _load(Path(path), decode_request(requests.readline() or sys.exit()).seed or 0)
+        seed_randomness(decode_request(requests.readline() or sys.exit()).seed or 0)
+        bot = script.load(Path(path))
         os.write(answers, b"{}\n")
         for line in requests:
             request = decode_request(line)
@@ -34,14 +35,6 @@ def serve(path: str) -> None:
         os.write(answers, encode(Answer(None, fault.what, fault.kind, fault.trace)) + b"\n")
     _flush()
     os._exit(0)  # Without waiting for the bot's threads.
-
-
-def _load(path: Path, seed: int) -> script.Guarded:
-    random.seed(seed)
-    bot = script.load(path)
-    if "numpy" in sys.modules:
-        sys.modules["numpy"].random.seed(seed % 2**32)
-    return bot
 
 
 def _take_over_streams() -> tuple[BinaryIO, int]:

@@ -32,28 +32,6 @@ Reason = Literal[
     "long-run",
 ]
 
-REASONS: dict[Reason, str] = {
-    "look": "Any two cards will do: remember them.",
-    "place": "Either end will do, and the right end keeps your other cards in their slots.",
-    "call-lowest": "Your row is probably the lowest.",
-    "call-now": "Calling is a risk, but playing on looks worse.",
-    "draw": "The deck promises more than the pile or a call.",
-    "set": "These cards match, so one card replaces them all.",
-    "lower": "The new card is lower than the one it replaces.",
-    "unknown": "You trade a card you have not seen for one you know.",
-    "pair": "The new card matches one of yours, so both can go in one exchange later.",
-    "discard": "Your row is better off without this card.",
-    "peek": "Knowing your own cards tells you what to exchange and when to call.",
-    "spy": "Knowing their card tells you what to swap for and when to call.",
-    "swap-lower": "You give a higher card than you get.",
-    "swap-chance": "Their card is likely to be lower than yours.",
-    "reset": "Your row then takes your total exactly to the limit, and it falls back.",
-    "toward-reset": "This brings your row nearer to the sum that makes your total fall back.",
-    "kamikaze": "Your row is then 12, 12, 13, 13: a kamikaze.",
-    "toward-kamikaze": "This brings you nearer to 12, 12, 13, 13: a kamikaze.",
-    "long-run": "It may not lower your row now, but it gives the best chance to win the game.",
-}
-
 SLIGHT = 0.75
 """A smaller cost, in points, is within what `expert` itself may misjudge."""
 
@@ -61,7 +39,7 @@ SLIGHT = 0.75
 class Advice(msgspec.Struct, frozen=True):
     move: str
     reason: Reason
-    """`REASONS` has the sentence that it stands for."""
+    """Each client words it in its player's language."""
 
 
 class Mistake(msgspec.Struct, frozen=True):

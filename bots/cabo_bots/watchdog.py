@@ -80,7 +80,7 @@ class Watchdog(threading.Thread):
                 memory += member.memory_info().rss
         if memory > self._limits.memory_mb << 20:
             return Fault("memory", f"used more than {self._limits.memory_mb} MB of memory")
-        return disk_fault(self._scratch)
+        return disk_fault(self._scratch, _deleted_bytes(self._members))
 
     def _cpu_seconds(self) -> float:
         seconds = 0.0
@@ -103,8 +103,18 @@ def _group(leader: int) -> list[psutil.Process]:
     return members
 
 
-def disk_fault(scratch: Path) -> Fault | None:
-    size, count, folders = 0, 0, [str(scratch)]
+def _deleted_bytes(members: list[psutil.Process]) -> int:
+    """A file that is deleted but still open takes up disk, though no folder lists it."""
+    sizes = {}
+    for member in members:
+        with suppress(OSError), os.scandir(f"/proc/{member.pid}/fd") as descriptors:
+            for status in (each.stat() for each in descriptors):
+                sizes[status.st_ino] = 0 if status.st_nlink else status.st_size
+    return sum(sizes.values())
+
+
+def disk_fault(scratch: Path, size: int = 0) -> Fault | None:
+    count, folders = 0, [str(scratch)]
     while folders and size <= MAX_DISK_BYTES and count <= MAX_SCRATCH_FILES:
         try:
             with os.scandir(folders.pop()) as files:

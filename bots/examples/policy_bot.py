@@ -1,4 +1,4 @@
-"""A policy for the PettingZoo environment, as a bot script. It needs `pip install "cabo[rl]"`.
+"""A policy for the PettingZoo environment, as a bot script. It needs the `rl` extra.
 
 Put your trained model in `policy`, then try it: cabo match policy_bot.py easy
 """

@@ -1,16 +1,10 @@
 import pytest
 
-from cabo import DECK, CaboError, Game, Record
+from cabo import CaboError, Game, Record
 from cabo.moves import parse
-from cabo_bots.coach import REASONS, Advice, Reason, hint, review
+from cabo_bots.coach import Advice, hint, review
 from cabo_bots.ladder import built_in
-
-
-def stacked(*top):
-    rest = list(DECK)
-    for value in top:
-        rest.remove(value)
-    return [*top, *rest]
+from cabo_bots.positions import stacked
 
 
 def game_after(top, *moves):
@@ -25,10 +19,6 @@ def played(names, seed, rules="standard"):
     while not game.over:
         game.play(game.to_move, bots[game.to_move].act(game.view(game.to_move)))
     return Record.of(game, names)
-
-
-def test_every_reason_has_a_sentence():
-    assert set(REASONS) == set(Reason.__args__)
 
 
 def test_a_known_pair_of_high_cards_goes_for_a_low_one():

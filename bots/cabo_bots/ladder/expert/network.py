@@ -21,10 +21,11 @@ class Network:
 
     def worth(self, positions: list[Floats]) -> Floats:
         """In points. A table of fewer seats than the network has uses its first inputs."""
-        signal = np.array(positions, np.float32)
+        # Row by row: one large product would start threads, which crawl on a busy machine.
+        signal = np.array(positions, np.float32)[:, None]
         for depth, (bias, weight) in enumerate(self._layers):
-            signal = (np.maximum(signal, 0) if depth else signal) @ weight[: signal.shape[1]] + bias
-        worths: Floats = (POINTS * signal[:, 0]).tolist()
+            signal = (np.maximum(signal, 0) if depth else signal) @ weight[: signal.shape[2]] + bias
+        worths: Floats = (POINTS * signal[:, 0, 0]).tolist()
         return worths
 
 

@@ -1,0 +1,32 @@
+import pytest
+
+from cabo_net.i18n import use_language
+from harness import Commands
+
+
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="Simulate and fuzz at full length.")
+    parser.addoption("--update-snapshots", action="store_true", help="Write the screens anew.")
+
+
+@pytest.fixture
+def thorough(request):
+    return request.config.getoption("--thorough")
+
+
+@pytest.fixture(autouse=True)
+def _own_home(tmp_path, tmp_path_factory, monkeypatch):
+    """Each test has an empty working folder, and none sees the user's saves or language."""
+    monkeypatch.setenv("CABO_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("LANGUAGE", "en")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.chdir(tmp_path)
+    use_language("en")
+
+
+@pytest.fixture
+def cabo():
+    """The installed command. Whatever a test starts with it ends with the test."""
+    commands = Commands()
+    yield commands
+    commands.end_all()

@@ -1,0 +1,136 @@
+"""Running the installed command, and waiting on conditions."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import textwrap
+import threading
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+ROOT = Path(__file__).parents[1]
+SAMPLES = ROOT / "tests" / "samples"
+SCRIPTS = ROOT / "tests" / "bots" / "scripts"
+KITCHEN_TABLE = SCRIPTS / "kitchen_table.py"
+CABO = shutil.which("cabo", path=sysconfig.get_path("scripts"))
+LOOPBACK = ("--bind", "127.0.0.1", "--port", "0")
+CALLER = """
+def act(view):
+    return "cabo" if "cabo" in view.options else view.options[0]
+"""
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX processes")
+
+
+def need(available, what):
+    """CI installs all that the tests need, so there a lack is a failure."""
+    if not available:
+        (pytest.fail if os.environ.get("CABO_TEST_EVERYTHING") else pytest.skip)(f"needs {what}")
+    return available
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.01)
+    return result
+
+
+def write(path, text):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(textwrap.dedent(text), encoding="utf-8")
+    return path.absolute()
+
+
+def is_gone(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def moves_in(path):
+    if not Path(path).exists():
+        return []
+    return [
+        move for each in json.loads(Path(path).read_bytes())["rounds"] for move in each["moves"]
+    ]
+
+
+class Running(subprocess.Popen):
+    """A command whose output, both streams together, grows in `text`."""
+
+    def __init__(self, command, env, **options):
+        self.text = ""
+        pipe, both = subprocess.PIPE, subprocess.STDOUT
+        super().__init__(
+            command, stdin=pipe, stdout=pipe, stderr=both, encoding="utf-8", env=env, **options
+        )
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    def _read(self):
+        for line in self.stdout:
+            self.text += line
+
+    def said(self, words):
+        """Waits for a line with these words, and returns what follows them."""
+        wait_for(lambda: words in self.text or not self._reader.is_alive())
+        assert words in self.text, self.text
+        return self.text.split(words, 1)[1].split("\n")[0].strip()
+
+    def type(self, line):
+        self.stdin.write(line + "\n")
+        self.stdin.flush()
+
+    def ends(self, status=0):
+        self.wait(120)
+        self._reader.join(10)
+        assert (self.returncode, "Traceback" in self.text) == (status, False), self.text
+        return self.text
+
+
+class Commands:
+    def __init__(self):
+        self._started = []
+
+    def __call__(self, *words, status=0, typed="", env=None, **options):
+        done = subprocess.run(
+            [CABO, *map(str, words)],
+            input=typed,
+            capture_output=True,
+            encoding="utf-8",
+            env=_environment(env),
+            **options,
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    def json(self, *words):
+        return json.loads(self(*words, "--json").stdout)
+
+    def refuses(self, *words, status=1, **options):
+        return self(*words, status=status, **options).stderr
+
+    def start(self, *words, prefix=(), env=None, **options):
+        running = Running([*prefix, CABO, *map(str, words)], _environment(env), **options)
+        self._started.append(running)
+        return running
+
+    def end_all(self):
+        for running in self._started:
+            running.kill()
+            running.wait()
+
+
+def _environment(changes):
+    return os.environ | {"PYTHONIOENCODING": "utf-8"} | (changes or {})
