@@ -8,12 +8,10 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-import msgspec
-
 from cabo_bots import confine, launch, warden
 from cabo_bots.limits import MAX_ANSWER_BYTES, Fault, Limits
 from cabo_bots.log import Log
-from cabo_bots.protocol import VERSION, Request, decode_answer, encode
+from cabo_bots.protocol import VERSION, Request, encode, read_answer
 from cabo_bots.watchdog import Watchdog, disk_fault
 
 
@@ -64,12 +62,10 @@ class BotProcess:
             line = self._answers.readline(MAX_ANSWER_BYTES)
         watchdog.turn += 1
         try:
-            answer = decode_answer(line)
-        except (msgspec.DecodeError, UnicodeError, RecursionError):
-            raise watchdog.fault or self._unreadable(line) from None
-        if answer.error is not None:
-            raise disk_fault(self._scratch) or Fault(answer.kind, answer.error, answer.trace)
-        return answer.move
+            return read_answer(line)
+        except Fault as fault:
+            cause = fault if line else self._silence()
+            raise watchdog.fault or disk_fault(self._scratch) or cause from None
 
     def kill(self) -> None:
         """From any thread. A request that is under way then fails."""
@@ -85,15 +81,11 @@ class BotProcess:
         warden.remove_scratch(str(self._scratch))
         warden.guard(self._process.pid, None)
 
-    def _unreadable(self, line: bytes) -> Fault:
-        if line:
-            text = line[:60].decode(errors="replace").strip()
-            return Fault("bad-answer", f'wrote {text!r} instead of a line like {{"move": "draw"}}')
+    def _silence(self) -> Fault:
         try:
             status = self._process.wait(1)
         except subprocess.TimeoutExpired:
             return Fault("exit", "closed its input or output")
         self._drain.join(1)
         how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-        stopped = Fault("exit", f"stopped without answering ({how})", str(self._log)[-1500:])
-        return disk_fault(self._scratch) or stopped
+        return Fault("exit", f"stopped without answering ({how})", str(self._log)[-1500:])

@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 
 from cabo import View
-from cabo_bots.limits import FaultKind
+from cabo_bots.limits import Fault, FaultKind
 
 VERSION = 1
 
@@ -26,4 +26,17 @@ class Answer(msgspec.Struct, gc=False, omit_defaults=True):
 
 encode = msgspec.json.Encoder().encode
 decode_request = msgspec.json.Decoder(Request).decode
-decode_answer = msgspec.json.Decoder(Answer).decode
+_decode_answer = msgspec.json.Decoder(Answer).decode
+
+
+def read_answer(line: bytes) -> str | None:
+    """The move in a bot's answer, if it has one."""
+    try:
+        answer = _decode_answer(line)
+    except (ValueError, RecursionError):
+        text = line[:60].decode(errors="replace").strip()
+        what = f'wrote {text!r} instead of a line like {{"move": "draw"}}'
+        raise Fault("bad-answer", what) from None
+    if answer.error is not None:
+        raise Fault(answer.kind, answer.error, answer.trace)
+    return answer.move

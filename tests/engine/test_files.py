@@ -2,8 +2,6 @@
 
 import json
 import os
-import random
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -96,16 +94,3 @@ def test_a_wrong_house_rule_is_named(tmp_path, text, reason):
     path.write_text(text)
     with pytest.raises(cabo.CaboError, match=reason):
         load_rules(str(path))
-
-
-def test_a_damaged_record_never_gives_a_traceback():
-    rng, refused = random.Random(1), 1500
-    for _ in range(1500):
-        data = bytearray(CASE.encode())
-        for _ in range(rng.randint(1, 3)):
-            at = rng.randrange(len(data))
-            data[at : at + rng.randint(0, 4)] = rng.choice([b"", b"-1", b"null", b"\xff", b"1e99"])
-        with suppress(cabo.CaboError):
-            cabo.Record.from_json(bytes(data)).replay()
-            refused -= 1
-    assert 1000 < refused < 1500

@@ -1,0 +1,47 @@
+"""A bot that counts cards, as docs/bots.md builds it."""
+
+from collections import Counter
+
+import cabo
+
+
+def unseen_average(view):
+    """What an unknown card is worth: the mean of the cards that we have not seen."""
+    seen = [*view.discards, view.drawn, *(card for row in view.rows for card in row)]
+    unseen = Counter(cabo.DECK) - Counter(seen)
+    return sum(unseen.elements()) / unseen.total()
+
+
+def worst_set(row, average):
+    """The slots that we most want to be rid of, and their points."""
+    sets = [(average, [slot]) for slot, card in enumerate(row) if card is None]
+    for value in set(row) - {None}:
+        slots = [slot for slot, card in enumerate(row) if card == value]
+        sets.append((value * len(slots), slots))
+    points, slots = max(sets)
+    return " ".join(map(str, slots)), points
+
+
+def act(view):
+    if view.phase not in ("turn", "drawn"):
+        return view.options[0]
+    row, average = view.rows[view.seat], unseen_average(view)
+    slots, points = worst_set(row, average)
+
+    if view.phase == "turn":
+        # The others keep low cards, so their unknown ones get lower as the round goes on.
+        guess = max(2.5, average - view.turns / len(view.rows) / 2)
+        sums = [sum(guess if card is None else card for card in each) for each in view.rows]
+        mine = sums.pop(view.seat)
+        if "cabo" in view.options and None not in row and mine + 3 <= min(sums):
+            return "cabo"
+        if view.discards and view.discards[-1] < min(5, points - 1):
+            return f"take {slots}"
+        return "draw"
+
+    if None in row and view.caller is None:  # Knowing a card is worth a few points.
+        if view.drawn in (7, 8):
+            return f"peek {row.index(None)}"
+        if view.drawn <= average or view.drawn in row:
+            return f"replace {row.index(None)}"
+    return f"replace {slots}" if view.drawn < points else "discard"

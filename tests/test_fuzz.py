@@ -1,0 +1,163 @@
+"""Damaged input gets a message, never a traceback. `--thorough` runs each for minutes."""
+
+import json
+import random
+import tomllib
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from cabo import CaboError, Game, IllegalMove, Record
+from cabo.rules import load_rules
+from cabo_bots.entry import read_command
+from cabo_bots.limits import Fault
+from cabo_bots.protocol import read_answer
+from cabo_net.follow.choice import Choice
+from cabo_net.follow.replay import transcript
+from cabo_net.follow.typed import read_move
+from cabo_net.lan.addresses import parse_address
+from cabo_net.lan.door import Door, Visit
+from cabo_net.lan.pairing import Pairing
+from cabo_net.messages import (
+    Chat,
+    FromClient,
+    Hello,
+    Knock,
+    Move,
+    Offer,
+    Proof,
+    Reader,
+    Welcome,
+    encode,
+)
+from cabo_net.table.setup import Setup
+from cabo_net.table.table import Table
+from cabo_tournaments.settings import choose
+from harness import ROOT, SAMPLES
+from mangling import mangled, scratched
+from net.memory_keeper import MemoryKeeper
+
+pytestmark = pytest.mark.timeout(1800)
+
+
+@pytest.fixture
+def tries(thorough):
+    rng = random.Random(1)
+    return lambda quick, long: (rng for _ in range(long if thorough else quick))
+
+
+def outcomes(attempts, error=CaboError):
+    """Some damage must be refused and some must be harmless, or the fuzzer reaches nothing."""
+    seen = set()
+    for attempt in attempts:
+        try:
+            attempt()
+        except error as refusal:
+            assert str(refusal)
+            seen.add("refused")
+        else:
+            seen.add("read")
+    assert seen == {"refused", "read"}
+
+
+def test_moves(tries):
+    game = Game(3, seed=0)
+
+    def attempt(rng):
+        nonlocal game
+        game = Game(3, seed=rng.random()) if game.over else game
+        view = game.view(game.to_move)
+        text = scratched(rng.choice(view.options).encode(), rng).decode(errors="surrogateescape")
+        if move := read_move(Choice(view), text)[1]:
+            game.copy().play(view.seat, move)
+        try:
+            game.play(view.seat, text)
+        except IllegalMove:
+            assert game.view(view.seat) == view
+            game.play(view.seat, rng.choice(view.options))
+            raise
+
+    outcomes((lambda rng=rng: attempt(rng) for rng in tries(5000, 3_000_000)), IllegalMove)
+
+
+def test_records(tries):
+    data = (SAMPLES / "record-1.json").read_bytes()
+
+    def attempt(rng):
+        spoilt = (
+            scratched(data, rng)
+            if rng.random() < 0.5
+            else json.dumps(mangled(json.loads(data), rng))
+        )
+        record = Record.from_json(spoilt)
+        record.replay(0)
+        assert all(line.isprintable() for line in transcript(record, None, coach=False))
+
+    outcomes(lambda rng=rng: attempt(rng) for rng in tries(500, 150_000))
+
+
+@pytest.mark.parametrize(
+    ("sample", "read"),
+    [
+        (SAMPLES / "house-rules-1.toml", lambda: load_rules("bot.toml")),
+        (ROOT / "tournaments/examples/club.toml", lambda: choose(Path("bot.toml"), {})),
+        (ROOT / "bots/examples/javascript/bot.toml", lambda: read_command(Path())),
+    ],
+    ids=["house rules", "settings", "bot.toml"],
+)
+def test_typed_files(tries, sample, read):
+    data = sample.read_bytes()
+
+    def attempt(rng):
+        lines = (
+            f"{k} = {json.dumps(v)}" for k, v in mangled(tomllib.loads(data.decode()), rng).items()
+        )
+        Path("bot.toml").write_bytes(
+            scratched(data, rng) if rng.random() < 0.5 else "\n".join(lines).encode()
+        )
+        read()
+
+    outcomes(lambda rng=rng: attempt(rng) for rng in tries(400, 100_000))
+
+
+def test_addresses(tries):
+    texts = (scratched(b"[::1]:7420", rng).decode(errors="replace") for rng in tries(2000, 200_000))
+    outcomes(lambda text=text: parse_address(text) for text in texts)
+
+
+def test_answers_of_bots(tries):
+    sound = {"move": "draw", "error": None, "kind": "crash", "trace": ""}
+
+    def attempt(rng):
+        line = json.dumps(mangled(sound, rng)).encode()
+        read_answer(scratched(line, rng) if rng.random() < 0.5 else line)
+
+    outcomes((lambda rng=rng: attempt(rng) for rng in tries(3000, 3_000_000)), Fault)
+
+
+def test_messages_to_a_host(tries):
+    key, read, now = bytes(32), Reader(FromClient), 0
+    door = Door(Welcome(1, "table", "0" * 16, key, False), "CODE", pytest.fail)
+    offer, visit, table, moves = (
+        Offer(key, Pairing(False, "X", key, key).offer),
+        Visit("a"),
+        None,
+        0,
+    )
+    for rng in tries(4000, 1_000_000):
+        if not table or (table.play and table.play.game.over):
+            table = Table(
+                Setup(size=2, starts_when_full=True, pace=0, grace=5), None, MemoryKeeper(), now
+            )
+        now, sender = now + 0.02, bytes([rng.randrange(3)]) * 32
+        move = Move(1, rng.randrange(4), rng.choice(("look 0 1", "draw", "discard", "cabo")))
+        sound = rng.choice((Hello("Ana"), move, Chat("hi")) * 20 + (Knock(1), offer, Proof(key)))
+        data = encode(mangled(msgspec.msgpack.decode(encode(sound)), rng))
+        data = rng.choice((encode(sound), data, scratched(data, rng)))
+        assert encode(door.answer(visit, data, now))
+        message = read(data)
+        for _, answer in table.receive(sender, message, now) if message else ():
+            moves = max(moves, getattr(answer, "step", 0))
+            assert encode(answer)
+    assert moves > 2
