@@ -67,9 +67,10 @@ def read_toml(path: Path) -> dict[str, Any]:
     return typed
 
 
-def read_json(path: Path, newest: int, what: str) -> dict[str, Any]:
-    """The object in a versioned JSON file. `what` names its kind, as in "a Cabo record"."""
-    return parse_json(read_text(path), newest, what, str(path))
+def read_json(path: Path, newest: int, kind: type[T]) -> T:
+    """A versioned file that Cabo wrote itself."""
+    content = parse_json(read_text(path), newest, "a file of Cabo's", str(path))
+    return convert(content, kind, str(path))
 
 
 def parse_json(text: str | bytes, newest: int, what: str, where: str) -> dict[str, Any]:

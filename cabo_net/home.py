@@ -41,9 +41,8 @@ class Preferences(msgspec.Struct):
 
     @classmethod
     def load(cls) -> "Preferences":
-        path = folder("") / "preferences.json"
         try:
-            return files.convert(files.read_json(path, FORMAT, "preferences"), cls, str(path))
+            return files.read_json(folder("") / "preferences.json", FORMAT, cls)
         except CaboError:
             return cls()
 

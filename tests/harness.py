@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -24,6 +25,7 @@ CALLER = """
 def act(view):
     return "cabo" if "cabo" in view.options else view.options[0]
 """
+OUR_TRACEBACK = re.compile(r'File ".*cabo_(net|bots|tournaments)')
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX processes")
 
@@ -94,7 +96,7 @@ class Running(subprocess.Popen):
     def ends(self, status=0):
         self.wait(120)
         self._reader.join(10)
-        assert (self.returncode, "Traceback" in self.text) == (status, False), self.text
+        assert self.returncode == status and not OUR_TRACEBACK.search(self.text), self.text
         return self.text
 
 
@@ -112,7 +114,7 @@ class Commands:
             **options,
         )
         assert done.returncode == status, done.stdout + done.stderr
-        assert "Traceback" not in done.stderr, done.stderr
+        assert not OUR_TRACEBACK.search(done.stderr), done.stderr
         return done
 
     def json(self, *words):

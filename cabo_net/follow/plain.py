@@ -15,10 +15,10 @@ from cabo_net.follow.lesson import Lesson
 from cabo_net.follow.rule_words import rule_words
 from cabo_net.follow.scene import Scene, row_lines
 from cabo_net.follow.sitting import Sitting
-from cabo_net.follow.typed import read_move
+from cabo_net.follow.typed import read_command, read_move
 from cabo_net.follow.words import listed, winner_words
 from cabo_net.i18n import _
-from cabo_net.messages import MAX_CHAT, Chat, Command
+from cabo_net.messages import MAX_CHAT, Chat
 
 
 class Left(Exception):
@@ -79,7 +79,11 @@ class PlainTable:
         if sitting.ended and not sitting.is_over:
             raise sitting.ended
         status = sitting.hold_up()
-        if sitting.state and not sitting.state.view:
+        if sitting.is_lost:
+            status += " " + _(
+                "If it is gone for good, one of you quits and runs: {command}"
+            ).format(command="cabo host --take-over")
+        elif sitting.state and not sitting.state.view:
             ending = _("Type start to begin.") if sitting.host else _("The host starts the game.")
             status = f"{_('At the table:')} {listed(sitting.names)}. {ending}"
         if status not in (self._status, ""):
@@ -152,6 +156,8 @@ class PlainTable:
                         "another player's as B3. Commands: table, rules, hint, say TEXT, quit."
                     )
                 )
+                if sitting.host and sitting.is_on_lan:
+                    self._say(_("As the host: add BOT, remove NAME, start, pause, go."))
             case "rules" if sitting.state:
                 for heading, text in rule_words(sitting.state.rules):
                     self._say(f"{heading}: {text}")
@@ -161,13 +167,16 @@ class PlainTable:
                 self._say(sitting.hint())
             case "say":
                 sitting.send(Chat(rest[:MAX_CHAT]))
-            case "start" if sitting.host:
-                sitting.send(Command("start"))
             case "quit":
                 if not self._is_live or self._confirms(_("Leave the table?")):
                     raise Left
-            case _:
-                return False
+            case other:
+                command = (
+                    sitting.host and sitting.state and read_command(other, rest, sitting.state)
+                )
+                if not command:
+                    return False
+                sitting.send(command)
         return True
 
     def _confirms(self, question: str) -> bool:

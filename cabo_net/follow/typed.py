@@ -1,11 +1,14 @@
-"""Reading a typed line as steps of a choice."""
+"""Reading a typed line as steps of a choice, or as a host's command."""
 
 import re
 import unicodedata
 
 from cabo.marks import Place
+from cabo.text import clean_name
+from cabo_bots.ladder import LADDER
 from cabo_net.follow.choice import Choice
 from cabo_net.i18n import _
+from cabo_net.messages import Command, State
 
 
 def read_move(choice: Choice, line: str) -> tuple[Choice, str | None, str]:
@@ -27,6 +30,18 @@ def read_move(choice: Choice, line: str) -> tuple[Choice, str | None, str]:
                 return Choice(choice.view), None, _("That is more than this move needs.")
             return choice, move, ""
     return choice, choice.press("confirm") if choice.is_exchange and choice.picked else None, ""
+
+
+def read_command(word: str, rest: str, state: State) -> Command | None:
+    """`rest` names a built-in or a player."""
+    wanted = clean_name(rest).casefold()
+    key = next((seat.key for seat in state.seats if seat.name.casefold() == wanted), None)
+    if word == "add" and wanted in LADDER:
+        return Command("add-bot", bot=wanted)
+    if word == "remove" and key:
+        return Command("free-seat" if state.view else "remove", key)
+    commands = {"start": Command("start"), "pause": Command("pause"), "go": Command("carry-on")}
+    return commands.get(word)
 
 
 def _action(choice: Choice, word: str) -> str | None:

@@ -10,7 +10,7 @@ from cabo_net.messages import SeatInfo
 
 
 def listed(items: Iterable[object]) -> str:
-    *most, last = map(str, items)
+    *most, last = [str(item) for item in items] or ["-"]
     return _("{most} and {last}").format(most=", ".join(most), last=last) if most else last
 
 

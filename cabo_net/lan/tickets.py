@@ -1,6 +1,7 @@
 """The key with which a player holds a seat, kept on disk so that a restart gets the seat back."""
 
 import hashlib
+from contextlib import suppress
 from itertools import count
 
 import msgspec
@@ -29,18 +30,17 @@ class Ticket:
         for number in count(1):
             self._path = folder / f"{table}-{who[:12]}-{number}.json"
             self._lock = FileLock(self._path.with_suffix(".lock"), thread_local=False)
-            try:
+            with suppress(Timeout):
                 self._lock.acquire(blocking=wait)
-                break
-            except Timeout:
-                continue
-        if self._path.exists():
-            content = files.read_json(self._path, FORMAT, "a ticket")
-            self.stub = files.convert(content, Stub, str(self._path))
-        else:
-            self.stub = Stub(FORMAT, new_secret_key())
-            self.save()
-        self.key = public_key(self.stub.secret_key)
+                if self._path.exists():
+                    self.stub = files.read_json(self._path, FORMAT, Stub)
+                else:
+                    self.stub = Stub(FORMAT, new_secret_key())
+                    self.save()
+                self.key = public_key(self.stub.secret_key)
+                if not _is_reserved(self.key):
+                    return
+                self.release()
 
     def save(self) -> None:
         files.write_private(self._path, msgspec.json.encode(self.stub))
@@ -50,3 +50,23 @@ class Ticket:
 
     def release(self) -> None:
         self._lock.release()
+
+
+def reserve(key: bytes) -> FileLock:
+    """A host keeps its own player's ticket from a namesake who joins from the same account."""
+    lock = _reservation(key)
+    with suppress(Timeout):
+        lock.acquire(timeout=1)
+    return lock
+
+
+def _is_reserved(key: bytes) -> bool:
+    try:
+        with _reservation(key).acquire(blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
+def _reservation(key: bytes) -> FileLock:
+    return FileLock(home.folder("locks") / key.hex()[:16], thread_local=False)

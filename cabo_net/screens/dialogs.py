@@ -85,7 +85,7 @@ class Dialog(Box):
                 body.scroll_relative(y=lines, animate=False)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.action_answer(event.option.id)
+        self.action_answer(None if event.option.id == "back" else event.option.id)
 
 
 class Question(Box):
@@ -102,6 +102,17 @@ class Question(Box):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.action_answer(event.value.strip() or None)
+
+
+def picker(
+    title: str,
+    choices: Mapping[str, str],
+    start: str | None = None,
+    body: str = "",
+    classes: str = "",
+) -> Dialog:
+    """A list that can be left without Esc."""
+    return Dialog(title, body, {**choices, "back": _("Back")}, start, classes)
 
 
 def confirmation(question: str, consequence: str) -> Dialog:

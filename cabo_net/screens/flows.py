@@ -10,7 +10,7 @@ from cabo_net.i18n import _
 from cabo_net.lan.addresses import Address, parse_address
 from cabo_net.messages import Role
 from cabo_net.screens.app import CaboApp
-from cabo_net.screens.dialogs import Dialog, Question
+from cabo_net.screens.dialogs import Dialog, Question, picker
 from cabo_net.screens.lobby import Lobby
 from cabo_net.screens.table import TableScreen
 from cabo_net.table.opening import HostChoice, saved_table
@@ -94,11 +94,11 @@ async def _choose_address(app: CaboApp) -> Address | None:
         await searching.dismiss()
         tables = {str(each.address): found_words(each) for each in found.result()}
         body = "" if tables else _("No table was found. Some networks hide them: type the address.")
-        choices = tables | {"again": _("Look again")} | by_hand | {"back": _("Back")}
-        answer = await app.push_screen_wait(Dialog(title, body, choices, classes="wide"))
+        choices = tables | {"again": _("Look again")} | by_hand
+        answer = await app.push_screen_wait(picker(title, choices, body=body, classes="wide"))
     if answer == "type":
         answer = await app.push_screen_wait(Question(title, _("Address")))
-    return None if answer is None or answer == "back" else parse_address(answer)
+    return None if answer is None else parse_address(answer)
 
 
 async def _knock(

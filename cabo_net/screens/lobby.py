@@ -11,9 +11,9 @@ from cabo_net.i18n import _
 from cabo_net.messages import Command, State
 from cabo_net.screens.board import Log
 from cabo_net.screens.cards import FAINT, GOLD
-from cabo_net.screens.dialogs import Choices, Dialog
+from cabo_net.screens.dialogs import Choices, Dialog, picker
 from cabo_net.screens.seated import Seated
-from cabo_net.screens.settings import bot_choices
+from cabo_net.screens.settings import assist_words, bot_choices
 from cabo_net.screens.sheets import rules_dialog
 
 
@@ -56,7 +56,7 @@ class Lobby(Seated):
                 choices["add-bot"] = _("Add a bot")
             if len(state.seats) > 1:
                 choices["remove"] = _("Remove a player or a bot")
-            choices["assist"] = _assist_words(state)
+            choices["assist"] = assist_words(state.assist)
         return choices | {"rules": _("Rules"), "chat": _("Chat"), "leave": _("Leave")}
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
@@ -81,22 +81,16 @@ class Lobby(Seated):
         elif action == "assist":
             sitting.send(Command("assist"))
         elif action == "add-bot":
-            if bot := await ask(Dialog(_("Add a bot"), choices=bot_choices(), start="medium")):
+            if bot := await ask(picker(_("Add a bot"), bot_choices(), "medium")):
                 sitting.send(Command("add-bot", bot=bot))
         elif action == "remove":
             others = {s.key.hex(): s.name for n, s in enumerate(state.seats) if n != state.seat}
-            if key := await ask(Dialog(_("Remove a player or a bot"), choices=others)):
+            if key := await ask(picker(_("Remove a player or a bot"), others)):
                 sitting.send(Command("remove", bytes.fromhex(key)))
         elif action == "rules":
             await ask(rules_dialog(state.rules))
         else:
             await self.chat()
-
-
-def _assist_words(state: State) -> str:
-    return _("Known cards stay visible: {choice}").format(
-        choice=_("Yes") if state.assist else _("No")
-    )
 
 
 def _seat_list(state: State) -> Text:
@@ -110,6 +104,6 @@ def _seat_list(state: State) -> Text:
             note = _("you") if number == state.seat else _("bot") * (seat.role == "bot")
             line.append(seat.name, "bold").append(f" ({note})" * bool(note), FAINT)
         lines.append(line)
-    notes = ["", rules_name(state.rules.name), _assist_words(state)]
+    notes = ["", rules_name(state.rules.name), assist_words(state.assist)]
     notes += [_("Spectators: {count}").format(count=state.watchers)] * bool(state.watchers)
     return Text("\n").join([*lines, *(Text(note, FAINT) for note in notes)])

@@ -21,10 +21,10 @@ from cabo_net.follow.sitting import Sitting
 from cabo_net.i18n import _
 from cabo_net.screens.app import CaboApp
 from cabo_net.screens.cards import Look, Size, draw_card
-from cabo_net.screens.dialogs import Dialog, Question
+from cabo_net.screens.dialogs import Dialog, Question, picker
 from cabo_net.screens.flows import join_table, learn, sit
 from cabo_net.screens.replay import ReplayScreen
-from cabo_net.screens.settings import bot_choices, edit_settings
+from cabo_net.screens.settings import assist_words, bot_choices, edit_settings
 from cabo_net.table import save
 from cabo_net.table.opening import (
     FIRST_OPPONENT,
@@ -105,20 +105,18 @@ async def _set_up(app: CaboApp) -> Sitting | None:
         if len(seated) > 1:
             choices["remove"] = _("Remove a player or a bot")
         choices["rules"] = f"{_('Rules')}: {rules_name(setup.rules.name)}"
-        visible = _("Yes") if setup.assist else _("No")
-        choices["assist"] = _("Known cards stay visible: {choice}").format(choice=visible)
-        dialog = Dialog(_("At the table:"), ", ".join(seated), choices, answer)
-        answer = await ask(dialog)
+        choices["assist"] = assist_words(setup.assist)
+        answer = await ask(picker(_("At the table:"), choices, answer, ", ".join(seated)))
         match answer:
             case "start":
                 return _deal(people, bots, setup)
             case "bot":
-                bots += filter(None, [await ask(Dialog(_("Add a bot"), "", bot_choices(), "easy"))])
+                bots += filter(None, [await ask(picker(_("Add a bot"), bot_choices(), "easy"))])
             case "person":
                 people += filter(None, [await ask(Question(_("Name"), limit=MAX_NAME))])
             case "remove":
                 others = {str(number): name for number, name in enumerate(seated) if number}
-                if number := int(await ask(Dialog(choices[answer], "", others)) or 0):
+                if number := int(await ask(picker(choices[answer], others)) or 0):
                     people.pop(number) if number < len(people) else bots.pop(number - len(people))
             case "rules":
                 setup.rules = PRESETS[await _choose_rules(app) or setup.rules.name]
@@ -130,12 +128,12 @@ async def _set_up(app: CaboApp) -> Sitting | None:
 
 async def _choose_rules(app: CaboApp) -> str | None:
     choices = {name: rules_name(name) for name in PRESETS}
-    return await app.push_screen_wait(Dialog(_("Rules"), choices=choices))
+    return await app.push_screen_wait(picker(_("Rules"), choices))
 
 
 async def _replay(app: CaboApp) -> None:
     choices = await asyncio.to_thread(_recent_games) | {"file": _("Open a file")}
-    answer = await app.push_screen_wait(Dialog(_("Replay a game"), choices=choices))
+    answer = await app.push_screen_wait(picker(_("Replay a game"), choices))
     if answer == "file":
         answer = await app.push_screen_wait(Question(_("Open a file"), limit=1000))
     if answer:

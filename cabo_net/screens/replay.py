@@ -13,7 +13,7 @@ from cabo_net.follow.choice import Button
 from cabo_net.follow.replay import frames, player_names
 from cabo_net.i18n import _
 from cabo_net.screens.board import Bar, Board, Felt
-from cabo_net.screens.dialogs import Dialog
+from cabo_net.screens.dialogs import picker
 from cabo_net.screens.layout import Picture
 from cabo_net.screens.sheets import rules_dialog
 
@@ -68,7 +68,7 @@ class ReplayScreen(Screen[None]):
         ask, last = self.app.push_screen_wait, len(self._frames) - 1
         if action == "menu":
             choices = {button.action: button.label for button in self._buttons()[2:]}
-            action = await ask(Dialog(_("Menu"), choices=choices))
+            action = await ask(picker(_("Menu"), choices))
         ends = [n for n, frame in enumerate(self._frames) if frame.scene.scores]
         jumps = {
             "back": max(self.index - 1, 0),
@@ -94,7 +94,7 @@ class ReplayScreen(Screen[None]):
 
     async def _choose_eyes(self, extra: dict[str, str]) -> bool:
         choices = extra | {str(seat): name for seat, name in enumerate(self._names)}
-        answer = await self.app.push_screen_wait(Dialog(_("See as"), choices=choices))
+        answer = await self.app.push_screen_wait(picker(_("See as"), choices))
         if answer:
             self.seat = None if answer == "all" else int(answer)
             self._frames, self._advice = frames(self._record, self.seat), {}
@@ -111,7 +111,7 @@ class ReplayScreen(Screen[None]):
             choices[str(index)], self._advice[index] = words[0], "\n".join(words)
         title = _("The costliest moves of {name}").format(name=self._names[seat])
         body = "" if choices else _("The coach finds no costly move. Well played!")
-        answer = await self.app.push_screen_wait(Dialog(title, body, choices, classes="wide"))
+        answer = await self.app.push_screen_wait(picker(title, choices, body=body, classes="wide"))
         if answer in choices:
             self.index = int(answer)
 

@@ -22,6 +22,10 @@ def bot_choices() -> dict[str, str]:
     return {name: f"{name:8}{words}" for name, words in descriptions.items()}
 
 
+def assist_words(assist: bool) -> str:
+    return _("Known cards stay visible: {choice}").format(choice=_("Yes") if assist else _("No"))
+
+
 def pace_words(pace: float) -> str:
     return _("Pace: {seconds} s a move").format(seconds=f"{pace:g}")
 

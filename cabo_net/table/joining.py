@@ -38,9 +38,8 @@ class Guest:
         self.name, self.role = name, role
         self.copy: Save | None = None
         self._kept: object = None
-        holder = (
-            f"\t{name}" if role == "watcher" else name
-        )  # Watching must not use a seat's ticket.
+        # Watching must not use a seat's ticket.
+        holder = f"\t{name}" if role == "watcher" else name
         line, self._ticket = dial(address, "table", holder, code)
         self.connection = Connection(RemoteLink(line), name, role, self._keep)
         self.connection.answered.wait(ANSWER_SECONDS)

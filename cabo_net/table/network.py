@@ -6,6 +6,7 @@ from time import monotonic
 from cabo_net.lan.caller import Caller
 from cabo_net.lan.discovery import Announcer, Notice
 from cabo_net.lan.listener import Listener
+from cabo_net.lan.tickets import reserve
 from cabo_net.messages import FromClient, FromHost, Reader, Refused, encode
 from cabo_net.table.table import Table
 
@@ -21,6 +22,7 @@ class Network:
         self._listener, self._table, self._lan = listener, table, table.setup.lan
         self._host_name = host_name
         self._callers: dict[bytes, Caller] = {}
+        self._reserved = [reserve(seat.key) for seat in table.setup.people_here]
         self._announcer = Announcer(listener.addresses)
         self.addresses, self.code, self.wake = listener.addresses, self._lan.code, listener.wake
         listener.serve("table", table.setup.table, self._lan.secret_key, self.code, self)
@@ -69,3 +71,5 @@ class Network:
             list(self.wait(0.02))
         self._listener.close()
         self._announcer.close()
+        for reservation in self._reserved:
+            reservation.release()

@@ -14,6 +14,12 @@ from cabo_net import home
 from cabo_net.table.setup import FORMAT, Setup
 
 SUFFIX = ".private"
+LAST_TABLE = "last-table.json"
+
+
+class LastTable(msgspec.Struct):
+    format: int
+    path: str
 
 
 class Save:
@@ -86,8 +92,7 @@ class Save:
         return setup, record
 
     def setup(self) -> Setup:
-        content = files.read_json(self._private, FORMAT, "a table's private file")
-        return files.convert(content, Setup, str(self._private))
+        return files.read_json(self._private, FORMAT, Setup)
 
     def _spare(self) -> "Save":
         stem, suffix = self.path.stem, self.path.suffix
@@ -97,15 +102,16 @@ class Save:
 
 def remember(save: Save) -> None:
     """So that `--resume` alone finds a table that is saved outside the user's own folder."""
-    with suppress(OSError):
-        files.write_private(home.folder("") / "last-table", bytes(save.path.absolute()))
+    with suppress(OSError, UnicodeError):
+        note = LastTable(FORMAT, str(save.path.absolute()))
+        files.write_private(home.folder("") / LAST_TABLE, msgspec.json.encode(note))
 
 
 def latest(*kinds: str) -> Save | None:
     """The user's newest save of these kinds that can go on."""
     paths = [path.with_suffix("") for path in home.folder("games").glob(f"*{SUFFIX}")]
-    with suppress(OSError, UnicodeError):
-        paths.append(Path((home.folder("") / "last-table").read_bytes().decode()))
+    with suppress(CaboError):
+        paths.append(Path(files.read_json(home.folder("") / LAST_TABLE, FORMAT, LastTable).path))
     saves = [save for save in map(Save, set(paths)) if save.can_resume]
     for save in sorted(saves, key=lambda save: save._private.stat().st_mtime, reverse=True):
         with suppress(CaboError):

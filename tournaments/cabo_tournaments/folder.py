@@ -54,8 +54,7 @@ class Tournament:
                 f"{folder} holds no tournament: it has no {PLAN}. "
                 "Name the --out folder of a `cabo tournament run`."
             )
-        content = files.read_json(folder / PLAN, FORMAT, "a tournament's plan")
-        self.plan = files.convert(content, Plan, str(folder / PLAN))
+        self.plan = files.read_json(folder / PLAN, FORMAT, Plan)
         self.secret = Secret(self.plan.secret)
         self.names = [entrant.name for entrant in self.plan.entrants]
         self.entries = [

@@ -135,8 +135,7 @@ class Inbox:
         with FileLock(self._hidden / "lock"):
             ledger, before = Ledger(FORMAT, os.urandom(8).hex()), b""
             if path.exists():
-                content = files.read_json(path, FORMAT, "a list of entries")
-                ledger = files.convert(content, Ledger, str(path))
+                ledger = files.read_json(path, FORMAT, Ledger)
                 before = msgspec.json.encode(ledger)
             yield ledger
             if (after := msgspec.json.encode(ledger)) != before:

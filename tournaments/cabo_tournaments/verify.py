@@ -49,8 +49,7 @@ def verify(tournament: Tournament, announced_hash: str | None = None) -> Standin
         standings = summarise(tournament, store)
     path = tournament.folder / STANDINGS
     if path.exists():
-        content = files.read_json(path, FORMAT, "a tournament's standings")
-        _compare(files.convert(content, Standings, str(path)), standings)
+        _compare(files.read_json(path, FORMAT, Standings), standings)
     return standings
 
 

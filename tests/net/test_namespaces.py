@@ -1,0 +1,115 @@
+"""Real processes on machines of their own: network namespaces joined by a bridge."""
+
+import os
+import re
+import shutil
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from cabo import Record
+from harness import KITCHEN_TABLE, moves_in, need, wait_for
+
+MACHINES = ("host", "ana", "bao")
+PARTITION_SECONDS = 20
+
+
+class Lan:
+    def __init__(self, cabo):
+        self._cabo, self._tag = cabo, f"cabo{os.urandom(4).hex()}"
+
+    def build(self):
+        made = shutil.which("ip") and subprocess.run(["ip", "netns", "add", f"{self._tag}-switch"])
+        need(made and made.returncode == 0, "iproute2 and the right to make network namespaces")
+        self.ip("switch", "link add bridge0 up type bridge mcast_snooping 0")
+        for number, name in enumerate(MACHINES, 1):
+            subprocess.run(["ip", "netns", "add", f"{self._tag}-{name}"], check=True)
+            self.ip("switch", f"link add {name} type veth peer name eth0 netns {self._tag}-{name}")
+            self.ip("switch", f"link set dev {name} master bridge0 up")
+            self.ip(name, f"address add 192.0.2.{number}/24 dev eth0")
+            self.ip(name, f"address add 2001:db8::{number}/64 dev eth0 nodad")
+            for device in ("eth0", "lo"):
+                self.ip(name, f"link set {device} up")
+
+    def remove(self):
+        for name in ("switch", *MACHINES) if shutil.which("ip") else ():
+            subprocess.run(["ip", "netns", "delete", f"{self._tag}-{name}"], capture_output=True)
+
+    def ip(self, machine, command):
+        subprocess.run(["ip", "-n", f"{self._tag}-{machine}", *command.split()], check=True)
+
+    def start(self, machine, *words):
+        prefix = ("ip", "netns", "exec", f"{self._tag}-{machine}")
+        return self._cabo.start(*words, prefix=prefix, env={"CABO_HOME": machine})
+
+
+@pytest.fixture
+def lan(cabo):
+    lan = Lan(cabo)
+    try:
+        lan.build()
+        yield lan
+    finally:
+        cabo.end_all()
+        lan.remove()
+
+
+def result(command):
+    return re.search(r"\w+ \d+, \w+ \d+\n.*win", command.ends())[0]
+
+
+def test_a_table_is_found_and_its_game_outlasts_a_partition(lan):
+    host = lan.start("host", "host", "--headless", "--record", "game.json", "--pace", 0.01)
+    assert host.said("Address:") == "192.0.2.1:7420  [2001:db8::1]:7420"
+    ana = lan.start("ana", "join", "--bot", KITCHEN_TABLE)
+    assert ana.said("standard rules") == "· free seats: 2 · 192.0.2.1:7420"
+    ana.type(host.said("Code:").lower())
+    bao = lan.start("bao", "join", "2001:db8::1", "--code", host.said("Code:"), "--bot", "easy")
+    wait_for(lambda: len(moves_in("game.json")) > 5)
+    lan.ip("switch", "link set bao nomaster")
+    until = time.monotonic() + PARTITION_SECONDS
+    host.said("easy has lost the connection")
+    bao.said("The host does not answer")
+    wait_for(lambda: time.monotonic() > until)
+    lan.ip("switch", "link set bao master bridge0")
+    results = {result(each) for each in (host, ana, bao)}
+    assert len(results) == 1 and "The host is back" in bao.text and "A bot plays" not in host.text
+
+
+def test_a_player_takes_over_from_a_killed_host(lan):
+    host = lan.start(
+        "host", "host", "--headless", "--open", "--record", "game.json", "--pace", 0.02
+    )
+    host.said("Address:")
+    players = [
+        lan.start(n, "join", "192.0.2.1", "--bot", "easy", "--name", n) for n in MACHINES[1:]
+    ]
+
+    def kept(machine):
+        return next(Path(machine, "games").glob("*.json"), "none")
+
+    wait_for(lambda: moves_in(kept("ana")))
+    for each in (host, *players):
+        each.kill()
+        each.wait()
+    before = Record.read(kept("ana"))
+    assert before.rounds == Record.read("game.json").rounds[: len(before.rounds)]
+    heir = lan.start("ana", "host", "--take-over", "--headless")
+    code = heir.said("Code:")
+    players = [
+        lan.start(n, "join", "--code", code, "--bot", "easy", "--name", n) for n in MACHINES[1:]
+    ]
+    assert len({result(each) for each in (heir, *players)}) == 1
+    after = max(map(Record.read, Path("bao/games").glob("*.json")), key=lambda r: len(r.rounds))
+    assert after.players == before.players and after.replay().over
+    assert after.rounds[: len(before.rounds)] == before.rounds and "A bot plays" not in heir.text
+
+
+def test_entries_are_found_like_a_table(lan):
+    desk = lan.start("host", "tournament", "serve", "entries")
+    assert (
+        "Entered" in lan.start("ana", "submit", KITCHEN_TABLE, "--code", desk.said("Code:")).ends()
+    )
+    assert "No table was found" in lan.start("bao", "join").ends(1)

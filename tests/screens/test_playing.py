@@ -1,0 +1,142 @@
+"""Whole games, by keys and by mouse."""
+
+from pathlib import Path
+
+import pytest
+
+from cabo import Record, Rules
+from cabo_bots.entry import find_bot
+from cabo_bots.ladder import built_in
+from cabo_bots.limits import Limits
+from cabo_net.follow import lesson
+from cabo_net.follow.sitting import Sitting
+from cabo_net.home import Preferences
+from cabo_net.screens.menu import menu
+from cabo_net.table import opening, save
+from cabo_net.table.joining import Guest
+from cabo_net.table.setup import Setup
+from screens.driver import Puppet, driving
+
+SHORT = Rules(score_limit=20, reset_to=10)
+by_keys_and_by_mouse = pytest.mark.parametrize("mouse", [False, True], ids=["keys", "mouse"])
+
+
+def local_game(people, bots):
+    seats = opening.seats_for(people, list(map(find_bot, bots)), Limits())
+    setup = Setup(rules=SHORT, deck_key=b"1")
+    return Sitting.hosting(opening.local_table(setup, seats, Path("game.json")))
+
+
+async def play_on(driver, made):
+    player = built_in("hard", 0)
+    while view := await driver.next_decision():
+        made.append((view.seat, player.act(view)))
+        await driver.make(made[-1][1])
+
+
+def recorded(*seats):
+    rounds = Record.read("game.json").rounds
+    return [move for played in rounds for move in played.moves if move[0] in seats]
+
+
+@by_keys_and_by_mouse
+async def test_a_whole_game_and_a_rematch(mouse):
+    async with driving(local_game(["Ana"], ["easy", "medium"]), mouse) as driver:
+        await play_on(driver, made := [])
+        game = Record.read("game.json").replay()
+        assert game.over and made == recorded(0)
+        assert "win" in driver.text and all(str(total) in driver.text for total in game.totals)
+        await driver.choose("rematch")
+        await driver.sees("Pick two of your cards")
+        assert Record.read("game-1.json").replay().totals == game.totals
+
+
+@by_keys_and_by_mouse
+async def test_every_kind_of_move(mouse):
+    puppet = Puppet((1, 2, 3, 3, 4, 4, 4, 4, 6, 7, 5, 9, 5, 11, 5, 0, 5, 13, 13))
+    mine = ["look 3 1", "draw", "peek 2", "draw", "spy 1 3", "draw", "swap 0 1 2", "draw"]
+    mine += [
+        "replace 3 2",
+        "draw",
+        "replace 0 1 2",
+        "left",
+        "right",
+        "take 4",
+        "draw",
+        "discard",
+        "cabo",
+    ]
+    async with driving(puppet.sitting, mouse) as driver:
+        for move in mine:
+            await driver.next_decision()
+            await driver.make(move)
+            await driver.until(lambda move=move: puppet.game.history()[1][0][1][-1:] == [(0, move)])
+            while puppet.game.to_move == 1 and puppet.game.round == 1:
+                puppet.play(puppet.game.view(1).options[0])
+        await driver.sees("Ana called with")
+
+
+async def test_shortcuts_escape_and_questions():
+    puppet = Puppet((1, 2, 3, 3, 4, 4, 4, 4, 6))
+    puppet.play("look 0 1", "look 0 1")
+    async with driving(puppet.sitting) as driver:
+        await driver.next_decision()
+        for keys, words in (("c", "Call Cabo?"), ("q", "Leave the table?"), ("?", "Kamikaze")):
+            await driver.press(keys)
+            await driver.sees(words)
+            await driver.press("enter")
+        await driver.press("t", "1", "escape", "escape")
+        await driver.sees("Your turn.")
+        assert puppet.step == 2
+        await driver.press("-", "t", "3", "4", "e")
+        assert puppet.game.view(0).rows[0] == (1, 2, 6)
+        assert Preferences.load().pace == 0.4
+
+
+async def test_the_lesson_leads_to_a_game_that_can_be_left_and_taken_up_again():
+    async with driving(menu) as driver:
+        await driver.choose("learn")
+        await driver.until(lambda: driver.table)
+        for words, move, _ in lesson.steps():
+            await driver.next_decision()
+            assert words[:40] in " ".join(driver.text.split())
+            await driver.make(move)
+        await driver.next_decision()
+        await driver.choose("play")
+        await driver.make("look 0 1")
+        before = await driver.next_decision()
+        await driver.press("q")
+        await driver.choose("yes")
+        await driver.choose("resume")
+        await driver.until(lambda: driver.table)
+        assert await driver.next_decision() == before and save.latest("local")
+
+
+async def test_two_people_share_a_keyboard():
+    async with driving(local_game(["Ana", "Ana"], [])) as driver:
+        made = []
+        while True:
+            await play_on(driver, made)
+            if "ready" not in driver.app.screen.choices:
+                break
+            assert "Pass the keyboard to Ana" in driver.text and "░" not in driver.text
+            await driver.choose("ready")
+        assert made == recorded(0, 1) and "Ana 2" in driver.text
+
+
+async def test_a_host_fills_its_lobby_and_chat_stays_text():
+    setup = Setup(seats=opening.seats_for(["Ana"], [], Limits()))
+    host = opening.new_table(setup, None, opening.HostChoice("127.0.0.1", 0))
+    async with driving(Sitting.hosting(host)) as driver:
+        await driver.sees(host.network.code)
+        guest = Guest(host.network.addresses[0], host.network.code, "[/]\x1b[2J小明", "person")
+        await driver.sees("2. [/]?[2J小明")
+        await driver.choose("chat")
+        await driver.press(*"[b]hi", "enter")
+        await driver.sees("<Ana> [b]hi")
+        for answer in ("add-bot", "hard", "remove", setup.seats[1].key.hex(), "assist", "start"):
+            await driver.choose(answer)
+        await driver.sees("Pick two of your cards")
+        assert setup.names == ["Ana", "hard"] and setup.assist
+        assert guest.connection.refused.reason == "removed"
+        guest.close()

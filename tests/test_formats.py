@@ -1,0 +1,85 @@
+"""What a release stored must open in every later one. Add samples here; never change one."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from cabo import CaboError, Record, Rules
+from cabo.rules import load_rules
+from cabo_bots.entry import read_command
+from cabo_net.home import Preferences
+from cabo_net.lan.tickets import Ticket
+from cabo_net.table.save import Save, latest
+from cabo_tournaments.folder import Tournament
+from cabo_tournaments.inbox import Inbox
+from cabo_tournaments.settings import choose
+from cabo_tournaments.verify import verify
+from harness import SAMPLES
+
+
+@pytest.fixture(autouse=True)
+def _samples(monkeypatch):
+    shutil.copytree(SAMPLES, ".", dirs_exist_ok=True)
+    monkeypatch.setenv("CABO_HOME", str(Path("home-1").absolute()))
+
+
+def test_a_record(cabo):
+    scores = [[0, 14], [16, 0], [0, 20]]
+    result = {"over": True, "scores": scores, "totals": [16, 34], "winners": [0]}
+    assert cabo.json("replay", "record-1.json") == result
+
+
+def test_typed_files():
+    assert load_rules("house-rules-1.toml") == Rules(
+        True, "cards", "at-least", "at-least", 60, 30, 5
+    )
+    assert read_command(Path("bot-1")) == ["node", "bot.js"]
+    bots, settings = choose(Path("settings-1.toml"), {})
+    assert (bots, settings.deals, settings.limits.memory_mb) == (["easy", "hard"], 7, 512)
+
+
+def test_a_saved_table_keeps_its_moves_and_its_decks_to_come():
+    setup, record = Save(Path("table-1.json")).load()
+    assert (setup.names, setup.lan.code) == (["easy", "Bảo"], "K7Q-M2X")
+    game = record.replay(setup.deck_seed)
+    assert game.view(1).drawn == 6
+    while game.round == 1:
+        game.play(game.to_move, game.view(game.to_move).options[0])
+    assert Record.of(game, setup.names).rounds[1].deck[:8] == (0, 1, 5, 6, 12, 2, 3, 10)
+
+
+def test_a_home_folder():
+    assert Preferences.load() == Preferences(name="Bảo", language="vi")
+    assert latest("lan").path.name == "table-1.json"
+    copy, _ = latest("copy").load()
+    ticket = Ticket(copy.table, "Bảo")
+    ticket.release()
+    assert (ticket.key, ticket.stub.code) == (copy.seats[1].key, "K7QM2X")
+
+
+def test_a_tournament_still_verifies():
+    summary = verify(Tournament(Path("tournament-1")))
+    assert [(row.bot, row.wins) for row in summary.standings] == [("medium", 4), ("caller", 0)]
+
+
+def test_collected_entries():
+    deadline, [(claim, is_in)] = Inbox(Path("entries-1")).listing()
+    assert (deadline.year, claim.name, claim.versions, is_in) == (2031, "caller", 1, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [
+        ("record-1.json", Record.read),
+        ("table-1.json.private", lambda path: Save(path.with_suffix("")).load()),
+        ("tournament-1/tournament.json", lambda path: Tournament(path.parent)),
+        ("entries-1/.inbox/ledger.json", lambda path: Inbox(path.parents[1])),
+    ],
+)
+def test_a_newer_format_is_named(name, read):
+    path = Path(name)
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"format": 2}))
+    with pytest.raises(CaboError, match=r"format 2.*Upgrade Cabo"):
+        read(path)
