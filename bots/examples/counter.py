@@ -27,10 +27,10 @@ def act(view):
         return view.options[0]
     row, average = view.rows[view.seat], unseen_average(view)
     slots, points = worst_set(row, average)
+    # The others keep low cards, so their unknown ones get lower as the round goes on.
+    guess = max(2.5, average - view.turns / len(view.rows) / 2)
 
     if view.phase == "turn":
-        # The others keep low cards, so their unknown ones get lower as the round goes on.
-        guess = max(2.5, average - view.turns / len(view.rows) / 2)
         sums = [sum(guess if card is None else card for card in each) for each in view.rows]
         mine = sums.pop(view.seat)
         if "cabo" in view.options and None not in row and mine + 3 <= min(sums):
@@ -39,9 +39,20 @@ def act(view):
             return f"take {slots}"
         return "draw"
 
-    if None in row and view.caller is None:  # Knowing a card is worth a few points.
-        if view.drawn in (7, 8):
-            return f"peek {row.index(None)}"
-        if view.drawn <= average or view.drawn in row:
-            return f"replace {row.index(None)}"
-    return f"replace {slots}" if view.drawn < points else "discard"
+    theirs = [
+        (guess if card is None else card, seat, slot)
+        for seat, each in enumerate(view.rows)
+        for slot, card in enumerate(each)
+        if seat != view.seat
+    ]
+    lowest, seat, slot = min(theirs)
+    if view.drawn in (11, 12) and " " not in slots and lowest < points - 1:
+        return f"swap {slots} {seat} {slot}"
+    if view.drawn in (7, 8) and None in row and " " not in slots:
+        return f"peek {row.index(None)}"
+    if view.drawn < points:
+        return f"replace {slots}"
+    if None in row and view.drawn in row and view.caller is None:
+        return f"replace {row.index(None)}"  # A pair can go in one exchange later.
+    unknown = [(seat, slot) for _, seat, slot in theirs if view.rows[seat][slot] is None]
+    return "spy {} {}".format(*unknown[0]) if view.drawn in (9, 10) and unknown else "discard"

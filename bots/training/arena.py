@@ -208,8 +208,8 @@ def deal(arena: Arena, game: int) -> None:
     for slot in range(4, 4 + randrange(1, 5) * (random() < 0.025)):
         table[t.DECK_SIZE] -= 1
         table[t.SIZES + clumsy] += 1
-        seen = t.SEEN_BY_ALL * (random() < 0.7)
-        table[t.place(clumsy, slot)] = deck[table[t.DECK_SIZE]] | t.UNTOLD | seen
+        shown = t.SEEN_BY_ALL * (random() < 0.7)
+        table[t.place(clumsy, slot)] = deck[table[t.DECK_SIZE]] | t.UNTOLD | shown
     table[t.CALLER], table[t.HAND], table[t.TURNS] = t.NONE, t.NONE, 0
     arena.mover[game] = arena.starter[game]
 

@@ -12,7 +12,7 @@ from cabo_bots.ladder.expert import choices, features, reading, table
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Nothing allocates, so reference counting can go: it took most of the time.
-OPTIONS = {"_nrt": False, "fastmath": {"contract", "reassoc", "arcp"}, "error_model": "numpy"}
+OPTIONS: Any = {"_nrt": False, "fastmath": {"contract", "reassoc", "arcp"}, "error_model": "numpy"}
 
 for module in (table, reading, choices, features):
     for _, member in getmembers(module, isfunction):

@@ -204,7 +204,7 @@ def main() -> None:
     parser.add_argument("--seats", type=int, nargs=2, default=(2, 2), metavar=("FEWEST", "MOST"))
     parser.add_argument("--steps", type=int, default=20_000, help=f"of {GAMES} decisions each")
     parser.add_argument("--start", type=Path, help="weights to go on from")
-    parser.add_argument("--hidden", type=int, nargs="+", default=(192, 96, 64))
+    parser.add_argument("--hidden", type=int, nargs="+", default=(256, 128, 64))
     parser.add_argument("--self-play", type=float, default=0.35)
     parser.add_argument("--rate", type=float, default=1e-3)
     parser.add_argument("--batch", type=int, default=3072)

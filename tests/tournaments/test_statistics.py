@@ -39,7 +39,7 @@ def test_a_better_bot_is_found_early_and_its_share_is_covered():
 @pytest.mark.parametrize("shared_luck", [0, 0.7])
 def test_the_intervals_cover_the_truth_about_95_percent_of_the_time(thorough, shared_luck):
     """With `shared_luck`, a deal often decides both seatings of a pairing the same way."""
-    rng, truth, covered = np.random.default_rng(3), np.array([-0.6, -0.1, 0.2, 0.5]), []
+    rng, truth, covered = np.random.default_rng(3), np.array([-0.6, -0.2, 0.2, 0.6]), []
     for _ in range(1000 if thorough else 60):
         wins = Wins(4)
         for deal in range(1, 61):
@@ -63,6 +63,15 @@ def test_an_unbeaten_bot_has_a_finite_rating_and_a_real_interval():
     values, margins, apart = wins.ratings()
     assert 1800 < values[0] < 3000 and 50 < margins[0] < 1000
     assert apart[0, 1] and not apart[1, 2]
+
+
+def test_a_hopeless_bot_does_not_blur_the_others():
+    wins = Wins(3)
+    for deal in range(1, 401):
+        for winner, loser in ((deal % 2, 1 - deal % 2), (0, 2), (1, 2)):
+            wins.add(deal, winner, loser)
+    values, margins, _ = wins.ratings()
+    assert values[:2] == pytest.approx([1500, 1500], abs=5) and max(margins[:2]) < 20
 
 
 def test_100_points_mean_64_percent():

@@ -46,21 +46,21 @@ class Wins:
         self._deals = max(self._deals, deal)
 
     def point_ratings(self) -> Floats:
-        return _on_scale(_fit(self.table)[0])
+        return _on_scale(*_fit(self.table))
 
     def ratings(self) -> Ratings:
         strengths, curvature = _fit(self.table)
         resampled = [_fit(self._counts[:, :, n], strengths)[0] for n in range(1, RESAMPLES + 1)]
-        centring = np.eye(len(strengths)) - 1 / len(strengths)
+        centring = _centring(curvature)
         # An unbeaten bot is unbeaten in every resample too, so the model's own error is a floor.
         spreads = [np.cov(resampled, rowvar=False), np.linalg.inv(curvature)]
-        spreads = [centring @ spread @ centring for spread in spreads]
+        spreads = [centring @ spread @ centring.T for spread in spreads]
         own = np.maximum(*(np.diag(spread) for spread in spreads))
         paired = np.maximum(*(np.add.outer(np.diag(s), np.diag(s)) - 2 * s for s in spreads))
         quantile = _t_quantile(max(self._deals - 1, 1))
         gaps = np.subtract.outer(strengths, strengths)
         apart = gaps**2 > quantile**2 * paired + 1e-9
-        return Ratings(_on_scale(strengths), SCALE * quantile * np.sqrt(own), apart)
+        return Ratings(_on_scale(strengths, curvature), SCALE * quantile * np.sqrt(own), apart)
 
 
 @lru_cache(maxsize=1024)
@@ -87,8 +87,17 @@ def _fit(wins: Floats, start: Floats | None = None) -> tuple[Floats, Floats]:
     return strengths, curvature
 
 
-def _on_scale(strengths: Floats) -> Floats:
-    ratings: Floats = MEAN + SCALE * (strengths - strengths.mean())
+def _centring(curvature: Floats) -> Floats:
+    """Takes off the field's mean, in which each bot counts by how well the games pin it down.
+
+    In a plain mean, one bot that loses every game would blur everybody's rating.
+    """
+    centring: Floats = np.eye(len(curvature)) - np.diag(curvature) / np.trace(curvature)
+    return centring
+
+
+def _on_scale(strengths: Floats, curvature: Floats) -> Floats:
+    ratings: Floats = MEAN + SCALE * _centring(curvature) @ strengths
     return ratings
 
 
