@@ -101,8 +101,8 @@ def _fault(kind: FaultKind, error: BaseException, home: Path) -> Fault:
     report.stack[:] = [frame for frame in report.stack if frame.filename != __file__]
     where = f" at {Path(own[-1].filename).name}, line {own[-1].lineno}" if own else ""
     text = str(error)[:300]
-    if isinstance(error, SyntaxError):
-        where, text = f" at {Path(error.filename or '').name}, line {error.lineno}", error.msg
+    if isinstance(error, SyntaxError) and error.filename:
+        where, text = f" at {Path(error.filename).name}, line {error.lineno}", error.msg
     what = f"raised {type(error).__name__}{where}: {text}".removesuffix(": ") + _advice(error)
     if isinstance(error, MemoryError):
         kind, what = "memory", f"ran out of memory{where}"
