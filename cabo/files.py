@@ -105,7 +105,8 @@ def keyword(text: str) -> str:
 def suggest(word: str, choices: Collection[str]) -> str:
     from difflib import get_close_matches
 
-    close = get_close_matches(word[:100], choices, n=1)
+    close = [each for each in choices if word and each.casefold().startswith(word.casefold())]
+    close = close or get_close_matches(word[:100], choices, n=1)
     return f" Did you mean {close[0]}?" if close else f" The choices are: {', '.join(choices)}."
 
 

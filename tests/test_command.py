@@ -61,6 +61,8 @@ def test_a_users_own_random_py_shadows_nothing(cabo):
         ("host --open --code x", 2, "either --code or --open"),
         ("host --seats 6", 2, "--seats"),
         ("replay missing.json", 1, "Cannot read missing.json"),
+        ("tournament games . --result loss", 2, "Add --bot"),
+        ("tournament run easy hard --scheduler tls://127.0.0.1:1", 1, "--tls DIR"),
         ("tournament report .", 1, "holds no tournament"),
         ("tournament run easy", 1, "needs 2 bots"),
     ],

@@ -61,7 +61,7 @@ def test_a_home_folder():
 
 def test_a_tournament_still_verifies():
     summary = verify(Tournament(Path("tournament-1")))
-    assert [(row.bot, row.wins) for row in summary.standings] == [("medium", 4), ("caller", 0)]
+    assert [(row.bot, row.wins) for row in summary.standings] == [("medium", 3), ("caller", 1)]
 
 
 def test_collected_entries():

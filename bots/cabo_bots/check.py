@@ -21,6 +21,7 @@ FREE_MOVES = 6
 class Verdict:
     name: str
     games: int = 0
+    is_cut_short: bool = False
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
     fault: Fault | None = None
     position: str = ""
@@ -31,7 +32,8 @@ class Verdict:
         if not self.fault:
             watch = self.stopwatch
             return (
-                f"{self.name} passed: {watch.moves} moves in {self.games} games, with no fault.\n"
+                f"{self.name} passed: {watch.moves} moves in {self.games} games, with no fault."
+                f"{' It is slow, so the check was cut short.' * self.is_cut_short}\n"
                 f"Time per move: {1000 * watch.seconds / watch.moves:.2f} ms on average, "
                 f"{1000 * watch.slowest:.1f} ms at most."
             )
@@ -61,6 +63,7 @@ def check(name: str, bot: Bot, seconds: float = float("inf")) -> Verdict:
                     return verdict
                 verdict.games += 1
                 if monotonic() - began > seconds:
+                    verdict.is_cut_short = True
                     return verdict
     return verdict
 

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import msgspec
@@ -12,6 +12,8 @@ from cabo.text import clean_name, distinct_names
 from cabo_bots.ladder import LADDER
 
 MAX_NAME = 40
+INBOX = ".inbox"
+"""Marks a folder of collected entries. One of those may be called bot.py."""
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -30,21 +32,28 @@ def find_bot(typed: str) -> Entry:
     path = _existing(typed)
     if path.is_dir() and not is_bot_folder(path):
         raise CaboError(f"The folder {typed} is no bot: it holds neither bot.py nor bot.toml.")
+    if not path.is_dir() and path.suffix.lower() not in ("", ".py"):
+        raise CaboError(
+            f"{typed} is not a .py script. For a bot in another language, name the folder that "
+            "holds its bot.toml. A tournament's settings go after --settings."
+        )
     return _entry(path)
 
 
-def find_bots(typed: Iterable[str]) -> list[Entry]:
+def find_bots(typed: Iterable[str], tell: Callable[[str], None]) -> list[Entry]:
     """Each bot that is named or lies in a named folder, under a name of its own."""
     entries: list[Entry] = []
     for each in typed:
-        folder = None if files.keyword(each) in LADDER else _existing(each)
-        if folder and folder.is_dir() and not is_bot_folder(folder):
-            inside = [_entry(path) for path in sorted(folder.iterdir()) if _is_entry(path)]
-            if not inside:
-                raise CaboError(f"The folder {each} holds no .py script and no bot's folder.")
-            entries += inside
-        else:
-            entries.append(find_bot(each))
+        path = None if files.keyword(each) in LADDER else _existing(each)
+        if path and path.is_dir() and not is_bot_folder(path):
+            entries += _bots_in(path, tell)
+            continue
+        entries.append(find_bot(each))
+        if path and path.is_dir() and sum(map(_is_entry, path.iterdir())) > 1:
+            tell(
+                f"{each} holds bot.py or bot.toml, so all of it is one bot. If it is a folder of "
+                "entries, rename that file."
+            )
     return named_apart(entries)
 
 
@@ -63,7 +72,8 @@ def named_apart(entries: list[Entry]) -> list[Entry]:
 
 
 def is_bot_folder(path: Path) -> bool:
-    return os.path.isfile(path / "bot.py") or os.path.isfile(path / "bot.toml")
+    has_bot = os.path.isfile(path / "bot.py") or os.path.isfile(path / "bot.toml")
+    return has_bot and not os.path.isdir(path / INBOX)
 
 
 def read_command(folder: Path) -> list[str] | None:
@@ -86,13 +96,24 @@ def _existing(typed: str) -> Path:
         path = Path(os.path.abspath(os.path.expanduser(spelling)))
         if spelling and os.path.exists(path):
             return path
-    hint = " Check the path." if Path(typed).suffix else files.suggest(typed, LADDER)
+    choices = [*LADDER, *[f"{typed}.py"] * os.path.isfile(f"{typed}.py")]
+    hint = " Check the path." if Path(typed).suffix else files.suggest(typed, choices)
     raise CaboError(f"{typed!r} is neither a file, a folder nor a built-in bot.{hint}")
 
 
+def _bots_in(folder: Path, tell: Callable[[str], None]) -> list[Entry]:
+    held = [path for path in sorted(folder.iterdir()) if not path.name.startswith((".", "__"))]
+    if strays := [path.name for path in held if not _is_entry(path)]:
+        tell(
+            f"Passed over in {folder.name}, as neither a .py script nor a folder with bot.py or "
+            f"bot.toml: {', '.join(strays)}"
+        )
+    if len(strays) == len(held):
+        raise CaboError(f"The folder {folder} holds no .py script and no bot's folder.")
+    return [_entry(path) for path in held if _is_entry(path)]
+
+
 def _is_entry(path: Path) -> bool:
-    if path.name.startswith((".", "__")):
-        return False
     return is_bot_folder(path) if path.is_dir() else path.suffix.lower() == ".py"
 
 

@@ -35,7 +35,8 @@ class BotProcess:
         except (OSError, ValueError) as error:
             os.close(log_reading)
             self._scratch.rmdir()
-            raise Fault("load", f"cannot be started: {error}") from None
+            hint = " (is it marked as executable?)" * isinstance(error, PermissionError)
+            raise Fault("load", f"cannot be started: {error}{hint}") from None
         finally:
             os.close(log_writing)
         warden.guard(self._process.pid, str(self._scratch))

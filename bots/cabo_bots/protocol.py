@@ -36,7 +36,7 @@ def read_answer(line: bytes) -> str | None:
     except (ValueError, RecursionError):
         text = line[:60].decode(errors="replace").strip()
         what = f'wrote {text!r} instead of a line like {{"move": "draw"}}'
-        raise Fault("bad-answer", what) from None
+        raise Fault("bad-answer", f"{what} (print other things to standard error)") from None
     if answer.error is not None:
         raise Fault(answer.kind, answer.error, answer.trace)
     return answer.move

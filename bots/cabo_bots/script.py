@@ -1,4 +1,4 @@
-"""Loading a Python bot into this process, and wording its exceptions for its author."""
+"""Loading a Python bot into this process."""
 
 import linecache
 import reprlib
@@ -9,7 +9,8 @@ from pathlib import Path
 from types import ModuleType
 
 from cabo import Bot, View, files
-from cabo_bots.limits import Fault, FaultKind
+from cabo_bots.diagnosis import diagnose
+from cabo_bots.limits import Fault
 
 MODULE = "cabo_entry"  # Not the file's own name, which may be `random`.
 
@@ -43,7 +44,7 @@ class Guarded(Bot):
         try:
             return hook(view)
         except (Exception, SystemExit) as error:
-            raise _fault("crash", error, self._home) from None
+            raise diagnose("crash", error, self._home) from None
 
 
 def load(path: Path) -> Guarded:
@@ -62,7 +63,7 @@ def load(path: Path) -> Guarded:
     except Fault:
         raise
     except (Exception, SystemExit) as error:
-        raise _fault("load", error, path) from None
+        raise diagnose("load", error, path) from None
 
 
 def _source(script: Path) -> str:
@@ -91,31 +92,3 @@ def _bot_in(module: ModuleType) -> Bot | ModuleType:
         "load",
         f"{problem}: a script must define act(view), or one subclass of cabo.Bot with that method",
     )
-
-
-def _fault(kind: FaultKind, error: BaseException, home: Path) -> Fault:
-    import traceback
-
-    report = traceback.TracebackException.from_exception(error)
-    own = [frame for frame in report.stack if Path(frame.filename).is_relative_to(home)]
-    report.stack[:] = [frame for frame in report.stack if frame.filename != __file__]
-    where = f" at {Path(own[-1].filename).name}, line {own[-1].lineno}" if own else ""
-    text = str(error)[:300]
-    if isinstance(error, SyntaxError) and error.filename:
-        where, text = f" at {Path(error.filename).name}, line {error.lineno}", error.msg
-    what = f"raised {type(error).__name__}{where}: {text}".removesuffix(": ") + _advice(error)
-    if isinstance(error, MemoryError):
-        kind, what = "memory", f"ran out of memory{where}"
-    elif isinstance(error, SystemExit) and kind != "load":
-        kind, what = "exit", f"called exit(){where}"
-    return Fault(kind, what, "".join(report.format()))
-
-
-def _advice(error: BaseException) -> str:
-    if isinstance(error, ModuleNotFoundError):
-        return " (install it beside Cabo, or put your own modules in a folder with bot.py)"
-    if isinstance(error, EOFError):
-        return " (a bot has no keyboard)"
-    if isinstance(error, PermissionError | FileNotFoundError):
-        return " (a bot reads its own files beside __file__, and writes to its working folder)"
-    return ""

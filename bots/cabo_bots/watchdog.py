@@ -67,7 +67,8 @@ class Watchdog(threading.Thread):
         if cpu > limit:
             return Fault("time", f"used more than {limit:g} s of CPU time {doing}")
         if turn % 2 and wall > wall_seconds(limit):
-            return Fault("time", f"took more than {wall_seconds(limit):g} s on the clock {doing}")
+            waited = f"took more than {wall_seconds(limit):g} s on the clock {doing}"
+            return Fault("time", f"{waited} (is it waiting, or is its answer not flushed?)")
         return None
 
     def _survey(self) -> Fault | None:

@@ -1,13 +1,11 @@
 """The commands that collect entries over the LAN."""
 
-from typing import TYPE_CHECKING, Annotated
+from datetime import UTC, date, datetime
+from typing import Annotated
 
 from typer import Argument, BadParameter, Exit, Option
 
 from cabo_net.cli import options as o
-
-if TYPE_CHECKING:
-    from datetime import datetime
 
 EntryName = Annotated[str, Argument(metavar="NAME")]
 
@@ -86,14 +84,14 @@ def submit(
     from cabo.text import clean_name
     from cabo_bots.entry import MAX_NAME, find_bot
     from cabo_net.cli.finding import reach
-    from cabo_net.cli.terminal import say
+    from cabo_net.cli.terminal import say, tell
     from cabo_net.lan.entries import submit
 
     entry = find_bot(file)
     if not (path := entry.path):
         raise BadParameter(f"{file} is a built-in. Name your script or your bot's folder.")
     name = clean_name(name or entry.name, MAX_NAME)
-    judged = reach("entries", address, code, lambda *to: submit(path, name, *to))
+    judged = reach("entries", address, code, lambda at, code: submit(path, name, at, code, tell))
     say(judged.verdict)
     say(f"Entered as {name}." if judged.accepted else "\nIt was not entered.")
     if not judged.accepted:
@@ -113,8 +111,11 @@ def entries(folder: o.Folder) -> None:
     closes, claims = Inbox(folder).listing()
     for claim, is_in in claims:
         notes = ", removed" * (not is_in) + ", the name is free" * (not claim.owner)
-        say(f"{claim.name}: version {claim.versions}{notes}")
+        sent = f"sent {when(claim.sent)} from {claim.source}"
+        say(f"{claim.name}: version {claim.versions}, {sent}{notes}")
     ending = f"The deadline is {when(closes)}." if closes else "There is no deadline."
+    if closes and closes < datetime.now(UTC):
+        ending += " It has passed, so submissions are refused."
     say(f"Entries: {sum(is_in for _, is_in in claims)}. {ending}")
 
 
@@ -157,9 +158,7 @@ def free(folder: o.Folder, name: EntryName) -> None:
     entries(folder)
 
 
-def _moment(typed: str) -> "datetime | None":
-    from datetime import date, datetime
-
+def _moment(typed: str) -> datetime | None:
     text = " ".join(typed.upper().split())
     if text == "NONE":
         return None

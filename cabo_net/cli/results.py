@@ -6,7 +6,7 @@ from pathlib import Path
 from shlex import quote
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from cabo_net.cli import options as o
 
@@ -80,6 +80,8 @@ def games(
     from cabo_tournaments import export
     from cabo_tournaments.folder import Tournament
 
+    if result in (Result.WIN, Result.LOSS) and not bot:
+        raise BadParameter("whose? Add --bot.", param_hint="--result")
     tournament = Tournament(folder)
     one, other = (None if name is None else tournament.bot(name) for name in (bot, opponent))
     write_utf8()

@@ -76,7 +76,7 @@ def run(
     )
     if not listed:
         raise BadParameter("name the bots, or a folder that holds them.")
-    entries, chosen = admission.with_challenger(find_bots(listed), chosen)
+    entries, chosen = admission.with_challenger(find_bots(listed, tell), chosen)
     known = Secret(secret) if secret else None
     out = out or Path(f"results-{datetime.now():%Y%m%d-%H%M%S}")
     admission.check_unused(out)
@@ -155,9 +155,10 @@ def _workers(
 
     if not scheduler:
         return local_workers(count)
+    from cabo_net.cli.terminal import tell
     from cabo_tournaments.cluster import cluster_workers
 
-    return cluster_workers(scheduler, tls)
+    return cluster_workers(scheduler, tls, tell)
 
 
 def _play(tournament: "Tournament", pool: "Workers", json: bool) -> None:

@@ -1,12 +1,13 @@
 """Standings on the terminal, while games are played and afterwards."""
 
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
 from cabo_net.cli.terminal import say, tell
 from cabo_tournaments.standings import Standings, Tally, caveats, level_ranks
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from cabo_tournaments.evidence import Evidence
     from cabo_tournaments.match import MatchResult
 
-LIVE_ROWS, WIDEST_CROSSTABLE, BAR_WIDTH = 12, 16, 24
+LIVE_ROWS, WIDEST_CROSSTABLE, BAR_WIDTH, SHORTEST_NAME = 12, 13, 24, 10
 
 
 def print_standings(summary: Standings, folder: str) -> None:
@@ -32,7 +33,8 @@ def print_standings(summary: Standings, folder: str) -> None:
     if any(row.level_with for row in rows):
         say("Level with: the ranks that these games cannot tell apart from this bot.")
     top = rows[:WIDEST_CROSSTABLE]
-    say("\nHow often, in percent, the row's bot beat the column's:")
+    among = f", among the top {len(top)}" * (len(top) < len(rows))
+    say(f"\nHow often, in percent, the row's bot beat the column's{among}:")
     shares = [
         [row.rank, row.bot, *(_percent(row.against.get(other.bot)) for other in top)] for row in top
     ]
@@ -67,15 +69,17 @@ def match_words(result: "MatchResult") -> str:
         f"{bot} forfeited {result.forfeits[bot]} games, first for {fault}."
         for bot, fault in result.first_faults.items()
     ]
-    return "\n".join([verdict, share, *faults])
+    advice = ["See a fault in full, with what the bot printed: cabo bot check BOT"] * bool(faults)
+    return "\n".join([*faults, *advice, verdict, share])
 
 
 @contextmanager
 def live_tournament(games: int) -> Iterator[Callable[[Tally], None]]:
-    began, before = monotonic(), list[int]()
+    began = monotonic()
+    before: int | None = None  # The games that a resumed run starts with.
 
     def words(tally: Tally) -> str:
-        done, filled = tally.games - before[0], BAR_WIDTH * tally.games // games
+        done, filled = tally.games - (before or 0), BAR_WIDTH * tally.games // games
         left = (monotonic() - began) * (games - tally.games) / done if done else None
         bar = f"[{'#' * filled:{BAR_WIDTH}}] {tally.games:,} of {games:,} games"
         bar += "" if left is None else f", {left // 60:.0f}:{left % 60 // 1:02.0f} left"
@@ -93,7 +97,8 @@ def live_tournament(games: int) -> Iterator[Callable[[Tally], None]]:
     with _live() as show:
 
         def progress(tally: Tally) -> None:
-            before.extend([tally.games][len(before) :])
+            nonlocal before
+            before = tally.games if before is None else before
             show(lambda: words(tally))
 
         yield progress
@@ -139,7 +144,13 @@ def _columns(rows: Iterable[Iterable[object]]) -> str:
     texts = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*texts)]
 
+    if sys.stdout.isatty():  # Long names give way, so that no line wraps.
+        excess = sum(widths) + 2 * len(widths) - 2 - shutil.get_terminal_size().columns
+        widths[1] = min(widths[1], max(SHORTEST_NAME, widths[1] - excess))
+
     def padded(index: int, text: str) -> str:
+        if cell_len(text) > widths[index]:
+            return set_cell_size(text, widths[index] - 2) + ".."
         padding = " " * (widths[index] - cell_len(text))
         return text + padding if index == 1 else padding + text
 

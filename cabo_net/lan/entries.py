@@ -83,9 +83,10 @@ class Desk:
 
     def _judge(self, submission: Submission, caller: Caller) -> Judged:
         assert caller.key
+        source = caller.visit.source.removeprefix("::ffff:")
         try:
             verdict = self._inbox.submit(
-                submission.name, caller.key.hex(), submission.bundle, self._limits
+                submission.name, caller.key.hex(), source, submission.bundle, self._limits
             )
             judged = Judged(not verdict.fault, str(verdict))
         except CaboError as error:
@@ -93,17 +94,19 @@ class Desk:
         except OSError as error:
             judged = Judged(False, f"The entry could not be stored: {error.strerror}.")
         outcome = "Entered" if judged.accepted else "Refused"
-        source = caller.visit.source.removeprefix("::ffff:")
         self._tell(f"{outcome} {submission.name!r} from {source}. {judged.verdict.splitlines()[0]}")
         return judged
 
 
-def submit(path: Path, name: str, address: Address, code: str | None) -> Judged:
+def submit(
+    path: Path, name: str, address: Address, code: str | None, tell: Callable[[str], None]
+) -> Judged:
     submission = Submission(name, Bundle.of(path, MAX_ENTRY_BYTES))
     line, ticket = dial(address, "entries", "", code)
     ticket.release()
     try:
         line.send(encode(submission))
+        tell("Waiting for the check. Entries are checked one at a time.")
         heard = monotonic()
         while monotonic() - heard < PATIENCE_SECONDS:
             data = line.receive(HEARTBEAT_SECONDS)

@@ -114,9 +114,19 @@ def test_bot_toml_forgives_windows_and_names_a_misspelling():
         read_command(Path("b"))
 
 
+def test_nothing_in_a_folder_of_entries_is_dropped_in_silence():
+    for name in ("ana/ana.py", "bao/bot.py", "dee.py", "eve.py.txt", ".hidden"):
+        write(f"class/{name}", CALLER)
+    told = []
+    assert [entry.name for entry in find_bots(["class"], told.append)] == ["bao", "dee"]
+    write("class/bot.py", CALLER)
+    assert [entry.name for entry in find_bots(["class"], told.append)] == ["class"]
+    assert told[0].endswith(": ana, eve.py.txt") and "all of it is one bot" in told[1]
+
+
 def test_entries_with_one_name_are_told_apart():
     paths = [str(write(f"{folder}/bot1.py", CALLER)) for folder in ("ana", "bao")]
-    names = [entry.name for entry in find_bots([*paths, "easy", "EASY"])]
+    names = [entry.name for entry in find_bots([*paths, "easy", "EASY"], print)]
     assert names == ["bot1 (ana)", "bot1 (bao)", "easy", "easy 2"]
 
 

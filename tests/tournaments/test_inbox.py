@@ -19,7 +19,9 @@ def inbox():
 
 
 def send(inbox, name="mine", owner="ana", source=CALLER):
-    return inbox.submit(name, owner, Bundle(False, [File("x.py", source.encode())]), Limits())
+    return inbox.submit(
+        name, owner, "127.0.0.1", Bundle(False, [File("x.py", source.encode())]), Limits()
+    )
 
 
 def test_only_the_first_submitter_replaces_a_name_and_versions_are_kept(inbox):
@@ -31,7 +33,13 @@ def test_only_the_first_submitter_replaces_a_name_and_versions_are_kept(inbox):
     assert send(inbox, source="nonsense").fault
     assert Path("in/mine.py").read_text().endswith("# two")
     assert Path("in/.inbox/versions/mine/1/x.py").read_text() == CALLER
-    assert [entry.name for entry in find_bots(["in"])] == ["mine"]
+    assert [entry.name for entry in find_bots(["in"], pytest.fail)] == ["mine"]
+
+
+def test_an_entry_called_bot_does_not_swallow_the_others(inbox):
+    for name in ("bot", "mine"):
+        send(inbox, name)
+    assert [entry.name for entry in find_bots(["in"], pytest.fail)] == ["bot", "mine"]
 
 
 def test_the_organiser_removes_an_entry_frees_a_name_and_sets_a_deadline(inbox):

@@ -124,6 +124,13 @@ def test_a_name_is_no_formula_in_a_spreadsheet(cabo):
         assert len(lines) == 3 and "'=1+1" in cells and "=1+1" not in cells
 
 
+def test_the_csv_has_the_totals_after_a_reset(cabo):
+    run(cabo, "easy", "random", "--deals", 2, "--rules", "second-chance")
+    rows = csv.DictReader(cabo("tournament", "games", "out", "--csv").stdout.splitlines())
+    totals = [Record.from_json(json.dumps(game)).replay().totals for game in games(cabo)]
+    assert [[int(row["total_0"]), int(row["total_1"])] for row in rows] == totals
+
+
 def test_settings_come_from_a_file_and_flags_override_them(cabo):
     example = ROOT / "tournaments" / "examples" / "club.toml"
     assert run(cabo, "--settings", example, "--deals", 1)["games"] == 12

@@ -1,7 +1,7 @@
 """Playing batches on a Dask cluster. Each job carries its bots, so no shared disk is needed."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -20,13 +20,21 @@ CONNECT_SECONDS = 5
 
 
 @contextmanager
-def cluster_workers(address: str, tls: Path | None) -> Iterator[Workers]:
+def cluster_workers(
+    address: str, tls: Path | None, tell: Callable[[str], None]
+) -> Iterator[Workers]:
     """`tls` is a folder with ca.pem, cert.pem and key.pem."""
+    if address.startswith("tls://") != bool(tls):
+        raise CaboError("An address that starts with tls:// and --tls DIR go together. Give both.")
+    for name in ("ca.pem", "cert.pem", "key.pem") if tls else ():
+        if tls and not (tls / name).is_file():
+            raise CaboError(f"There is no {tls / name}. --tls names the folder with the TLS files.")
     try:
         import distributed
     except ImportError:
         raise CaboError(
-            "--scheduler needs Dask. In Cabo's folder, run: pip install '.[cluster]'"
+            "--scheduler needs Dask. Install Cabo again with its cluster extra, as in: "
+            "pip install '.[cluster]', or: pipx inject cabo distributed"
         ) from None
     dask: Any = distributed
     security = tls and dask.Security(
@@ -35,15 +43,17 @@ def cluster_workers(address: str, tls: Path | None) -> Iterator[Workers]:
         tls_client_key=str(tls / "key.pem"),
         require_encryption=True,
     )
+    client = dask.Client.__new__(dask.Client)
     try:
-        client = dask.Client(
-            address, timeout=CONNECT_SECONDS, security=security, set_as_default=False
-        )
+        client.__init__(address, timeout=CONNECT_SECONDS, security=security, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
+        client.status = "closed"  # Or its finaliser waits for seconds, and prints a traceback.
         raise CaboError(
             f"No Dask scheduler answers at {address} ({error}). Is it running, and do both ends "
             "use the same TLS files?"
         ) from None
+    if not client.nthreads():
+        tell(f"The scheduler at {address} has no workers yet. Waiting for one.")
     executor, ours = client.get_executor(pure=False), version("cabo")
 
     def submit(job: Job) -> Future[BatchResult]:

@@ -23,13 +23,13 @@ def write_standings(rows: Iterable[Standing], file: TextIO) -> None:
 
 
 def write_games(games: Iterable[GameResult], names: list[str], seats: int, file: TextIO) -> None:
-    per_seat = [f"{column}_{n}" for n in range(seats) for column in ("bot", "win", "points")]
+    per_seat = [f"{column}_{n}" for n in range(seats) for column in ("bot", "win", "total")]
     cells = (
         [
             game.number,
             game.deal,
             game.seats[0].rounds,
-            *(x for s in game.seats for x in (names[s.bot], round(s.share, 3), s.points)),
+            *(x for s in game.seats for x in (names[s.bot], round(s.share, 3), s.total)),
             *next(((names[s.bot], s.forfeit) for s in game.seats if s.forfeit), ("", "")),
         ]
         for game in games

@@ -20,7 +20,7 @@ from cabo import CaboError, files
 from cabo.text import clean_name
 from cabo_bots.bundle import Bundle, is_safe_name
 from cabo_bots.check import Verdict, check
-from cabo_bots.entry import MAX_NAME, Entry, is_bot_folder
+from cabo_bots.entry import INBOX, MAX_NAME, Entry, is_bot_folder
 from cabo_bots.limits import Limits
 from cabo_bots.player import Player
 
@@ -35,7 +35,10 @@ class Claim(msgspec.Struct):
     name: str
     owner: str | None
     """The submitter's public key, or None once the name is freed."""
-    versions: int = 0
+    source: str
+    sent: datetime
+    """With `source`, the address and time of the latest version."""
+    versions: int
 
 
 class Ledger(msgspec.Struct):
@@ -49,7 +52,7 @@ class Ledger(msgspec.Struct):
 
 class Inbox:
     def __init__(self, folder: Path, create: bool = False) -> None:
-        self.folder, self._hidden = folder.absolute(), folder.absolute() / ".inbox"
+        self.folder, self._hidden = folder.absolute(), folder.absolute() / INBOX
         if create:
             self._hidden.mkdir(parents=True, exist_ok=True)
         elif not self._hidden.is_dir():
@@ -57,7 +60,7 @@ class Inbox:
         with self._ledger() as ledger:
             self.id = ledger.id
 
-    def submit(self, name: str, owner: str, bundle: Bundle, limits: Limits) -> Verdict:
+    def submit(self, name: str, owner: str, source: str, bundle: Bundle, limits: Limits) -> Verdict:
         """Check an entry, and keep it if it passes. A failing one leaves the last in place."""
         name, size = _checked_name(name), sum(len(file.content) for file in bundle.files)
         if size > MAX_ENTRY_BYTES:
@@ -75,8 +78,10 @@ class Inbox:
             if not verdict.fault:
                 with self._ledger() as ledger:
                     self._check_room(ledger, name, owner, size)
-                    claim = ledger.claims.setdefault(_key(name), Claim(name, owner))
-                    claim.owner, claim.versions = owner, claim.versions + 1
+                    old = ledger.claims.get(_key(name))
+                    name, versions = (old.name, old.versions + 1) if old else (name, 1)
+                    claim = Claim(name, owner, source, datetime.now(UTC), versions)
+                    ledger.claims[_key(name)] = claim
                     ledger.stored_bytes += size
                     kept = self._hidden / "versions" / claim.name / str(claim.versions)
                     shutil.rmtree(kept, ignore_errors=True)  # Left by a crash, if it is there.

@@ -13,6 +13,8 @@ class SeatResult(NamedTuple):
     forfeit: str | None
     rounds: int
     points: int
+    """The sum of its rounds' scores. Its `total` is lower after a reset."""
+    total: int
     calls: int
     calls_won: int
 
@@ -65,6 +67,7 @@ def seat_results(game: Game, record: Record, seating: tuple[int, ...]) -> list[S
                 forfeit=forfeit.reason if forfeit and forfeit.seat == seat else None,
                 rounds=len(scores),
                 points=sum(row[seat] for row in scores),
+                total=game.totals[seat],
                 calls=len(called),
                 calls_won=called.count(0),
             )

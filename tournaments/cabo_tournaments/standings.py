@@ -164,6 +164,13 @@ def caveats(standings: Standings) -> list[str]:
     notes = [f"Left out: {reason}" for reason in standings.left_out.values()]
     if standings.games < standings.planned_games:
         notes.append(f"Unfinished: {standings.games:,} of {standings.planned_games:,} games.")
+    rows = standings.standings
+    forfeits = sum(row.forfeits for row in rows)
+    if forfeits and sum(row.games for row in rows) > 2 * standings.games:
+        notes.append(
+            f"{forfeits:,} games ended in a forfeit, and tell nothing of how the other seats "
+            "compare. If that is many, run again without the bots that fail."
+        )
     if standings.practice:
         notes.append("A practice run: whoever knew its seed or secret could know the deals.")
     if standings.unconfined:

@@ -23,8 +23,8 @@ BEGIN;
 CREATE TABLE batches (number INTEGER PRIMARY KEY, unconfined TEXT);
 CREATE TABLE games (number INTEGER PRIMARY KEY, deal INTEGER, record BLOB, trace TEXT);
 CREATE TABLE seats (
-    game INTEGER, seat INTEGER, bot INTEGER, share REAL, forfeit TEXT,
-    rounds INTEGER, points INTEGER, calls INTEGER, calls_won INTEGER, PRIMARY KEY (game, seat)
+    game INTEGER, seat INTEGER, bot INTEGER, share REAL, forfeit TEXT, rounds INTEGER,
+    points INTEGER, total INTEGER, calls INTEGER, calls_won INTEGER, PRIMARY KEY (game, seat)
 ) WITHOUT ROWID;
 CREATE TABLE reports (
     bot INTEGER, batch INTEGER, moves INTEGER, seconds REAL, slowest REAL, output BLOB,
@@ -49,7 +49,7 @@ class Store:
                 [(game.number, game.deal, game.packed, game.trace) for game in result.games],
             )
             db.executemany(
-                "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 [
                     (g.number, seat, *each)
                     for g in result.games
@@ -82,7 +82,7 @@ class Store:
         tests += ["number = :number"] * (number is not None)
         rows = self._db.execute(
             "SELECT number, deal, record, trace, s.bot, s.share, s.forfeit, s.rounds, s.points, "
-            "s.calls, s.calls_won FROM games CROSS JOIN seats AS s ON s.game = number "
+            "s.total, s.calls, s.calls_won FROM games CROSS JOIN seats AS s ON s.game = number "
             f"WHERE {' AND '.join(tests) or 1} ORDER BY number, s.seat",
             {"bot": bot, "opponent": opponent, "number": number},
         )

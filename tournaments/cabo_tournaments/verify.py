@@ -27,7 +27,10 @@ def verify(tournament: Tournament, announced_hash: str | None = None) -> Standin
     if tournament.secret.hash != plan.secret_hash:
         raise CaboError("The secret does not match its hash: one of them was changed.")
     if announced_hash and announced_hash.strip().lower() != plan.secret_hash:
-        raise CaboError(f"The secret's hash is {plan.secret_hash}, not the announced one.")
+        raise CaboError(
+            f"The secret's hash is {plan.secret_hash}, not the announced one. "
+            "--hash takes all 64 digits of the hash that was shown at the start."
+        )
     tournament.check_entries()
     with tournament.store() as store:
         finished = store.finished_batches()
