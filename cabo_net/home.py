@@ -34,6 +34,8 @@ def _user_name() -> str:
 class Preferences(msgspec.Struct):
     format: int = FORMAT
     name: str = msgspec.field(default_factory=_user_name)
+    is_named: bool = False
+    """Whether the player chose the name."""
     language: str | None = None
     """None follows the system."""
     pace: float = 1.3

@@ -16,6 +16,10 @@ def _(message: str) -> str:
     return _catalogue.gettext(message)
 
 
+def labelled(label: str, value: object) -> str:
+    return _("{label}: {value}").format(label=label, value=value)
+
+
 def use_language(language: str) -> None:
     global _catalogue
     if language == "en":

@@ -20,9 +20,10 @@ MAX_WATCHERS = 16
 Key = Annotated[bytes, Meta(min_length=32, max_length=32)]
 Short = Annotated[str, Meta(max_length=200)]
 Count = Annotated[int, Meta(ge=0)]
+Seconds = Annotated[float, Meta(ge=0, le=1e6)]
 Role = Literal["person", "bot", "watcher"]
 Presence = Literal["here", "dropped", "left", "idle", "failed", "vacant"]
-Paused = Literal["by-host", "cannot-save"]
+Paused = Literal["by-host", "cannot-save", "host-left"]
 Purpose = Literal["table", "entries"]
 TableId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}\Z")]
 
@@ -131,7 +132,9 @@ class State(Message, frozen=True):
     number: Count = 0
     view: View | None = None
     paused: Paused | None = None
-    clock: Annotated[float, Meta(ge=0, le=1e6)] | None = None
+    clock: Seconds | None = None
+    """What is left of `turn_seconds`."""
+    turn_seconds: Seconds | None = None
 
 
 class Alive(Message, frozen=True):

@@ -8,7 +8,7 @@ from cabo import CaboError
 from cabo_net.cli.terminal import tell
 from cabo_net.follow.plain import read_line
 from cabo_net.follow.rule_words import found_words
-from cabo_net.i18n import _
+from cabo_net.i18n import _, labelled
 from cabo_net.lan.addresses import Address, parse_address
 from cabo_net.lan.dial import CodeNeeded
 from cabo_net.lan.discovery import search
@@ -40,5 +40,5 @@ def _choose(purpose: Purpose) -> Address:
 
 
 def _ask(question: str) -> str:
-    print(f"{question}: ", end="", file=sys.stderr, flush=True)
+    print(labelled(question, ""), end="", file=sys.stderr, flush=True)
     return (read_line() or "").strip()

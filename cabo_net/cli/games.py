@@ -28,7 +28,10 @@ def play(
     bot: o.Bots = None,
     rules: o.RulesName = None,
     name: Annotated[
-        list[str] | None, Option(help="Your name. Repeat it for people who share the keyboard.")
+        list[str] | None,
+        Option(
+            "--name", metavar="NAME", help="Your name. Repeat it for people who share the keyboard."
+        ),
     ] = None,
     seed: o.Seed = None,
     record: o.RecordPath = None,

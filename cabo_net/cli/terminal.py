@@ -55,6 +55,7 @@ def greet(name: str | None, language: str | None, pace: float | None = None) -> 
     preferences = Preferences.load()
     if name or language or pace is not None:
         preferences.name = clean_name(name or preferences.name)
+        preferences.is_named |= bool(name)
         preferences.language = language or preferences.language
         preferences.pace = preferences.pace if pace is None else pace
         preferences.save()

@@ -12,11 +12,11 @@ def advice_words(advice: Advice, names: Sequence[str]) -> str:
 
 
 def mistake_words(mistake: Mistake, names: Sequence[str]) -> list[str]:
-    cost = _("Round {number}, about {points} points lost: {move}")
+    cost = _("Round {number}, a loss of about {points}: {move}")
     return [
         cost.format(
             number=mistake.round,
-            points=f"{mistake.cost:.1f}",
+            points=round(mistake.cost),
             move=move_words(mistake.played, names),
         ),
         _("Better: {advice}").format(advice=advice_words(mistake.advice, names)),

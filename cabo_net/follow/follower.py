@@ -41,8 +41,12 @@ class Stream:
     @property
     def is_asked(self) -> bool:
         state = self.latest
-        has_options = bool(state and state.view and state.view.options)
-        return has_options and state is not None and self.answered != (state.game, state.number)
+        return bool(state and state.view and state.view.options) and not self.awaits_outcome
+
+    @property
+    def awaits_outcome(self) -> bool:
+        """Its move is on the way to the host."""
+        return self.latest is not None and self.answered == (self.latest.game, self.latest.number)
 
 
 class Follower:
@@ -95,7 +99,7 @@ class Follower:
 
     def next_holder(self) -> int | None:
         """Who must be handed the keyboard before play can go on."""
-        if not self.beat or not self.is_up_to_date or self.can_move:
+        if not self.beat or not self.is_up_to_date or self.can_move or self.stream.awaits_outcome:
             return None
         here = (self.beat.state.game, self.beat.state.step)
         for index, stream in enumerate(self.streams):

@@ -17,7 +17,7 @@ from cabo_net.follow.scene import Scene, row_lines
 from cabo_net.follow.sitting import Sitting
 from cabo_net.follow.typed import read_command, read_move
 from cabo_net.follow.words import listed, winner_words
-from cabo_net.i18n import _
+from cabo_net.i18n import _, labelled
 from cabo_net.messages import MAX_CHAT, Chat
 
 
@@ -79,7 +79,7 @@ class PlainTable:
         if sitting.ended and not sitting.is_over:
             raise sitting.ended
         status = sitting.hold_up()
-        if sitting.is_lost:
+        if sitting.has_no_host:
             status += " " + _(
                 "If it is gone for good, one of you quits and runs: {command}"
             ).format(command="cabo host --take-over")
@@ -160,7 +160,7 @@ class PlainTable:
                     self._say(_("As the host: add BOT, remove NAME, start, pause, go."))
             case "rules" if sitting.state:
                 for heading, text in rule_words(sitting.state.rules):
-                    self._say(f"{heading}: {text}")
+                    self._say(labelled(heading, text))
             case "table" if beat:
                 self._describe(beat.scene)
             case "hint" if sitting.allows_hints and sitting.can_move:

@@ -11,7 +11,7 @@ from cabo import Event, View
 from cabo.marks import Place, is_miss, touched_slots
 from cabo.moves import parse
 from cabo_net.follow.words import event_words, listed, round_words
-from cabo_net.i18n import _
+from cabo_net.i18n import _, labelled
 
 Mark = Literal["seen", "new", "swapped", "missed"]
 Pile = Literal["deck", "discard", "hand"]
@@ -83,7 +83,7 @@ def row_lines(scene: Scene, names: Sequence[str]) -> Iterator[str]:
         yield f"  {ascii_uppercase[seat]}. {name}: {cards} ({', '.join(notes)})"
     if not scene.scores:
         top = _("empty") if scene.top is None else scene.top
-        yield f"  {_('Deck')}: {scene.deck_size}. {_('Discards')}: {top}."
+        yield f"  {labelled(_('Deck'), scene.deck_size)}. {labelled(_('Discards'), top)}."
 
 
 def _in_play(view: View, moves: list[Event], names: Sequence[str], remember: bool) -> Scene:

@@ -69,6 +69,10 @@ class Sitting:
         return bool(self.guest or (self.host and self.host.network))
 
     @property
+    def has_no_host(self) -> bool:
+        return self.is_lost or bool(self.state and self.state.paused == "host-left")
+
+    @property
     def can_move(self) -> bool:
         is_held_up = self.is_lost or bool(self.state and self.state.paused)
         return self.follower.can_move and not is_held_up
@@ -154,6 +158,8 @@ class Sitting:
 
     def hold_up(self) -> str:
         """Why the game stands still, if it does."""
+        if self.state and self.state.paused == "host-left":
+            return _("The host has left. Wait for them, or let one of you host from here.")
         if self.is_lost:
             return _("The host does not answer. Waiting for it to come back.")
         if not self.state or not self.state.paused:

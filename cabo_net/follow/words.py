@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from cabo import POWERS, Event, View
 from cabo.marks import is_miss
 from cabo.moves import parse
-from cabo_net.i18n import _
+from cabo_net.i18n import _, labelled
 from cabo_net.messages import SeatInfo
 
 
@@ -114,7 +114,8 @@ def winner_words(view: View, names: Sequence[str]) -> str:
 def invitation_words(addresses: Sequence[object], code: str) -> str:
     """What a host tells the others."""
     code = code or _("none: anybody may join")
-    return f"{_('Address')}: {'  '.join(map(str, addresses[:3]))}\n{_('Code')}: {code}"
+    where = labelled(_("Address"), "  ".join(map(str, addresses[:3])))
+    return f"{where}\n{labelled(_('Code'), code)}"
 
 
 def presence_words(seat: SeatInfo) -> str:

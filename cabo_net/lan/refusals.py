@@ -5,6 +5,10 @@ from cabo_net.i18n import _
 from cabo_net.messages import PROTOCOL, Refused
 
 
+class WrongCode(CaboError):
+    pass
+
+
 def refusal(refused: Refused) -> CaboError:
     reasons = {
         "code": _("Wrong code. Check it on the host's screen, and try again."),
@@ -23,4 +27,5 @@ def refusal(refused: Refused) -> CaboError:
             "Install the same release on both machines."
         ).format(theirs=refused.protocol, ours=PROTOCOL),
     }
-    return CaboError(reasons.get(refused.reason, reasons["closed"]))
+    kind = WrongCode if refused.reason == "code" else CaboError
+    return kind(reasons.get(refused.reason, reasons["closed"]))

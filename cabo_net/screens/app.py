@@ -1,6 +1,10 @@
 """The Textual application. What it shows, and in which order, is a flow."""
 
+import asyncio
+import signal
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import ClassVar
 
 from textual.app import App
@@ -40,6 +44,9 @@ class CaboApp(App[CaboError | None]):
 
     def on_mount(self) -> None:
         self.title = "Cabo"
+        with suppress(RuntimeError):  # Windows has no such handlers.
+            leave = partial(self.exit, return_code=128 + signal.SIGTERM)
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, leave)
         self.run_worker(self._follow_flow())
 
     def action_interrupt(self) -> None:

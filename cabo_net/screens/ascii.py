@@ -40,6 +40,8 @@ def has_unicode() -> bool:
         return False
     if sys.platform == "win32":
         return True
+    if sys.flags.utf8_mode and os.environ.get("LANG") in ("C", "POSIX"):
+        return False  # Python has quietly turned that locale into a UTF-8 one.
     return all("utf" in name.lower() for name in (locale.getencoding(), sys.stdout.encoding or ""))
 
 

@@ -79,7 +79,9 @@ class Dialog(Box):
             body.styles.max_height = max(1, self.app.size.height - 4 - listed)
 
     def on_key(self, event: events.Key) -> None:
-        if len(self.choices) == 1 or event.key.startswith("page"):
+        if (answer := {"y": "yes", "n": "no"}.get(event.key)) in self.choices:
+            self.action_answer(answer)
+        elif len(self.choices) == 1 or event.key.startswith("page"):
             lines = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}.get(event.key, 0)
             for body in self.query(VerticalScroll):
                 body.scroll_relative(y=lines, animate=False)

@@ -8,10 +8,12 @@ from cabo_net.follow.rule_words import found_words
 from cabo_net.follow.sitting import Sitting
 from cabo_net.i18n import _
 from cabo_net.lan.addresses import Address, parse_address
+from cabo_net.lan.refusals import WrongCode
 from cabo_net.messages import Role
 from cabo_net.screens.app import CaboApp
 from cabo_net.screens.dialogs import Dialog, Question, picker
 from cabo_net.screens.lobby import Lobby
+from cabo_net.screens.settings import name_for_others
 from cabo_net.screens.table import TableScreen
 from cabo_net.table.opening import HostChoice, saved_table
 
@@ -56,7 +58,7 @@ async def _successor(app: CaboApp, sitting: Sitting, way: str) -> Sitting | None
 
 
 async def join_table(app: CaboApp, role: Role, code: str | None = None) -> None:
-    if sitting := await _find_table(app, app.preferences.name, role, code):
+    if sitting := await _find_table(app, await name_for_others(app), role, code):
         await sit(app, sitting)
 
 
@@ -109,8 +111,9 @@ async def _knock(
 
     try:
         return Sitting.visiting(await asyncio.to_thread(Guest, address, code, name, role))
-    except CodeNeeded:
-        code = await app.push_screen_wait(Question(_("Code"), _("The host's screen shows it.")))
+    except (CodeNeeded, WrongCode) as error:
+        advice = str(error) if code else _("The host's screen shows it.")
+        code = await app.push_screen_wait(Question(_("Code"), advice))
         return await _knock(app, address, name, role, code) if code else None
 
 

@@ -18,13 +18,13 @@ from cabo_net.follow.replay import player_names
 from cabo_net.follow.rule_words import rules_name
 from cabo_net.follow.scene import Face
 from cabo_net.follow.sitting import Sitting
-from cabo_net.i18n import _
+from cabo_net.i18n import _, labelled
 from cabo_net.screens.app import CaboApp
 from cabo_net.screens.cards import Look, Size, draw_card
 from cabo_net.screens.dialogs import Dialog, Question, picker
 from cabo_net.screens.flows import join_table, learn, sit
 from cabo_net.screens.replay import ReplayScreen
-from cabo_net.screens.settings import assist_words, bot_choices, edit_settings
+from cabo_net.screens.settings import assist_words, bot_choices, edit_settings, name_for_others
 from cabo_net.table import save
 from cabo_net.table.opening import (
     FIRST_OPPONENT,
@@ -76,7 +76,9 @@ async def perform(app: CaboApp, answer: str, left: save.Save | None = None) -> N
         lan = None if left.setup().kind == "local" else HostChoice()
         sitting = Sitting.hosting(saved_table(left, lan))
     elif answer == "host" and (rules := await _choose_rules(app)):
-        setup = Setup(rules=PRESETS[rules], seats=seats_for([name], [], Limits()))
+        setup = Setup(
+            rules=PRESETS[rules], seats=seats_for([await name_for_others(app)], [], Limits())
+        )
         sitting = Sitting.hosting(new_table(setup, None, HostChoice()))
     elif answer == "join":
         await join_table(app, "person")
@@ -104,7 +106,7 @@ async def _set_up(app: CaboApp) -> Sitting | None:
             choices |= {"bot": _("Add a bot"), "person": _("Add a person at this keyboard")}
         if len(seated) > 1:
             choices["remove"] = _("Remove a player or a bot")
-        choices["rules"] = f"{_('Rules')}: {rules_name(setup.rules.name)}"
+        choices["rules"] = labelled(_("Rules"), rules_name(setup.rules.name))
         choices["assist"] = assist_words(setup.assist)
         answer = await ask(picker(_("At the table:"), choices, answer, ", ".join(seated)))
         match answer:

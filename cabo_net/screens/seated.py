@@ -45,9 +45,12 @@ class Seated(Screen[str]):
     def finish(self, outcome: str) -> None:
         if not self._outcome:
             self._outcome = outcome
-            while self.app.screen is not self:
-                self.app.pop_screen()
+            self.uncover()
             self.dismiss(outcome)
+
+    def uncover(self) -> None:
+        while self.app.screen is not self:
+            self.app.pop_screen()
 
     async def chat(self) -> None:
         if text := await self.app.push_screen_wait(Question(_("Chat"), limit=MAX_CHAT)):
@@ -58,6 +61,8 @@ class Seated(Screen[str]):
         consequence = ""
         if state and state.view and sitting.host:
             consequence = _("The game is saved, and you can go on with it later.")
+            if sitting.is_on_lan:
+                consequence += " " + _("The others can wait for you, or one of them can take over.")
         elif state and state.view and state.seat is not None and sitting.guest:
             consequence = _("A bot will play for you. Join again to get your seat back.")
         if sitting.is_over or await self.confirms(_("Leave the table?"), consequence):

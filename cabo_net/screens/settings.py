@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from cabo.text import MAX_NAME, clean_name
 from cabo_net.home import PACES
-from cabo_net.i18n import LANGUAGES, _, use_language
+from cabo_net.i18n import LANGUAGES, _, labelled, use_language
 from cabo_net.screens.dialogs import Dialog, Question
 
 if TYPE_CHECKING:
@@ -35,21 +35,34 @@ def next_pace(pace: float, steps: int) -> float:
     return PACES[max(0, min(nearest + steps, len(PACES) - 1))]
 
 
+async def name_for_others(app: "CaboApp") -> str:
+    """Asked for once."""
+    if not app.preferences.is_named:
+        await _ask_name(app)
+    return app.preferences.name
+
+
+async def _ask_name(app: "CaboApp") -> None:
+    chosen = app.preferences
+    typed = await app.push_screen_wait(Question(_("Name"), value=chosen.name, limit=MAX_NAME))
+    chosen.name, chosen.is_named = clean_name(typed or chosen.name), True
+    chosen.save()
+
+
 async def edit_settings(app: "CaboApp") -> None:
     chosen, ask = app.preferences, app.push_screen_wait
     answer: str | None = "name"
     while answer not in (None, "close"):
         choices = {
-            "name": f"{_('Name')}: {chosen.name}",
-            "language": f"{_('Language')}: {LANGUAGES[chosen.spoken]}",
+            "name": labelled(_("Name"), chosen.name),
+            "language": labelled(_("Language"), LANGUAGES[chosen.spoken]),
             "pace": pace_words(chosen.pace),
-            "bell": f"{_('Bell on your turn')}: {_('Yes') if chosen.bell else _('No')}",
+            "bell": labelled(_("Bell on your turn"), _("Yes") if chosen.bell else _("No")),
             "close": _("Close"),
         }
         answer = await ask(Dialog(_("Settings"), choices=choices, start=answer))
         if answer == "name":
-            typed = await ask(Question(_("Name"), value=chosen.name, limit=MAX_NAME))
-            chosen.name = clean_name(typed or chosen.name)
+            await _ask_name(app)
         elif answer == "language":
             language = await ask(Dialog(_("Language"), choices=LANGUAGES, start=chosen.spoken))
             chosen.language = language or chosen.language

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from cabo import Rules, View
 from cabo_net.follow.rule_words import rule_words, rules_name
-from cabo_net.i18n import _
+from cabo_net.i18n import _, labelled
 from cabo_net.screens.cards import GOLD
 from cabo_net.screens.dialogs import Dialog
 
@@ -19,7 +19,7 @@ def rules_dialog(rules: Rules) -> Dialog:
     sheet.add_column()
     for heading, text in rule_words(rules):
         sheet.add_row(Text(heading), Text(text))
-    return Dialog(f"Cabo: {rules_name(rules.name)}", sheet, classes="wide")
+    return Dialog(labelled("Cabo", rules_name(rules.name)), sheet, classes="wide")
 
 
 def scoresheet(view: View, names: Sequence[str], last: int | None = None) -> Table:

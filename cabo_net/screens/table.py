@@ -34,6 +34,7 @@ class TableScreen(Seated):
         self.choice: Choice | None = None
         self.cursor: Spot = "menu"
         self._asked: object = None
+        self._ending = (False, False)
         self._hint = ""
         self._timer: Timer | None = None
         self._clock: tuple[object, float] = (None, 0.0)
@@ -49,8 +50,11 @@ class TableScreen(Seated):
 
     def tell(self, lines: list[str]) -> None:
         self.follower.log += lines
-        if self.app.screen.has_class("result") and not self.sitting.is_over:
-            self.app.screen.dismiss()  # The host has started a rematch.
+        ending = (self.sitting.is_over, bool(self.sitting.ended))
+        is_outdated = not self.sitting.is_over or self.app.screen.has_class("result")
+        if self._ending[0] and ending != self._ending and is_outdated:
+            self.uncover()  # The host has started a rematch, or closed the table.
+        self._ending = ending
         wait = self._play_out()
         self._renew_choice()
         self._draw()
@@ -131,7 +135,7 @@ class TableScreen(Seated):
         assert beat and state
         parts = ["CABO", f"{_('Round')} {beat.scene.round}", rules_name(state.rules.name)]
         parts += [_("Spectators: {count}").format(count=state.watchers)] * bool(state.watchers)
-        if state.clock and not state.paused:
+        if state.clock and not self.sitting.hold_up():
             if self._clock[0] != state.serial:
                 self._clock = (state.serial, monotonic() + state.clock)
             left = max(0, ceil(self._clock[1] - monotonic()))
@@ -152,7 +156,7 @@ class TableScreen(Seated):
         if self.choice:
             return self.choice.prompt()
         if beat.view.to_move is None:
-            return winner_words(beat.view, sitting.names)
+            return f"{winner_words(beat.view, sitting.names)} {sitting.ended or ''}"
         return _("Waiting for {name}…").format(name=sitting.names[beat.view.to_move])
 
     def _buttons(self) -> list[Button]:
@@ -163,7 +167,7 @@ class TableScreen(Seated):
         if self.choice:
             wants_hint = sitting.allows_hints and not self.choice.is_half_made
             return [*self.choice.buttons(), *[Button("hint", _("Hint"), "h")] * wants_hint, menu]
-        if sitting.is_lost:
+        if sitting.has_no_host:
             can_host = bool(sitting.guest and sitting.guest.copy)
             ways = [Button("take-over", _("Host from here"))] * can_host
             return [menu, *ways, Button("new-host", _("Join the new host"))]

@@ -100,6 +100,7 @@ class Host:
             bot.stop()
         is_done = not self.table.play or self.table.play.game.over
         if self.network:
+            self._send([] if is_done else self.table.adjourn(monotonic()))
             self.network.close(for_good=is_done)
         if is_done:
             self.save.forget_setup()

@@ -10,7 +10,7 @@ from cabo_net.lan.refusals import refusal
 from cabo_net.messages import Command, FromClient, FromHost, Reader, Role, encode
 from cabo_net.table.client import Client
 from cabo_net.table.connection import Connection
-from cabo_net.table.save import Save
+from cabo_net.table.save import Save, retire
 from cabo_net.table.setup import STAND_IN, Seat, Setup
 
 SECONDS_TO_FIND_NEW_HOST = 120.0
@@ -50,6 +50,7 @@ class Guest:
                 self._ticket.stub.host_key = b""
                 self._ticket.save()
             raise refusal(refused) if refused else nobody_at(address)
+        retire(self.connection.client.state.table)
 
     def lend_ticket(self) -> None:
         """So that a connection to a new host of this table can claim our seat."""
@@ -82,6 +83,7 @@ class Guest:
             seats=seats,
             game=state.game,
             assist=state.assist,
+            clock=state.turn_seconds,
             grace=SECONDS_TO_FIND_NEW_HOST,
         )
         ours = f"{self._ticket.stub.host_key.hex()[:6]}{self._ticket.key.hex()[:6]}-g{state.game}"

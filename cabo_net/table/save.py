@@ -120,6 +120,15 @@ def latest(*kinds: str) -> Save | None:
     return None
 
 
+def retire(table: str) -> None:
+    """Our own save of a table that somebody else now hosts is only good for replay."""
+    with suppress(CaboError, OSError):
+        if (save := latest("lan")) and save.setup().table == table:
+            save.hold()  # Fails if it is that very host's.
+            save.forget_setup()
+            save.release()
+
+
 def records() -> list[Path]:
     """The user's own games, newest first."""
     return sorted(home.folder("games").glob("*.json"), key=lambda path: -path.stat().st_mtime)

@@ -84,6 +84,10 @@ class Table:
             peer.connected = False
         return self.tick(now)
 
+    def adjourn(self, now: float) -> Outgoing:
+        self.paused = "host-left"
+        return self.tick(now)
+
     def tick(self, now: float) -> Outgoing:
         self._advance(now)
         return self._settle()
@@ -250,6 +254,7 @@ class Table:
             view=play.view(seat) if play else None,
             paused=self.paused,
             clock=self._clock(),
+            turn_seconds=setup.clock,
         )
 
     def _tell_all(self, message: FromHost) -> None:

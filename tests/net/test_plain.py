@@ -57,3 +57,9 @@ def test_a_replay_shows_one_seats_knowledge_and_its_mistakes(cabo):
     said = cabo("replay", record, "--seat", "bảo").stdout
     assert said.count("Only you see") < len(re.findall("looks at|to peek|to spy", said))
     assert "Better:" in cabo("replay", record, "--coach").stdout
+
+
+def test_each_player_at_one_keyboard_sees_their_two_cards(cabo):
+    said = cabo("play", "--name", "A", "--name", "B", "--name", "C", typed="1 2\n" * 3).stdout
+    steps = re.findall("Pass the keyboard|Only you see", said)
+    assert steps[:6] == ["Pass the keyboard", "Only you see"] * 3

@@ -153,7 +153,7 @@ class Driver:
 async def driving(flow, mouse=False, size=(80, 24), ascii_only=False, **preferences):
     """`flow` may be a sitting, to sit at it."""
     sitting = flow if isinstance(flow, Sitting) else None
-    chosen = Preferences(**{"name": "Ana", "pace": 0} | preferences)
+    chosen = Preferences(**{"name": "Ana", "is_named": True, "pace": 0} | preferences)
     app = CaboApp((lambda app: sit(app, sitting)) if sitting else flow, chosen, ascii_only)
     try:
         async with app.run_test(size=size) as pilot:

@@ -1,5 +1,6 @@
 """Whole games, by keys and by mouse."""
 
+import asyncio
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,9 @@ from cabo_bots.limits import Limits
 from cabo_net.follow import lesson
 from cabo_net.follow.sitting import Sitting
 from cabo_net.home import Preferences
+from cabo_net.lan import discovery
+from cabo_net.messages import Command
+from cabo_net.screens import flows
 from cabo_net.screens.menu import menu
 from cabo_net.table import opening, save
 from cabo_net.table.joining import Guest
@@ -115,6 +119,12 @@ async def test_the_lesson_leads_to_a_game_that_can_be_left_and_taken_up_again():
 async def test_two_people_share_a_keyboard():
     async with driving(local_game(["Ana", "Ana"], [])) as driver:
         made = []
+        for _ in range(2):
+            await driver.choose("ready")
+            await driver.make("look 0 1")
+            await driver.sees("Only you see")
+            made.append((driver.table.follower.beat.view.seat, "look 0 1"))
+            await driver.press("enter")
         while True:
             await play_on(driver, made)
             if "ready" not in driver.app.screen.choices:
@@ -140,3 +150,49 @@ async def test_a_host_fills_its_lobby_and_chat_stays_text():
         assert setup.names == ["Ana", "hard"] and setup.assist
         assert guest.connection.refused.reason == "removed"
         guest.close()
+
+
+def lan_table(**settings):
+    setup = Setup(rules=SHORT, size=2, starts_when_full=True, pace=0, **settings)
+    setup.seats = opening.seats_for(["Hoa"], [], Limits())
+    host = opening.new_table(setup, None, opening.HostChoice("127.0.0.1", 0, "CODE"))
+    return Sitting.hosting(host), host.network.addresses[0]
+
+
+async def test_a_guest_is_asked_for_name_and_code_and_takes_over_from_a_host_who_left(monkeypatch):
+    hosting, address = lan_table(clock=500)
+    monkeypatch.setattr(discovery, "search", lambda _: [])
+    monkeypatch.setattr(flows, "HostChoice", lambda: opening.HostChoice("127.0.0.1", 0))
+    async with driving(lambda app: flows.join_table(app, "person"), is_named=False) as driver:
+        for question, typed in (("Name", "Bao"), (None, address), ("Code", "x"), ("Wrong", "code")):
+            await (driver.sees(question) if question else driver.choose("type"))
+            await driver.until(lambda: driver.app.screen.query("Input"))
+            await driver.press(*str(typed), "enter")
+        await driver.sees("Pick two of your cards")
+        await asyncio.to_thread(hosting.close)
+        await driver.sees("The host has left")
+        await driver.hit("take-over")
+        await driver.choose("yes")
+        await driver.sees("Address and code")
+        heir = driver.app.sitting.host
+        assert (heir.table.setup.names, heir.table.setup.clock) == (["Hoa", "Bao"], 500)
+        old = await asyncio.to_thread(
+            Guest, heir.network.addresses[0], heir.network.code, "Hoa", "person"
+        )
+        assert old.connection.client.state.seat == 0
+        old.close()
+
+
+async def test_a_guest_notices_a_rematch_from_the_coach_and_a_closed_table_from_the_result():
+    hosting, address = lan_table()
+    hosting._channels[0].give_up()
+    async with driving(Sitting.visiting(Guest(address, "CODE", "Bao", "person"))) as driver:
+        await play_on(driver, [])
+        await driver.choose("review")
+        await driver.sees("costliest moves")
+        hosting.send(Command("start"))
+        await driver.sees("Pick two of your cards")
+        await play_on(driver, [])
+        await asyncio.to_thread(hosting.close)
+        await driver.sees("The host has closed the table")
+        assert "rematch" not in driver.text
