@@ -78,7 +78,7 @@ def test_moves(tries):
             game.play(view.seat, rng.choice(view.options))
             raise
 
-    outcomes((lambda rng=rng: attempt(rng) for rng in tries(5000, 3_000_000)), IllegalMove)
+    outcomes((lambda rng=rng: attempt(rng) for rng in tries(5000, 1_500_000)), IllegalMove)
 
 
 def test_records(tries):
@@ -133,7 +133,7 @@ def test_answers_of_bots(tries):
         line = json.dumps(mangled(sound, rng)).encode()
         read_answer(scratched(line, rng) if rng.random() < 0.5 else line)
 
-    outcomes((lambda rng=rng: attempt(rng) for rng in tries(3000, 3_000_000)), Fault)
+    outcomes((lambda rng=rng: attempt(rng) for rng in tries(3000, 15_000_000)), Fault)
 
 
 def test_messages_to_a_host(tries):
@@ -145,7 +145,7 @@ def test_messages_to_a_host(tries):
         None,
         0,
     )
-    for rng in tries(4000, 1_000_000):
+    for rng in tries(4000, 3_000_000):
         if not table or (table.play and table.play.game.over):
             table = Table(
                 Setup(size=2, starts_when_full=True, pace=0, grace=5), None, MemoryKeeper(), now

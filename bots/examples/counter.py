@@ -9,7 +9,7 @@ def unseen_average(view):
     """What an unknown card is worth: the mean of the cards that we have not seen."""
     seen = [*view.discards, view.drawn, *(card for row in view.rows for card in row)]
     unseen = Counter(cabo.DECK) - Counter(seen)
-    return sum(unseen.elements()) / unseen.total()
+    return sum(unseen.elements()) / max(1, unseen.total())
 
 
 def worst_set(row, average):
