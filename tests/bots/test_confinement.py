@@ -81,7 +81,7 @@ def python(request):
 @pytest.mark.parametrize("confined", [True, False])
 def test_a_confined_bot_reaches_nothing(python, confined):
     with ExitStack() as stack:
-        here = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        here = Path(stack.enter_context(tempfile.TemporaryDirectory(dir="/tmp")))
         tcp = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         udp = stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))
         udp.bind(("127.0.0.1", 0))
@@ -97,7 +97,7 @@ def test_a_confined_bot_reaches_nothing(python, confined):
                 os.chown(path, NOBODY, NOBODY)
         done = subprocess.run(
             [*python, "-B", "-c", RUNNER, bot, str(confined)],
-            env=os.environ | {"ORGANISERS_TOKEN": "secret"},
+            env=os.environ | {"ORGANISERS_TOKEN": "secret", "TMPDIR": "/tmp"},
             capture_output=True,
             text=True,
         )

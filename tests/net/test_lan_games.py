@@ -71,7 +71,7 @@ def test_a_built_in_takes_the_place_of_a_failed_script(cabo, name):
 
 
 def test_a_killed_host_resumes_and_its_clients_come_back_by_themselves(cabo):
-    table, address = host(cabo, "--pace", 0.02)
+    table, address = host(cabo, "--pace", 0.02, "--rules", write("long.toml", "score_limit = 500"))
     clients = [join(cabo, address, "--bot", "random") for _ in range(2)]
     wait_for(lambda: len(moves_in("game.json")) > 6)
     table.kill()

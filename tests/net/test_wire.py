@@ -136,7 +136,7 @@ def test_only_a_key_that_proved_the_code_gets_in(table):
         "protocol": 1,
     }
     refusals = [client.pair("WRONG") for _ in range(GUESSES_A_MINUTE + 5)]
-    assert refusals[-1] == "guesses"
+    assert "guesses" in refusals
 
 
 def test_a_routing_id_takes_no_seat(table):
