@@ -78,7 +78,7 @@ def parse_json(text: str | bytes, newest: int, what: str, where: str) -> dict[st
         content = msgspec.json.decode(text)
     except RecursionError:
         raise CaboError(f"{where} is nested too deeply to be {what}.") from None
-    except ValueError as error:
+    except (msgspec.DecodeError, ValueError) as error:
         raise CaboError(f"{where} is cut short, or is not {what}: {error}.") from None
     if not isinstance(content, dict) or "format" not in content:
         raise CaboError(f'{where} is not {what}: it has no "format".')

@@ -191,6 +191,6 @@ class Reader(Generic[M]):
         """None for anything but a well-formed message of the expected kinds."""
         try:
             message: M = self._decode(data)
-        except (ValueError, RecursionError, OverflowError):
+        except (msgspec.DecodeError, ValueError, RecursionError, OverflowError):
             return None
         return message

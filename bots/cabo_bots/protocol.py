@@ -33,7 +33,7 @@ def read_answer(line: bytes) -> str | None:
     """The move in a bot's answer, if it has one."""
     try:
         answer = _decode_answer(line)
-    except (ValueError, RecursionError):
+    except (msgspec.DecodeError, ValueError, RecursionError):
         text = line[:60].decode(errors="replace").strip()
         what = f'wrote {text!r} instead of a line like {{"move": "draw"}}'
         raise Fault("bad-answer", f"{what} (print other things to standard error)") from None

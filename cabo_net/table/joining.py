@@ -1,5 +1,6 @@
 """Taking a place at a table on another machine."""
 
+import threading
 from contextlib import suppress
 from typing import Literal
 
@@ -38,6 +39,7 @@ class Guest:
         self.name, self.role = name, role
         self.copy: Save | None = None
         self._kept: object = None
+        self._has_whole_game = threading.Event()
         # Watching must not use a seat's ticket.
         holder = f"\t{name}" if role == "watcher" else name
         line, self._ticket = dial(address, "table", holder, code)
@@ -57,12 +59,17 @@ class Guest:
         self._ticket.release()
 
     def close(self) -> None:
+        state = self.connection.client.state
+        if state and state.view and state.view.phase == "over":
+            self._has_whole_game.wait(ANSWER_SECONDS)  # The last one follows the last state.
         self.connection.close()
         if self.connection.refused and self.connection.refused.reason == "removed":
             self._ticket.tear_up()
 
     def _keep(self, client: Client) -> None:
         state, audit = client.state, client.audit
+        if client.has_every_round and state and state.view and state.view.phase == "over":
+            self._has_whole_game.set()
         if not (state and state.view and client.has_every_round and audit.is_sound):
             return
         news = (state.game, len(audit.rounds), [seat.key for seat in state.seats])

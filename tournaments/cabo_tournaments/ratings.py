@@ -5,6 +5,7 @@ from math import log
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import default_rng  # Not lazily: that import can swallow a Ctrl-C.
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -65,7 +66,7 @@ class Wins:
 
 @lru_cache(maxsize=1024)
 def _weights(deal: int) -> Floats:
-    return np.append(1.0, np.random.default_rng(deal).poisson(1.0, RESAMPLES))
+    return np.append(1.0, default_rng(deal).poisson(1.0, RESAMPLES))
 
 
 def _fit(wins: Floats, start: Floats | None = None) -> tuple[Floats, Floats]:
