@@ -136,6 +136,10 @@ class State(Message, frozen=True):
     """What is left of `turn_seconds`."""
     turn_seconds: Seconds | None = None
 
+    @property
+    def is_over(self) -> bool:
+        return self.view is not None and self.view.phase == "over"
+
 
 class Alive(Message, frozen=True):
     pass

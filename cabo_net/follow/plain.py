@@ -15,7 +15,7 @@ from cabo_net.follow.lesson import Lesson
 from cabo_net.follow.rule_words import rule_words
 from cabo_net.follow.scene import Scene, row_lines
 from cabo_net.follow.sitting import Sitting
-from cabo_net.follow.typed import read_command, read_move
+from cabo_net.follow.typed import read_host_command, read_move
 from cabo_net.follow.words import listed, winner_words
 from cabo_net.i18n import _, labelled
 from cabo_net.messages import MAX_CHAT, Chat
@@ -172,7 +172,7 @@ class PlainTable:
                     raise Left
             case other:
                 command = (
-                    sitting.host and sitting.state and read_command(other, rest, sitting.state)
+                    sitting.host and sitting.state and read_host_command(other, rest, sitting.state)
                 )
                 if not command:
                     return False

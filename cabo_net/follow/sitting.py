@@ -62,7 +62,7 @@ class Sitting:
 
     @property
     def is_over(self) -> bool:
-        return bool(self.state and self.state.view and self.state.view.phase == "over")
+        return bool(self.state and self.state.is_over)
 
     @property
     def is_on_lan(self) -> bool:

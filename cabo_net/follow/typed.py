@@ -32,7 +32,7 @@ def read_move(choice: Choice, line: str) -> tuple[Choice, str | None, str]:
     return choice, choice.press("confirm") if choice.is_exchange and choice.picked else None, ""
 
 
-def read_command(word: str, rest: str, state: State) -> Command | None:
+def read_host_command(word: str, rest: str, state: State) -> Command | None:
     """`rest` names a built-in or a player."""
     wanted = clean_name(rest).casefold()
     key = next((seat.key for seat in state.seats if seat.name.casefold() == wanted), None)

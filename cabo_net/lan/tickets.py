@@ -25,22 +25,22 @@ class Stub(msgspec.Struct):
 class Ticket:
     """The first ticket for this table and name that no running program holds."""
 
+    stub: Stub
+    key: bytes
+
     def __init__(self, table: str, name: str, wait: bool = False) -> None:
         folder, who = home.folder("tickets"), hashlib.sha256(name.casefold().encode()).hexdigest()
         for number in count(1):
             self._path = folder / f"{table}-{who[:12]}-{number}.json"
             self._lock = FileLock(self._path.with_suffix(".lock"), thread_local=False)
-            with suppress(Timeout):
+            try:
                 self._lock.acquire(blocking=wait)
-                if self._path.exists():
-                    self.stub = files.read_json(self._path, FORMAT, Stub)
-                else:
-                    self.stub = Stub(FORMAT, new_secret_key())
-                    self.save()
-                self.key = public_key(self.stub.secret_key)
-                if not _is_reserved(self.key):
-                    return
-                self.release()
+            except Timeout:
+                continue
+            self._read_or_make()
+            if not _is_reserved(self.key):
+                return
+            self.release()
 
     def save(self) -> None:
         files.write_private(self._path, msgspec.json.encode(self.stub))
@@ -50,6 +50,14 @@ class Ticket:
 
     def release(self) -> None:
         self._lock.release()
+
+    def _read_or_make(self) -> None:
+        if self._path.exists():
+            self.stub = files.read_json(self._path, FORMAT, Stub)
+        else:
+            self.stub = Stub(FORMAT, new_secret_key())
+            self.save()
+        self.key = public_key(self.stub.secret_key)
 
 
 def reserve(key: bytes) -> FileLock:

@@ -34,7 +34,7 @@ class TableScreen(Seated):
         self.choice: Choice | None = None
         self.cursor: Spot = "menu"
         self._asked: object = None
-        self._ending = (False, False)
+        self._was_over = self._was_closed = False
         self._hint = ""
         self._timer: Timer | None = None
         self._clock: tuple[object, float] = (None, 0.0)
@@ -50,11 +50,7 @@ class TableScreen(Seated):
 
     def tell(self, lines: list[str]) -> None:
         self.follower.log += lines
-        ending = (self.sitting.is_over, bool(self.sitting.ended))
-        is_outdated = not self.sitting.is_over or self.app.screen.has_class("result")
-        if self._ending[0] and ending != self._ending and is_outdated:
-            self.uncover()  # The host has started a rematch, or closed the table.
-        self._ending = ending
+        self._drop_outdated_dialogs()
         wait = self._play_out()
         self._renew_choice()
         self._draw()
@@ -62,6 +58,14 @@ class TableScreen(Seated):
             self._timer.stop()
         if wait or (self.sitting.state and self.sitting.state.clock):
             self._timer = self.set_timer(min(wait or 1, 1), lambda: self.tell([]))
+
+    def _drop_outdated_dialogs(self) -> None:
+        is_over, is_closed = self.sitting.is_over, bool(self.sitting.ended)
+        is_rematch = not is_over
+        offer_lapsed = is_closed and not self._was_closed and self.app.screen.has_class("result")
+        if self._was_over and (is_rematch or offer_lapsed):
+            self.uncover()
+        self._was_over, self._was_closed = is_over, is_closed
 
     def _play_out(self) -> float | None:
         """Show each scene that is due. Behind a dialog, the game waits."""

@@ -54,7 +54,7 @@ class BotSeat:
                 lost_at = None if news.restored else monotonic()
             elif not self._connection.client.failed:
                 self._react_or_give_up(news)
-            if isinstance(news, State) and news.view and news.view.phase == "over":
+            if isinstance(news, State) and news.is_over:
                 return news
 
     def _play_on(self) -> None:

@@ -60,7 +60,7 @@ class Guest:
 
     def close(self) -> None:
         state = self.connection.client.state
-        if state and state.view and state.view.phase == "over":
+        if state and state.is_over:
             self._has_whole_game.wait(ANSWER_SECONDS)  # The last one follows the last state.
         self.connection.close()
         if self.connection.refused and self.connection.refused.reason == "removed":
@@ -68,7 +68,7 @@ class Guest:
 
     def _keep(self, client: Client) -> None:
         state, audit = client.state, client.audit
-        if client.has_every_round and state and state.view and state.view.phase == "over":
+        if client.has_every_round and state and state.is_over:
             self._has_whole_game.set()
         if not (state and state.view and client.has_every_round and audit.is_sound):
             return
@@ -97,7 +97,7 @@ class Guest:
         copy = Save.in_home(ours)
         with suppress(OSError):  # The game goes on without a copy.
             copy.keep_record(audit.record(state))
-            if state.view.phase == "over" or state.seat is None:
+            if state.is_over or state.seat is None:
                 copy.forget_setup()
             else:
                 copy.keep_setup(setup)

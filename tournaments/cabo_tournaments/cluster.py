@@ -26,7 +26,7 @@ def cluster_workers(
     """`tls` is a folder with ca.pem, cert.pem and key.pem."""
     if address.startswith("tls://") != bool(tls):
         raise CaboError("An address that starts with tls:// and --tls DIR go together. Give both.")
-    for name in ("ca.pem", "cert.pem", "key.pem") if tls else ():
+    for name in ("ca.pem", "cert.pem", "key.pem"):
         if tls and not (tls / name).is_file():
             raise CaboError(f"There is no {tls / name}. --tls names the folder with the TLS files.")
     try:
