@@ -18,6 +18,10 @@ MAX_SETTINGS_BYTES = 100_000
 SETTINGS_FORMAT = 1
 
 
+class TooNew(CaboError):
+    """A file that a later release wrote. It is not damaged, and must be left as it is."""
+
+
 def decode(data: bytes) -> str:
     """UTF-8, or what Windows editors and shells write instead."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -89,7 +93,7 @@ def parse_json(text: str | bytes, newest: int, what: str, where: str) -> dict[st
 def check_format(found: object, newest: int, where: str) -> None:
     version = convert(found, int, f"{where}, format")
     if version > newest:
-        raise CaboError(
+        raise TooNew(
             f"{where} has format {version}, which is newer than this Cabo reads ({newest}). "
             "Upgrade Cabo."
         )
@@ -127,24 +131,23 @@ def convert(content: object, kind: type[T], where: str) -> T:
         return msgspec.convert(content, kind, strict=False)
     except msgspec.ValidationError as error:
         problem = str(error).replace(" - at `$.", " for `")
-        if problem.startswith("Invalid enum value"):
-            problem += _allowed_values(kind, problem)
+        if "rules" in problem and problem.startswith(("Object contains unknown", "Invalid enum")):
+            problem += ". This Cabo does not know that rule. Upgrade Cabo"
         raise CaboError(f"{where}: {problem}.") from None
 
 
-def _allowed_values(kind: type, problem: str) -> str:
-    for name, hint in getattr(kind, "__annotations__", {}).items():
-        if f"`{name}`" in problem:
-            return ". Use " + " or ".join(f'"{value}"' for value in hint.__args__)
-    return ""
+def write_private(path: Path, data: bytes, durable: bool = False) -> None:
+    """Replace the file whole or not at all, readable by its owner alone.
 
-
-def write_private(path: Path, data: bytes) -> None:
-    """Replace the file whole or not at all, readable by its owner alone."""
+    A `durable` file also outlasts a power cut, which costs some milliseconds.
+    """
     draft = path.with_name(f".{path.name[:50]}.{os.urandom(4).hex()}.tmp")
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         os.replace(draft, path)
     except OSError:
         with suppress(OSError):

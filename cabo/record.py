@@ -7,13 +7,14 @@ from typing import Any
 
 import msgspec
 
-from cabo import files
+from cabo import files, scoring
 from cabo.deck import Seed
 from cabo.errors import CaboError, IllegalMove
 from cabo.game import Game
-from cabo.rules import PRESETS, SETTINGS, Rules, rules_from
+from cabo.rules import PRESETS, Rules, rules_from, unknown_rule
 
-FORMAT = 1
+FORMAT = 2
+"""The newest. A record gets it only if a reader of format 1 would misread the game."""
 
 
 class RoundRecord(msgspec.Struct, frozen=True):
@@ -21,9 +22,11 @@ class RoundRecord(msgspec.Struct, frozen=True):
     moves: list[tuple[int, str]] = []
 
 
-class Forfeit(msgspec.Struct, frozen=True):
+class Forfeit(msgspec.Struct, frozen=True, omit_defaults=True):
     seat: int
     reason: str
+    step: int | None = None
+    """If a stand-in played on: the moves made in the whole game before it took the seat."""
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -35,18 +38,26 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     starter: int
     rounds: list[RoundRecord]
     forfeit: Forfeit | None = None
+    later_forfeits: tuple[Forfeit, ...] = ()
 
     @classmethod
-    def of(cls, game: Game, players: Sequence[str], forfeit: Forfeit | None = None) -> "Record":
+    def of(
+        cls, game: Game, players: Sequence[str], forfeit: Forfeit | None = None, *later: Forfeit
+    ) -> "Record":
         starter, rounds = game.history()
         return cls(
-            format=FORMAT,
+            format=2 if forfeit and forfeit.step is not None else 1,
             rules=stored_rules(game.rules),
             players=list(players),
             starter=starter,
             rounds=[RoundRecord(deck, moves) for deck, moves in rounds],
             forfeit=forfeit,
+            later_forfeits=later,
         )
+
+    @property
+    def forfeits(self) -> tuple[Forfeit, ...]:
+        return (self.forfeit, *self.later_forfeits) if self.forfeit else self.later_forfeits
 
     @classmethod
     def from_json(cls, text: str | bytes, where: str = "The record") -> "Record":
@@ -71,13 +82,16 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def steps(self, seed: Seed = None) -> Iterator[Game]:
         """One game, yielded at the deal and again after each move."""
-        rules = self.rules
-        if isinstance(rules, dict):  # Readers ignore keys that they don't know.
-            rules = {key: rules[key] for key in rules if key == "preset" or key in SETTINGS}
+        if rule := unknown_rule(self.rules):
+            raise CaboError(
+                f"The game was played under a rule that this Cabo does not know: {rule}. "
+                "Upgrade Cabo."
+            )
         decks = [played.deck for played in self.rounds]
-        game = Game(len(self.players), rules_from(rules), seed, decks, self.starter)
-        if self.forfeit and self.forfeit.seat not in range(game.players):
-            raise CaboError(f"The forfeit names seat {self.forfeit.seat}, which is not in use.")
+        game = Game(len(self.players), rules_from(self.rules), seed, decks, self.starter)
+        for forfeit in self.forfeits:
+            if forfeit.seat not in range(game.players):
+                raise CaboError(f"The forfeit names seat {forfeit.seat}, which is not in use.")
         yield game
         for number, played in enumerate(self.rounds, 1):
             if game.over:
@@ -97,6 +111,19 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
                         f"Round {number}, move {count} (seat {seat}, {move[:40]!r}): {error}."
                     ) from None
                 yield game
+
+
+def winners_despite(game: Game, forfeits: Sequence[Forfeit]) -> list[int]:
+    """A forfeited seat comes last. If nobody played on for it, the others share the win."""
+    if not forfeits:
+        return game.winners
+    others = [s for s in range(game.players) if all(s != forfeit.seat for forfeit in forfeits)]
+    if forfeits[0].step is None:
+        return others
+    if not game.over or not others:
+        return []
+    totals, last = (tuple(row[seat] for seat in others) for row in (game.totals, game.scores[-1]))
+    return [others[index] for index in scoring.winners(totals, last)]
 
 
 def stored_rules(rules: Rules) -> str | dict[str, Any]:

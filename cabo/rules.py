@@ -1,13 +1,17 @@
 """The points on which tables differ (7), as one value."""
 
+import reprlib
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 import msgspec
+from msgspec.structs import asdict, astuple, force_setattr
 
 from cabo import files
 from cabo.errors import CaboError
+from cabo.text import plain
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 5
 ROW_SIZE = 4
@@ -15,27 +19,43 @@ MAX_TURNS = 200
 BAD_MISS_SIZE = 3
 
 
-class Rules(msgspec.Struct, frozen=True, gc=False):
-    """The rules in force. The defaults are those of `standard`."""
+class Between(NamedTuple):
+    """The range of a setting that is a number, both ends included."""
+
+    low: int
+    high: int
+
+
+class _Unsaid(int):
+    """A default that can be told from the same number given on purpose."""
+
+
+_USUAL_RESET = _Unsaid(50)
+
+
+class Rules(msgspec.Struct, frozen=True, gc=False, forbid_unknown_fields=True):
+    """The rules in force. The defaults are those of `standard`.
+
+    Each field declares a setting: its type, its range or choices, and its default.
+    """
 
     failed_cards_stay_up: bool = False
     bad_miss: Literal["cards", "values"] = "cards"
     reset_when: Literal["exactly", "at-least"] = "exactly"
     end_when: Literal["over", "at-least"] = "over"
-    score_limit: int = 100
-    reset_to: int = 50
-    call_penalty: int = 10
-    kamikaze_penalty: int = 50
+    score_limit: Annotated[int, Between(1, 1000)] = 100
+    reset_to: Annotated[int, Between(0, 999)] = _USUAL_RESET
+    """Left out, it is 50 if that is below the limit, and else half the limit."""
+    call_penalty: Annotated[int, Between(0, 1000)] = 10
+    kamikaze_penalty: Annotated[int, Between(0, 1000)] = 50
 
     def __post_init__(self) -> None:
-        for setting, low, high in (
-            ("score_limit", 1, 1000),
-            ("reset_to", 0, self.score_limit - 1),
-            ("call_penalty", 0, 1000),
-            ("kamikaze_penalty", 0, 1000),
-        ):
-            if not low <= getattr(self, setting) <= high:
-                raise CaboError(f"{setting} must be from {low} to {high}")
+        try:
+            corrections = _corrections(*astuple(self))
+        except TypeError:  # A list, say, which cannot be remembered.
+            corrections = _corrections.__wrapped__(*astuple(self))
+        for name, value in corrections:
+            force_setattr(self, name, value)
 
     @property
     def name(self) -> str:
@@ -56,6 +76,64 @@ class Rules(msgspec.Struct, frozen=True, gc=False):
         )
 
 
+class Setting(NamedTuple):
+    """One field of `Rules`, as it is declared there."""
+
+    name: str
+    kind: type[Any]
+    choices: tuple[str, ...] = ()
+    between: Between | None = None
+
+    @classmethod
+    def declared(cls, name: str, hint: Any) -> "Setting":
+        if get_origin(hint) is Literal:
+            return cls(name, str, choices=get_args(hint))
+        if get_origin(hint) is Annotated:
+            return cls(name, int, between=get_args(hint)[1])
+        return cls(name, hint)
+
+    def read(self, given: Any) -> Any:
+        """The value that somebody meant, whether they wrote it in a file or in Python."""
+        value = given.item() if hasattr(given, "item") else given  # One of NumPy's numbers.
+        if isinstance(value, str) and self.kind is not int:
+            value = files.keyword(value)
+        try:
+            value = self.kind(msgspec.convert(value, self.kind, strict=False))
+        except msgspec.ValidationError:
+            value = None
+        if self.between:
+            is_right = value is not None and self.between.low <= value <= self.between.high
+            wanted = "a whole number from {} to {}".format(*self.between)
+        elif self.choices:
+            is_right = value in self.choices
+            wanted = " or ".join(f'"{choice}"' for choice in self.choices)
+        else:
+            is_right, wanted = value is not None, "true or false"
+        if not is_right:
+            raise CaboError(f"{self.name} must be {wanted}, not {reprlib.repr(given)}")
+        return value
+
+
+SETTINGS = {name: Setting.declared(name, hint) for name, hint in Rules.__annotations__.items()}
+
+
+@lru_cache(maxsize=256, typed=True)
+def _corrections(*values: Any) -> tuple[tuple[str, Any], ...]:
+    """Cached, because a bot's process builds the rules again for every view."""
+    given = dict(zip(SETTINGS, values))
+    meant = {name: SETTINGS[name].read(value) for name, value in given.items()}
+    limit = meant["score_limit"]
+    if meant["reset_to"] >= limit:
+        if given["reset_to"] is not _USUAL_RESET:
+            raise CaboError(f"reset_to must be from 0 to {limit - 1}, below the score_limit")
+        meant["reset_to"] = limit // 2
+    return tuple(
+        (name, value)
+        for name, value in meant.items()
+        if (type(value), value) != (type(given[name]), given[name])
+    )
+
+
 PRESETS = {
     "standard": Rules(),
     "second-chance": Rules(True, "values", "at-least", "at-least"),
@@ -73,15 +151,26 @@ def rules_from(rules: RulesLike, where: str = "The house rules") -> Rules:
         if name not in PRESETS:
             raise CaboError(f"There are no rules called {rules!r}.{files.suggest(name, PRESETS)}")
         return PRESETS[name]
-    changes = {
-        key: files.keyword(value) if isinstance(value, str) else value
-        for key, value in files.known_settings(rules, ["preset", *SETTINGS], where).items()
-    }
+    changes = files.known_settings(rules, ["preset", *SETTINGS], where)
     preset = rules_from(str(changes.pop("preset", "standard")))
-    if "score_limit" in changes:
-        limit = files.convert(changes["score_limit"], int, f"{where}, score_limit")
-        changes.setdefault("reset_to", limit // 2)
-    return files.convert(msgspec.structs.asdict(preset) | changes, Rules, where)
+    try:
+        if "score_limit" in changes:
+            limit = SETTINGS["score_limit"].read(changes["score_limit"])
+            changes.setdefault("reset_to", limit // 2)
+        return Rules(**asdict(preset) | changes)
+    except CaboError as error:
+        raise CaboError(f"{where}: {error}.") from None
+
+
+def unknown_rule(stored: object) -> str | None:
+    """The first setting, or choice of one, that a later release wrote and this one lacks."""
+    for key, value in stored.items() if isinstance(stored, dict) else ():
+        setting = SETTINGS.get(files.keyword(str(key)).replace("-", "_"))
+        if not setting and key != "preset":
+            return plain(str(key)[:60])
+        if setting and setting.choices and files.keyword(str(value)) not in setting.choices:
+            return plain(f"{key} = {reprlib.repr(value)}")
+    return None
 
 
 def load_rules(name_or_path: str, folder: Path = Path()) -> Rules:
@@ -91,6 +180,3 @@ def load_rules(name_or_path: str, folder: Path = Path()) -> Rules:
     if not is_preset and (path.suffix or path.exists()):
         return rules_from(files.read_toml(path), str(path))
     return rules_from(name_or_path)
-
-
-SETTINGS = Rules.__struct_fields__

@@ -4,10 +4,12 @@ import json
 import os
 from pathlib import Path
 
+import msgspec
+import numpy
 import pytest
 
 import cabo
-from cabo.rules import PRESETS, load_rules
+from cabo.rules import PRESETS, load_rules, rules_from
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 CASE = (Path(__file__).parent / "cases" / "over-100-ends.json").read_text(encoding="utf-8")
@@ -33,7 +35,7 @@ def test_a_record_reads_the_same_however_it_was_saved(tmp_path, encoding):
         (b"[" * 100_000, "nested too deeply"),
         (b" " * 9_000_000, "too large"),
         (b"[1]", "not a Cabo record"),
-        (b'{"format": 2}', "Upgrade Cabo"),
+        (b'{"format": 9}', "Upgrade Cabo"),
         (b'{"format": 1, "players": ["A", "B"]}', "rounds"),
     ],
     ids=range(7),
@@ -94,3 +96,49 @@ def test_a_wrong_house_rule_is_named(tmp_path, text, reason):
     path.write_text(text)
     with pytest.raises(cabo.CaboError, match=reason):
         load_rules(str(path))
+
+
+@pytest.mark.parametrize(
+    ("rules", "named"), [({"jokers": 2}, "jokers"), ({"bad_miss": "suits"}, "bad_miss = 'suits'")]
+)
+def test_a_record_with_an_unknown_rule_is_refused(tmp_path, rules, named):
+    with pytest.raises(cabo.CaboError, match=f"does not know: {named}. Upgrade Cabo"):
+        replayed(tmp_path, json.loads(CASE) | {"rules": rules})
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"score_limit": 40},
+        {"score_limit": 50},
+        {"score_limit": 1},
+        {"score_limit": "40"},
+        {"score_limit": numpy.int64(40), "call_penalty": 5.0},
+        {"bad_miss": " Values", "reset_when": "AT_LEAST", "failed_cards_stay_up": 1},
+    ],
+)
+def test_rules_made_in_python_are_those_of_a_file(settings):
+    made, read = cabo.Rules(**settings), rules_from(settings)
+    assert msgspec.json.encode(made) == msgspec.json.encode(read)
+
+
+def test_a_limit_above_50_keeps_the_usual_reset_in_python_alone():
+    assert (cabo.Rules(score_limit=40).reset_to, cabo.Rules(score_limit=200).reset_to) == (20, 50)
+    assert rules_from({"score_limit": 200}).reset_to == 100
+
+
+@pytest.mark.parametrize("make", [lambda settings: cabo.Rules(**settings), rules_from])
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ({"bad_miss": "suits"}, '"cards" or "values", not \'suits\''),
+        ({"end_when": None}, "end_when must be"),
+        ({"score_limit": 40, "reset_to": 50}, "reset_to must be from 0 to 39"),
+        ({"call_penalty": 2.5}, "a whole number from 0 to 1000"),
+        ({"call_penalty": [5]}, "a whole number from 0 to 1000"),
+        ({"failed_cards_stay_up": "perhaps"}, "true or false"),
+    ],
+)
+def test_a_wrong_setting_is_refused_however_it_is_given(make, settings, reason):
+    with pytest.raises(cabo.CaboError, match=reason):
+        make(settings)
