@@ -1,27 +1,70 @@
 """What Cabo keeps for its user: preferences, saved games and the keys to seats."""
 
 import getpass
+import hashlib
 import os
+import sys
 import tempfile
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import msgspec
 from platformdirs import user_data_path
 
 from cabo import CaboError, files
+from cabo.text import plain
 from cabo_net.i18n import LANGUAGES, system_language
 
 FORMAT = 1
 PACES = (0.0, 0.4, 0.8, 1.3, 2.0, 3.5)
 
 
+warnings: list[str] = []
+"""All that `warn` has said. A front end that hides standard error shows these itself."""
+
+
+def warn(text: str) -> None:
+    """Something is not kept as it should be, but play can go on."""
+    if (line := plain(text)) not in warnings:
+        warnings.append(line)
+        print(line, file=sys.stderr, flush=True)
+
+
 def folder(name: str) -> Path:
     """Without a home folder that can be written, things last as long as temporary files do."""
-    path = Path(os.environ.get("CABO_HOME") or user_data_path("cabo", appauthor=False), name)
+    root = Path(os.environ.get("CABO_HOME") or user_data_path("cabo", appauthor=False)).absolute()
     with suppress(OSError):
-        path.mkdir(0o700, parents=True, exist_ok=True)
-    return path if os.access(path, os.W_OK) else Path(tempfile.mkdtemp(prefix="cabo-"))
+        (root / name).mkdir(0o700, parents=True, exist_ok=True)
+    if os.path.isdir(root / name) and os.access(root / name, os.W_OK):
+        return root / name
+    spare = _spare_for(root)
+    warn(
+        f"Cannot write to {root}, so seats and saved games are kept in {spare}, which may not "
+        "outlast a restart. Set CABO_HOME to a folder that you can write to."
+    )
+    (spare / name).mkdir(0o700, exist_ok=True)
+    return spare / name
+
+
+@cache
+def _spare_for(root: Path) -> Path:
+    """The same for every run, if it is ours alone. It starts with the keys and the preferences."""
+    tag = hashlib.sha256(f"{_user_name()} {root}".encode(errors="replace")).hexdigest()[:8]
+    spare = Path(tempfile.gettempdir(), f"cabo-{tag}")
+    try:
+        spare.mkdir(0o700)
+    except FileExistsError:
+        status = spare.lstat()
+        if sys.platform == "win32" or (status.st_uid, status.st_mode) == (os.getuid(), 0o40700):
+            return spare
+        spare = Path(tempfile.mkdtemp(prefix="cabo-"))
+    with suppress(OSError):
+        for path in (*root.glob("*.json"), *root.glob("tickets/*.json")):
+            copy = spare / path.relative_to(root)
+            copy.parent.mkdir(0o700, exist_ok=True)
+            files.write_private(copy, path.read_bytes())
+    return spare
 
 
 def _user_name() -> str:
@@ -43,14 +86,18 @@ class Preferences(msgspec.Struct):
 
     @classmethod
     def load(cls) -> "Preferences":
+        path = folder("") / "preferences.json"
         try:
-            return files.read_json(folder("") / "preferences.json", FORMAT, cls)
-        except CaboError:
+            return files.read_json(path, FORMAT, cls) if path.exists() else cls()
+        except CaboError as error:
+            warn(f"{error} Your name and settings start afresh.")
             return cls()
 
     def save(self) -> None:
-        with suppress(OSError):  # Not worth interrupting a game for.
+        try:
             files.write_private(folder("") / "preferences.json", msgspec.json.encode(self))
+        except OSError as error:
+            warn(f"Your name and settings cannot be kept in {folder('')}: {error.strerror}.")
 
     @property
     def spoken(self) -> str:

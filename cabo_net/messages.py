@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
 import msgspec
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from cabo import Rules, View
 from cabo_bots.bundle import Bundle
@@ -35,8 +35,13 @@ class Message(msgspec.Struct, frozen=True, tag_field="type", tag=str.lower):
 # At the door
 
 
-class Knock(Message, frozen=True):
+class Knock(Message, frozen=True, omit_defaults=True):
+    """The later fields come from a host that looks for another host of its own table."""
+
     protocol: int
+    table: TableId | None = None
+    key: Key | None = None
+    port: Annotated[int, Meta(ge=0, le=65534)] = 0
 
 
 class Welcome(Message, frozen=True):
@@ -135,6 +140,8 @@ class State(Message, frozen=True):
     clock: Seconds | None = None
     """What is left of `turn_seconds`."""
     turn_seconds: Seconds | None = None
+    twin: Short | UnsetType = UNSET
+    """The address of another host of this same game."""
 
     @property
     def is_over(self) -> bool:

@@ -1,5 +1,6 @@
 import pytest
 
+from cabo_net import home
 from cabo_net.i18n import use_language
 from harness import Commands
 
@@ -21,6 +22,7 @@ def _own_home(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("LANGUAGE", "en")
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(home, "warnings", [])
     use_language("en")
 
 

@@ -10,6 +10,7 @@ import sysconfig
 import textwrap
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -67,15 +68,47 @@ def moves_in(path):
     ]
 
 
+def let_pass(seconds):
+    """For tests in which a long pause is itself what is being tried."""
+    until = time.monotonic() + seconds
+    wait_for(lambda: time.monotonic() > until)
+
+
+class SmallDisk:
+    """A folder that is a disk of 2 MB for the command that is started with `prefix`."""
+
+    def __init__(self, folder):
+        can_mount = (
+            shutil.which("unshare") and not subprocess.run(["unshare", "-m", "true"]).returncode
+        )
+        need(can_mount, "mount namespaces")
+        self.folder = Path(folder).absolute()
+        self.folder.mkdir()
+        mounting = 'mount -t tmpfs -o size=2m tmpfs "$0" && exec "$@"'
+        self.prefix = ("unshare", "-m", "sh", "-c", mounting, self.folder)
+
+    def seen_by(self, process):
+        return Path(f"/proc/{process.pid}/root{self.folder}")
+
+    def fill(self, process, leaving=0):
+        with suppress(OSError), open(self.seen_by(process) / ".filler", "wb", buffering=0) as file:
+            while file.write(bytes(65536)):
+                pass
+        filler = self.seen_by(process) / ".filler"
+        os.truncate(filler, filler.stat().st_size - leaving)
+
+    def clear(self, process):
+        (self.seen_by(process) / ".filler").unlink()
+
+
 class Running(subprocess.Popen):
     """A command whose output, both streams together, grows in `text`."""
 
     def __init__(self, command, env, **options):
         self.text = ""
         pipe, both = subprocess.PIPE, subprocess.STDOUT
-        super().__init__(
-            command, stdin=pipe, stdout=pipe, stderr=both, encoding="utf-8", env=env, **options
-        )
+        options = {"stdin": pipe, "stdout": pipe, "stderr": both} | options
+        super().__init__(command, encoding="utf-8", env=env, **options)
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
 
@@ -101,12 +134,12 @@ class Running(subprocess.Popen):
 
 
 class Commands:
-    def __init__(self):
-        self._started = []
+    def __init__(self, program=CABO):
+        self._program, self._started = program, []
 
     def __call__(self, *words, status=0, typed="", env=None, **options):
         done = subprocess.run(
-            [CABO, *map(str, words)],
+            [self._program, *map(str, words)],
             input=typed,
             capture_output=True,
             encoding="utf-8",
@@ -124,7 +157,7 @@ class Commands:
         return self(*words, status=status, **options).stderr
 
     def start(self, *words, prefix=(), env=None, **options):
-        running = Running([*prefix, CABO, *map(str, words)], _environment(env), **options)
+        running = Running([*prefix, self._program, *map(str, words)], _environment(env), **options)
         self._started.append(running)
         return running
 

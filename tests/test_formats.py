@@ -80,6 +80,14 @@ def test_collected_entries():
 )
 def test_a_newer_format_is_named(name, read):
     path = Path(name)
-    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"format": 2}))
-    with pytest.raises(CaboError, match=r"format 2.*Upgrade Cabo"):
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"format": 9}))
+    with pytest.raises(CaboError, match=r"format 9.*Upgrade Cabo"):
         read(path)
+
+
+def test_a_tournament_and_a_record_with_play_after_forfeits(cabo):
+    summary = verify(Tournament(Path("tournament-2")))
+    assert [(row.bot, row.wins) for row in summary.standings][:1] == [("easy", 3)]
+    record = Record.read("record-2.json")
+    assert len(record.forfeits) == 2 and record.replay().over
+    assert cabo.json("replay", "record-2.json")["winners"] == [record.players.index("easy")]

@@ -1,7 +1,7 @@
-"""The first code in a Python bot's process: `python boot.py BOT CABO_FOLDER [SITE_FOLDER]...`.
+"""The first code in a Python bot's process: `python boot.py ORDERS BOT CABO_FOLDER [SITE]...`.
 
 It imports the two packages by their paths, because a confined process may not be allowed to
-list the folders that hold them.
+list the folders that hold them. ORDERS are those of lock_in.py, and empty off Linux.
 """
 
 import os
@@ -18,11 +18,15 @@ def _import(folder: str) -> None:
 
 
 if __name__ == "__main__":
-    bot, cabo_folder, *site_folders = sys.argv[1:]
+    orders, bot, cabo_folder, *site_folders = sys.argv[1:]
+    _import(os.path.dirname(__file__))
+    if orders:
+        from cabo_bots.lock_in import lock_in
+
+        os.close(lock_in(orders))
     for site_folder in site_folders:
         site.addsitedir(site_folder)
     _import(cabo_folder)
-    _import(os.path.dirname(__file__))
     sys.argv = [bot]
 
     from cabo_bots.child import serve

@@ -11,6 +11,7 @@ from cabo_bots import script
 from cabo_bots.entry import read_command
 from cabo_bots.ladder import built_in
 from cabo_bots.limits import Fault
+from cabo_bots.player import Player
 from cabo_bots.positions import Position, positions
 from cabo_bots.referee import Stopwatch, play_move
 
@@ -27,15 +28,22 @@ class Verdict:
     position: str = ""
     view: View | None = None
     record: Record | None = None
+    slowest_game: tuple[float, float] | None = None
+    """The seconds that counted in it, and those that were allowed, if it ran under limits."""
 
     def __str__(self) -> str:
         if not self.fault:
-            watch = self.stopwatch
+            watch, counted = self.stopwatch, ""
+            if self.slowest_game:
+                counted = (
+                    "\nTime that counts, thinking and waiting: {:.2f} s in its slowest game, "
+                    "against a limit of {:g} s."
+                ).format(*self.slowest_game)
             return (
                 f"{self.name} passed: {watch.moves} moves in {self.games} games, with no fault."
                 f"{' It is slow, so the check was cut short.' * self.is_cut_short}\n"
                 f"Time per move: {1000 * watch.seconds / watch.moves:.2f} ms on average, "
-                f"{1000 * watch.slowest:.1f} ms at most."
+                f"{1000 * watch.slowest:.1f} ms at most.{counted}"
             )
         where = f"Position: {self.position}." if self.position else ""
         parts = (f"{self.name} {self.fault.what}.", self.fault.trace.strip(), where, self.view)
@@ -59,9 +67,12 @@ def check(name: str, bot: Bot, seconds: float = float("inf")) -> Verdict:
                     names = [name if other == seat else "rival" for other in range(players)]
                     verdict.fault, verdict.view = fault, game.view(seat)
                     verdict.position = f"{position.name} ({players} players, {rules} rules)"
-                    verdict.record = Record.of(game, names, Forfeit(seat, str(fault)))
+                    forfeit = None if game.over else Forfeit(seat, str(fault))
+                    verdict.record = Record.of(game, names, forfeit)
                     return verdict
                 verdict.games += 1
+                if isinstance(bot, Player) and bot.spent.slowest_game[1]:
+                    verdict.slowest_game = bot.spent.slowest_game
                 if monotonic() - began > seconds:
                     verdict.is_cut_short = True
                     return verdict

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import unicodedata
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -63,12 +64,17 @@ def named_apart(entries: list[Entry]) -> list[Entry]:
     for entry in entries:
         sources.setdefault(entry.name.casefold(), set()).add(entry.source)
     names = distinct_names(
-        f"{entry.name} ({clean_name(entry.path.parent.name)})"
+        _with_folder(entry).name
         if entry.path and len(sources[entry.name.casefold()]) > 1
         else entry.name
         for entry in entries
     )
     return [Entry(name, entry.source) for name, entry in zip(names, entries)]
+
+
+def is_built_in(name: str) -> bool:
+    """Whether a reader of the standings would take the name for a built-in's."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name))).casefold() in LADDER
 
 
 def is_bot_folder(path: Path) -> bool:
@@ -110,7 +116,13 @@ def _bots_in(folder: Path, tell: Callable[[str], None]) -> list[Entry]:
         )
     if len(strays) == len(held):
         raise CaboError(f"The folder {folder} holds no .py script and no bot's folder.")
-    return [_entry(path) for path in held if _is_entry(path)]
+    entries = [_entry(path) for path in held if _is_entry(path)]
+    return [_with_folder(entry) if is_built_in(entry.name) else entry for entry in entries]
+
+
+def _with_folder(entry: Entry) -> Entry:
+    assert entry.path
+    return Entry(f"{entry.name} ({clean_name(entry.path.parent.name)})", entry.source)
 
 
 def _is_entry(path: Path) -> bool:

@@ -7,6 +7,7 @@ import sys
 import sysconfig
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -16,32 +17,48 @@ from cabo_bots.limits import Fault
 
 _HERE = Path(__file__).parent
 _CABO = Path(cabo.__file__).parent
+_PYTHON = (sys.executable, "-P", "-B", "-X", "utf8")
 
 
-def command_for(path: Path) -> tuple[list[str], list[Path]]:
-    """The command, and the paths that it needs beyond the system's own programs."""
+class Command(NamedTuple):
+    """What starts a bot."""
+
+    words: list[str]
+    readable: list[Path]
+    """What it needs beyond the system's own programs."""
+    is_script: bool = False
+    """Then `words` are the arguments of boot.py."""
+
+    def line(self, orders: str) -> list[str]:
+        """The whole command line, with the orders for lock_in.py, if there are any."""
+        if self.is_script:
+            return [*_PYTHON, str(_HERE / "boot.py"), orders, *self.words]
+        launcher = [sys.executable, "-I", "-S", str(_HERE / "lock_in.py"), orders]
+        return [*launcher, *self.words] if orders else self.words
+
+
+def command_for(path: Path) -> Command:
     try:
         words = read_command(path) if path.is_dir() else None
     except cabo.CaboError as error:
         raise Fault("load", f"has a bad bot.toml: {error}") from None
     if words is None:
-        flags = ["-P", "-B", "-X", "utf8"]
-        arguments = [_HERE / "boot.py", path, _CABO, *_other_site_folders()]
-        return [sys.executable, *flags, *map(str, arguments)], [path, *python_runtime()]
+        arguments = [path, _CABO, *_other_site_folders()]
+        return Command(list(map(str, arguments)), [path, *python_runtime()], is_script=True)
     # The working folder is the scratch folder, so words that name the bot's files become paths.
     program, *rest = (str(path / word) if _is_own_file(path, word) else word for word in words)
     if _is_own_file(path, words[0]):
-        return [program, *rest], [path]
+        return Command([program, *rest], [path])
     if program in ("python", "python3"):
-        return [sys.executable, "-B", *rest], [path, *python_runtime()]
+        return Command([sys.executable, "-B", *rest], [path, *python_runtime()])
     if os.path.isabs(program):
-        return [program, *rest], [path]  # Naming a path must not make it readable.
+        return Command([program, *rest], [path])  # Naming a path must not make it readable.
     found = None if os.path.dirname(program) or "\0" in program else shutil.which(program)
     if not found:
         raise Fault("load", f"needs the program {program!r}, which is not installed here")
     real = Path(found).resolve()
     libraries = [real.parents[1] / "lib"] if real.parent.name == "bin" else []
-    return [found, *rest], [path, real, *libraries]
+    return Command([found, *rest], [path, real, *libraries])
 
 
 def environment(scratch: Path, seed: int) -> dict[str, str]:

@@ -30,8 +30,17 @@ class Limits(msgspec.Struct, frozen=True):
 
 
 def wall_seconds(cpu_seconds: float) -> float:
-    """The backstop for a bot that waits instead of computing, with room for a busy machine."""
+    """The longest that one answer may take, waiting included."""
     return max(5.0, min(10 * cpu_seconds, 20 + 3 * cpu_seconds))
+
+
+def game_seconds(limits: Limits, requests: int) -> float:
+    """What a game allows for thinking and waiting together: each move's time, and one long wait."""
+    return requests * limits.move_seconds + wall_seconds(limits.move_seconds)
+
+
+class Mishap(CaboError):
+    """The machine failed a bot. That is nobody's forfeit."""
 
 
 FaultKind = Literal[

@@ -7,6 +7,7 @@ from typing import Self
 
 from cabo import Bot, CaboError, View
 from cabo_bots import ladder
+from cabo_bots.clock import Spent
 from cabo_bots.entry import Entry
 from cabo_bots.limits import Fault, Limits
 from cabo_bots.log import Log
@@ -16,11 +17,15 @@ from cabo_bots.script import Guarded
 
 
 class Player(Bot):
-    """Its methods raise `Fault`. After `close`, the next game starts the bot afresh."""
+    """Its methods raise `Fault` or `Mishap`. After `close`, the next game starts the bot afresh.
 
-    def __init__(self, entry: Entry, limits: Limits, seed: int) -> None:
-        self.entry, self.log = entry, Log()
-        self._limits, self._seed = limits, seed
+    Unless it `is_ranked`, as at a table of people, a game as a whole has no time limit.
+    """
+
+    def __init__(self, entry: Entry, limits: Limits, seed: int, is_ranked: bool = True) -> None:
+        self.entry, self.log, self.spent = entry, Log(), Spent()
+        self._limits, self._seed, self._is_ranked = limits, seed, is_ranked
+        self._is_interrupted = False
         self._built_in: Bot | None = None
         self._process: BotProcess | None = None
 
@@ -36,7 +41,11 @@ class Player(Bot):
         digest = hashlib.sha256(str(self._seed).encode()).digest()
         self._seed = int.from_bytes(digest[:6])  # Small enough for JavaScript's numbers.
         if path := self.entry.path:
-            self._process = BotProcess(path, self._limits, self._seed, self.log)
+            self._process = BotProcess(
+                path, self._limits, self._seed, self.log, self.spent, self._is_ranked
+            )
+            if self._is_interrupted:
+                self._process.kill()
             self._process.load()
         else:
             bot = ladder.built_in(self.entry.source, self._seed)
@@ -60,6 +69,7 @@ class Player(Bot):
     def on_game_start(self, view: View) -> None:
         self.load()
         if self._process:
+            self._process.begin_game()
             self._process.ask(Request("game-start", view))
         elif self._built_in:
             self._built_in.on_game_start(view)
@@ -71,7 +81,8 @@ class Player(Bot):
             self._built_in.on_game_end(view)
 
     def interrupt(self) -> None:
-        """From another thread: make a call that is under way fail now."""
+        """From another thread: make a call that is under way fail now, and every later one."""
+        self._is_interrupted = True
         if process := self._process:
             process.kill()
 
@@ -84,5 +95,5 @@ class Player(Bot):
 def require_loading(entries: Iterable[Entry], limits: Limits) -> None:
     for entry in entries:
         if entry.path:
-            with Player(entry, limits, seed=0) as player:
+            with Player(entry, limits, seed=0, is_ranked=False) as player:
                 player.load_or_refuse()

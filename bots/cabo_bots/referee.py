@@ -1,11 +1,13 @@
 """One game between bots."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from time import perf_counter
+from typing import NamedTuple
 
 import msgspec
 
 from cabo import Bot, Game, IllegalMove, View
+from cabo.record import Forfeit, winners_despite
 from cabo_bots.limits import Fault
 
 LISTED_MOVES = 12
@@ -18,33 +20,68 @@ class Stopwatch:
         self.moves, self.seconds, self.slowest = 0, 0.0, 0.0
 
 
+class Outcome(NamedTuple):
+    """What went wrong in a game, if anything. Faults are by seat, in the order that they came."""
+
+    forfeits: list[Forfeit]
+    faults: dict[int, Fault]
+    """Those that caused the forfeits."""
+    late_faults: dict[int, Fault]
+    """Those in `on_game_end`, which change no result."""
+
+
 def play_game(
-    game: Game, bots: Sequence[Bot], stopwatches: Sequence[Stopwatch]
-) -> dict[int, Fault]:
-    """Play until the end or a fault. Returns the faults by seat; the first forfeits the game."""
-    faults: dict[int, Fault] = {}
-    started, seat = [], 0
-    try:
-        for seat, bot in enumerate(bots):
-            bot.on_game_start(game.view(seat))
-            started.append(seat)
-        while game.to_move is not None:
-            seat = game.to_move
-            play_move(game, seat, bots[seat], stopwatches[seat])
-    except Fault as fault:
-        faults[seat] = fault
-    others = tuple(other for other in range(len(bots)) if other not in faults)
-    for seat in (seat for seat in started if seat in others):
-        view = game.view(seat)
-        if not game.over:
-            view = msgspec.structs.replace(
-                view, phase="over", to_move=None, options=(), winners=others
-            )
+    game: Game,
+    bots: Sequence[Bot],
+    stopwatches: Sequence[Stopwatch],
+    stand_in: Callable[[int], Bot] | None = None,
+    benched: Mapping[int, Fault] | None = None,
+) -> Outcome:
+    """A fault ends the game, unless there is a `stand_in` to finish that seat.
+
+    The `benched` forfeit from the start, and hear nothing of the game.
+    """
+    outcome, seated, watches = Outcome([], {}, {}), list(bots), list(stopwatches)
+    started = []
+
+    def forfeit(seat: int, fault: Fault) -> None:
+        step = sum(len(moves) for _deck, moves in game.history()[1]) if stand_in else None
+        outcome.forfeits.append(Forfeit(seat, str(fault), step))
+        outcome.faults[seat] = fault
+        if stand_in:
+            seated[seat], watches[seat] = stand_in(seat), Stopwatch()
+
+    for seat, reason in (benched or {}).items():
+        forfeit(seat, reason)
+    for seat, bot in enumerate(bots):
+        if seat not in outcome.faults and (stand_in or not outcome.faults):
+            try:
+                bot.on_game_start(game.view(seat))
+                started.append(seat)
+            except Fault as fault:
+                forfeit(seat, fault)
+    while (mover := game.to_move) is not None and (stand_in or not outcome.faults):
         try:
-            bots[seat].on_game_end(view)
+            play_move(game, mover, seated[mover], watches[mover])
         except Fault as fault:
-            faults[seat] = fault
-    return faults
+            if mover in outcome.faults:
+                raise  # The stand-in is ours, so this is a bug and not a result.
+            forfeit(mover, fault)
+    for seat in started:
+        if seat not in outcome.faults:
+            try:
+                bots[seat].on_game_end(_last_view(game, seat, outcome.forfeits))
+            except Fault as fault:
+                outcome.late_faults[seat] = fault
+    return outcome
+
+
+def _last_view(game: Game, seat: int, forfeits: Sequence[Forfeit]) -> View:
+    view = game.view(seat)
+    if not forfeits:
+        return view
+    winners = tuple(winners_despite(game, forfeits))
+    return msgspec.structs.replace(view, phase="over", to_move=None, options=(), winners=winners)
 
 
 def play_move(game: Game, seat: int, bot: Bot, stopwatch: Stopwatch) -> None:

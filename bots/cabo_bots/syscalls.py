@@ -7,7 +7,6 @@ or times, which Landlock does not guard.
 
 import errno
 import os
-from functools import cache
 from typing import Any
 
 import pyseccomp as seccomp
@@ -37,7 +36,6 @@ _IOCTL = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)  # isatty, size, block
 _AF_UNIX, _SOCK_STREAM = 1, 1
 
 
-@cache
 def allowed_syscalls(signals_are_scoped: bool) -> Any:
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
 

@@ -6,7 +6,6 @@ costs no system call for timing, and no platform needs `select` on pipes.
 
 import os
 import subprocess
-import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -14,27 +13,38 @@ from time import monotonic
 
 import psutil
 
-from cabo_bots.limits import (
-    MAX_DISK_BYTES,
-    MAX_PROCESSES,
-    MAX_SCRATCH_FILES,
-    Fault,
-    Limits,
-    wall_seconds,
-)
+from cabo_bots.clock import Clock
+from cabo_bots.limits import MAX_DISK_BYTES, MAX_PROCESSES, MAX_SCRATCH_FILES, Fault, Limits, Mishap
+from cabo_bots.machine import disk_mishap
+from cabo_bots.meter import Meter, Usage
 from cabo_bots.warden import kill_group
 
 SURVEY_SECONDS = 0.2
+PROMPT_SECONDS = 0.002
+"""Before this, a bot that sleeps may simply not have been handed its request yet."""
+PAUSE_SECONDS, MOST_PAUSES = 1.0, 10
+"""A longer gap means Ctrl-Z or a sleeping laptop, and costs nothing. The number is limited because
+a bot with thousands of busy threads can cause such gaps too."""
 
 
 class Watchdog(threading.Thread):
-    def __init__(self, process: "subprocess.Popen[bytes]", scratch: Path, limits: Limits) -> None:
+    def __init__(
+        self,
+        process: "subprocess.Popen[bytes]",
+        scratch: Path,
+        limits: Limits,
+        clock: Clock,
+        needs_disk: bool,
+    ) -> None:
         super().__init__(daemon=True)
         self.turn = 0
         """The runner adds 1 before and after each request, so it is odd while the bot thinks."""
+        self.asked_at = 0.0
+        self.game_began = 0
         self.fault: Fault | None = None
+        self.mishap: Mishap | None = None
         self._process, self._scratch, self._limits = process, scratch, limits
-        self._members: list[psutil.Process] = []
+        self._clock, self._meter, self._needs_disk = clock, Meter(process.pid), needs_disk
         self._done = threading.Event()
 
     def stop(self) -> None:
@@ -43,65 +53,38 @@ class Watchdog(threading.Thread):
 
     def run(self) -> None:
         tick = max(0.005, min(0.05, self._limits.move_seconds / 4))
-        turn, surveyed = -1, float("-inf")
-        since, cpu_before = 0.0, 0.0
+        read, surveyed, pauses = monotonic(), float("-inf"), 0
         while not self._done.wait(tick) and self._process.poll() is None:
-            now = monotonic()
-            due = now - surveyed >= SURVEY_SECONDS
-            if due:
-                surveyed = now
-                self.fault = self._survey()
-            if turn != self.turn:
-                turn, since, cpu_before = self.turn, now, self._cpu_seconds()
-            elif not self.fault and (due or turn % 2):
-                late = self._overtime(turn, self._cpu_seconds() - cpu_before, now - since)
-                self.fault = late if turn == self.turn else None
-            if self.fault:
+            now, game_began, turn = monotonic(), self.game_began, self.turn
+            passed, read = now - read, now
+            if now - surveyed >= SURVEY_SECONDS:
+                surveyed, self.fault = now, self._survey()
+            owes_answer = bool(turn % 2) and now - self.asked_at > PROMPT_SECONDS
+            # A reading that comes late stands for no more time than usual: the machine was busy.
+            usage = self._meter.read(min(passed, 1.5 * tick), owes_answer)
+            if passed > PAUSE_SECONDS and pauses < MOST_PAUSES:
+                usage, pauses = Usage(), pauses + 1
+            elif turn != self.turn:
+                usage = Usage(usage.cpu)
+            self.fault = self.fault or self._clock.count(usage, max(turn, 1), game_began)
+            if self._needs_disk:
+                self.mishap = disk_mishap(self._scratch)
+            if self.fault or self.mishap:
                 break
         kill_group(self._process.pid)
 
-    def _overtime(self, turn: int, cpu: float, wall: float) -> Fault | None:
-        loading = turn <= 1
-        limit = self._limits.load_seconds if loading else self._limits.move_seconds
-        doing = "to load" if loading else "for one move" if turn % 2 else "between its moves"
-        if cpu > limit:
-            return Fault("time", f"used more than {limit:g} s of CPU time {doing}")
-        if turn % 2 and wall > wall_seconds(limit):
-            waited = f"took more than {wall_seconds(limit):g} s on the clock {doing}"
-            return Fault("time", f"{waited} (is it waiting, or is its answer not flushed?)")
-        return None
-
     def _survey(self) -> Fault | None:
-        self._members = _group(self._process.pid)
-        if len(self._members) > MAX_PROCESSES:
+        self._meter.find_members()
+        members = self._meter.members
+        if len(members) > MAX_PROCESSES:
             return Fault("processes", f"ran more than {MAX_PROCESSES} processes at once")
         memory = 0
-        for member in self._members:
+        for member in members:
             with suppress(psutil.Error):
                 memory += member.memory_info().rss
         if memory > self._limits.memory_mb << 20:
             return Fault("memory", f"used more than {self._limits.memory_mb} MB of memory")
-        return disk_fault(self._scratch, _deleted_bytes(self._members))
-
-    def _cpu_seconds(self) -> float:
-        seconds = 0.0
-        for member in self._members:
-            with suppress(psutil.Error):
-                seconds += sum(member.cpu_times()[:4])
-        return seconds
-
-
-def _group(leader: int) -> list[psutil.Process]:
-    members = []
-    if sys.platform == "win32":
-        with suppress(psutil.Error):
-            members = [psutil.Process(leader), *psutil.Process(leader).children(recursive=True)]
-    else:
-        for pid in psutil.pids():
-            with suppress(OSError, psutil.Error):
-                if os.getpgid(pid) == leader:
-                    members.append(psutil.Process(pid))
-    return members
+        return disk_fault(self._scratch, _deleted_bytes(members))
 
 
 def _deleted_bytes(members: list[psutil.Process]) -> int:

@@ -10,9 +10,9 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are too small for threads.
-    from cabo_net.cli.app import app
-
     try:
+        from cabo_net.cli.app import app
+
         try:
             app(_with_resume_value(sys.argv[1:]), prog_name="cabo")
         finally:

@@ -41,7 +41,6 @@ def serve(
     from cabo_net.lan.discovery import Announcer, Notice
     from cabo_net.lan.entries import Desk
     from cabo_net.lan.listener import Listener
-    from cabo_net.lan.pairing import new_code
     from cabo_tournaments.inbox import Inbox
 
     limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
@@ -51,7 +50,7 @@ def serve(
             "If you trust everybody who has the code, add --unconfined."
         )
     closes = _moment(deadline) if deadline else None
-    inbox, code, listener = Inbox(folder, create=True), code or new_code(), Listener(bind, port)
+    inbox, listener = Inbox(folder, create=True), Listener(bind, port)
     if deadline:
         inbox.set_deadline(closes)
     with (
@@ -60,7 +59,7 @@ def serve(
         suppress(KeyboardInterrupt),
     ):
         announcer.announce(Notice("entries", clean_name(inbox.folder.name)))
-        say(invitation_words(listener.addresses, code))
+        say(invitation_words(listener.addresses, desk.code))
         entries(folder)
         tell("Authors run: cabo submit FILE. Stop with Ctrl-C.")
         while True:

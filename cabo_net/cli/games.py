@@ -125,6 +125,7 @@ def replay(
       cabo replay results --game 17
     """
     from cabo import CaboError
+    from cabo.record import winners_despite
     from cabo_net.cli import terminal
 
     record = _read_record(file, game)
@@ -133,8 +134,10 @@ def replay(
     except CaboError as error:
         raise CaboError(f"{file} cannot be replayed. {error}") from None
     if json:
-        keys = ("over", "scores", "totals", "winners")
-        terminal.say_json({key: getattr(played, key) for key in keys})
+        result = {key: getattr(played, key) for key in ("over", "scores", "totals", "winners")}
+        if record.forfeit and record.forfeit.step is not None:
+            result["winners"] = winners_despite(played, record.forfeits)
+        terminal.say_json(result)
         return
     from cabo_net.follow.replay import player_names, transcript
     from cabo_tournaments.folder import index_of
@@ -177,16 +180,41 @@ def refuse_with_resume(**flags: object) -> None:
 
 def find_save(typed: str, kind: str) -> "Save | None":
     """None if the named game is over."""
-    from cabo import CaboError, Record
+    from cabo import Record
     from cabo_net.cli import terminal
-    from cabo_net.table.save import Save, latest
+    from cabo_net.table.save import Save
 
-    save = Save(Path(typed)) if typed else latest(kind)
-    if not save:
-        raise CaboError("No unfinished game is saved here. If it was recorded, name its file.")
+    save = Save(Path(typed)) if typed else _newest_save(kind)
     if not save.can_resume and Record.read(save.path).replay().over:
         terminal.tell(f"That game is over. See it with: cabo replay {save.path}")
         return None
+    return save
+
+
+def _newest_save(kind: str) -> "Save":
+    """Never an older one in its place: that is for the player to choose."""
+    from datetime import datetime
+    from shlex import quote
+
+    from cabo import CaboError
+    from cabo_net.cli import terminal
+    from cabo_net.table.save import unfinished
+
+    saves = unfinished(kind)
+    if not (save := next(saves, None)):
+        raise CaboError("No unfinished game is saved here. If it was recorded, name its file.")
+    try:
+        setup, record = save.load()
+        if record:
+            record.replay()
+    except CaboError as error:
+        problem = f"The newest saved game, {save.path}, cannot be opened. {error}"
+        if older := next((each for each in saves if each.kind()), None):
+            command = f"cabo {'play' if kind == 'local' else 'host'} --resume"
+            problem += f"\nAn older one goes on with: {command} {quote(str(older.path))}"
+        raise CaboError(problem) from None
+    day = datetime.fromtimestamp(save.changed)
+    terminal.tell(f"Going on with the game of {day:%Y-%m-%d %H:%M}: {', '.join(setup.names)}.")
     return save
 
 

@@ -115,10 +115,12 @@ def log(folder: o.Folder, bot: Annotated[str, Argument(help="Its name in the sta
             say(f"--- Output in batch {batch + 1}\n{output.rstrip()}")
             printed = True
         for game in store.games(index, outcome="forfeit"):
-            reason = next(seat.forfeit for seat in game.seats if seat.forfeit)
+            reason = game.forfeit_of(index)
             reasons[reason] += 1
             if reasons[reason] == 1 and len(reasons) <= LOGGED_FORFEITS:
-                say(f"--- Forfeit in game {game.number}: {reason}\n{game.trace}".rstrip())
+                is_first = game.seats[game.record.forfeits[0].seat].bot == index
+                trace = game.trace if is_first else ""  # A later one is in its output.
+                say(f"--- Forfeit in game {game.number}: {reason}\n{trace}".rstrip())
                 say(f"See the game: cabo replay {quote(str(folder))} --game {game.number}")
     if reasons:
         say(f"--- {reasons.total()} forfeits in all. A repeated reason is shown once.")

@@ -100,12 +100,22 @@ def resume(
     Example:
       cabo tournament resume results
     """
+    from cabo import CaboError
+    from cabo_bots.player import require_loading
     from cabo_net.cli.terminal import warn_if_unconfined
-    from cabo_tournaments.folder import Tournament, locked
+    from cabo_tournaments.folder import STANDINGS, Tournament, locked
 
     tournament = Tournament(folder)
     warn_if_unconfined(tournament.entries, tournament.plan.settings.limits)
     with locked(folder), _workers(workers, scheduler, tls) as pool:
+        tournament.check_entries()
+        try:  # A program or a library that has gone since must not cost a bot its games.
+            if not scheduler and not (folder / STANDINGS).exists():
+                require_loading(tournament.entries, tournament.plan.settings.limits)
+        except CaboError as error:
+            raise CaboError(
+                f"{error}\nIt loaded at the start. Mend this machine, and resume."
+            ) from None
         _play(tournament, pool, json)
 
 
@@ -151,11 +161,11 @@ def match(
 def _workers(
     count: int | None, scheduler: str | None, tls: Path | None
 ) -> AbstractContextManager["Workers"]:
+    from cabo_net.cli.terminal import tell
     from cabo_tournaments.workers import local_workers
 
     if not scheduler:
-        return local_workers(count)
-    from cabo_net.cli.terminal import tell
+        return local_workers(count, tell)
     from cabo_tournaments.cluster import cluster_workers
 
     return cluster_workers(scheduler, tls, tell)
@@ -185,4 +195,4 @@ def _play(tournament: "Tournament", pool: "Workers", json: bool) -> None:
         tell(f"The secret: {standings.secret}")
         say_json(standings)
     else:
-        scoreboard.print_standings(standings, folder)
+        scoreboard.print_standings(standings, folder, pool.slow_bots())

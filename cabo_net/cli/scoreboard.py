@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 LIVE_ROWS, WIDEST_CROSSTABLE, BAR_WIDTH, SHORTEST_NAME = 12, 13, 24, 10
 
 
-def print_standings(summary: Standings, folder: str) -> None:
+def print_standings(summary: Standings, folder: str, remarks: Iterable[str] = ()) -> None:
     rows = summary.standings
     header = ["#", "Bot", "Rating", "95% range", "Games", "Won", "Forfeits", "Level with"]
     cells = [
@@ -39,7 +39,7 @@ def print_standings(summary: Standings, folder: str) -> None:
         [row.rank, row.bot, *(_percent(row.against.get(other.bot)) for other in top)] for row in top
     ]
     say(_columns([["#", "Bot", *(row.rank for row in top)], *shares]))
-    notes = caveats(summary)
+    notes = [*caveats(summary), *remarks]
     for row in rows:
         if row.forfeits:
             reasons = ", ".join(f"{count} {kind}" for kind, count in row.forfeit_reasons.items())

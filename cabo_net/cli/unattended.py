@@ -1,6 +1,7 @@
 """A host without a player, and a seat without a person."""
 
 import os
+from shlex import quote
 from time import monotonic
 
 from cabo import CaboError, View
@@ -15,7 +16,7 @@ from cabo_net.i18n import _
 from cabo_net.lan.refusals import refusal
 from cabo_net.messages import Refused, SeatInfo
 from cabo_net.table.bot_seat import BotSeat
-from cabo_net.table.client import Contact, Mismatch, News
+from cabo_net.table.client import Contact, Mismatch, News, Twin
 from cabo_net.table.host import Host
 from cabo_net.table.joining import Guest
 
@@ -24,7 +25,7 @@ LINGER_SECONDS = 10
 
 
 def run_host(host: Host) -> None:
-    table, seats = host.table, tuple[SeatInfo, ...]()
+    table, seats, twin = host.table, tuple[SeatInfo, ...](), ""
     assert host.network
     say(invitation_words(host.network.addresses, host.network.code))
     ended: float | None = None
@@ -37,8 +38,12 @@ def run_host(host: Host) -> None:
             while not host.faults.empty():
                 _tell_fault(host.faults.get())
             if table.save_error:
-                failure = host.save.failure(table.save_error)
-                raise CaboError(f"{failure} Make room, then: cabo host --resume {host.save.path}")
+                way_on = "run the same command again."  # No game was dealt, so none is saved.
+                if table.play:
+                    way_on = f"go on with: cabo host --resume {quote(str(host.save.path))}"
+                raise CaboError(f"{host.save.failure(table.save_error)} Make room, then {way_on}")
+            if table.twin != twin and (twin := table.twin):
+                tell(Twin(twin))
             if not ended and table.play and table.play.game.over:
                 ended = monotonic()
     finally:
@@ -52,7 +57,7 @@ def run_bot(
 ) -> None:
     entry = find_bot(typed)
     warn_if_unconfined([entry], limits)
-    with Player(entry, limits, int.from_bytes(os.urandom(8))) as player:
+    with Player(entry, limits, int.from_bytes(os.urandom(8)), is_ranked=False) as player:
         player.load_or_refuse()
         guest = reach(
             "table",
@@ -83,7 +88,7 @@ def _tell_news(news: News) -> None:
     if isinstance(news, Contact):
         lost = _("The host does not answer. Waiting for it to come back.")
         tell(_("The host is back.") if news.restored else lost)
-    elif isinstance(news, Mismatch):
+    elif isinstance(news, Mismatch | Twin):
         tell(news)
 
 
@@ -94,4 +99,4 @@ def _tell_fault(failed: tuple[str, Fault]) -> None:
 
 def _say_result(view: View, names: list[str]) -> None:
     say(", ".join(f"{name} {total}" for name, total in zip(names, view.totals)))
-    say(winner_words(view, names))
+    say(winner_words(view.winners, names))

@@ -5,6 +5,7 @@ import shutil
 import sys
 import threading
 from collections import deque
+from collections.abc import Callable
 from string import ascii_uppercase
 from time import monotonic
 
@@ -49,7 +50,7 @@ class PlainTable:
     def _is_finished(self) -> bool:
         sitting, beat = self._sitting, self._follower.beat
         if beat and sitting.is_over and self._follower.is_up_to_date:
-            print(winner_words(beat.view, sitting.names))
+            print(winner_words(beat.view.winners, sitting.names))
             return True
         return isinstance(sitting, Lesson) and sitting.is_learnt
 
@@ -83,7 +84,9 @@ class PlainTable:
             status += " " + _(
                 "If it is gone for good, one of you quits and runs: {command}"
             ).format(command="cabo host --take-over")
-        elif sitting.state and not sitting.state.view:
+        elif status and sitting.host:
+            status += " " + _("Type go to carry on.")
+        elif sitting.state and not sitting.state.view and not status:
             ending = _("Type start to begin.") if sitting.host else _("The host starts the game.")
             status = f"{_('At the table:')} {listed(sitting.names)}. {ending}"
         if status not in (self._status, ""):
@@ -114,12 +117,18 @@ class PlainTable:
         if guide := sitting.guide():
             self._say(guide)
         move = None
+
+        def is_answered() -> bool:
+            """By a stand-in, when the clock ran out or this machine slept."""
+            state = sitting.state or beat.state
+            return (state.game, state.number) != (beat.state.game, beat.state.number)
+
         while not move:
             buttons = (f"{n} {button.label}" for n, button in enumerate(choice.buttons(), 1))
             self._say(f"{choice.prompt()} {self._example(choice) or ', '.join(buttons)}")
-            line = self._line()
-            if self._follower.stream.beats and beat.view.phase != "look":
-                return  # The turn clock ran out meanwhile.
+            line = self._line(unless=is_answered)
+            if is_answered():
+                return
             if not self._obey(line):
                 choice, move, problem = read_move(choice, line)
                 if problem:
@@ -197,10 +206,12 @@ class PlainTable:
         if self._is_live and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
             print(f"\x1b[{self._to_erase}F\x1b[J", end="", flush=True)
 
-    def _line(self) -> str:
+    def _line(self, unless: Callable[[], bool] = lambda: False) -> str:
         if not self._is_live:
             self._wanted.release()
         while not self._typed:
+            if unless():
+                return ""
             self._wait()
         line = self._typed.popleft()
         if line is None:

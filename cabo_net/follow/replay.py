@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cabo import Record
+from cabo.record import winners_despite
 from cabo.text import clean_name, distinct_names
 from cabo_net.follow.scene import Face, Scene, row_lines, scenes
 from cabo_net.follow.words import winner_words
@@ -50,13 +51,22 @@ def frames(record: Record, seat: int | None) -> list[Frame]:
                 scene = replace(scene, rows=opened, hand=scene.hand and Face(hand, True))
             if scene.round <= max(1, len(record.rounds)):  # A later deck would be made up.
                 made.append(Frame(step, scene))
-    if record.forfeit:
-        reason = clean_name(record.forfeit.reason, 600)
-        ending = _("{name} forfeits: {reason}").format(
-            name=names[record.forfeit.seat], reason=reason
-        )
-    else:
-        ending = winner_words(view, names) if game.over else _("The record stops here.")
-    last = made[-1].scene
-    made[-1] = Frame(step, replace(last, log=(*last.log, ending)))
+    winners = winners_despite(game, record.forfeits)
+    endings = [winner_words(winners, names)] if winners else []
+    for forfeit in record.forfeits:
+        facts = {"name": names[forfeit.seat], "reason": clean_name(forfeit.reason, 600)}
+        lines = [_("{name} forfeits: {reason}").format(**facts)]
+        if forfeit.step is None:
+            endings = lines
+            continue
+        lines.append(_("A bot finishes the game for {name}, who comes last.").format(**facts))
+        _add_lines(made, forfeit.step, lines)
+    made[-1] = made[-1]._replace(step=step)
+    _add_lines(made, step, endings or [_("The record stops here.")])
     return made
+
+
+def _add_lines(made: list[Frame], step: int, lines: list[str]) -> None:
+    index = max((n for n, frame in enumerate(made) if frame.step <= step), default=0)
+    scene = made[index].scene
+    made[index] = made[index]._replace(scene=replace(scene, log=(*scene.log, *lines)))

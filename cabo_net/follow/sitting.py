@@ -11,7 +11,7 @@ from cabo_net.follow.words import invitation_words, presence_change
 from cabo_net.i18n import _
 from cabo_net.lan.refusals import refusal
 from cabo_net.messages import Back, Command, FromClient, Refused, Rejected, Said, State
-from cabo_net.table.client import Contact, Mismatch, News
+from cabo_net.table.client import Contact, Mismatch, News, Twin
 from cabo_net.table.host import Host
 
 if TYPE_CHECKING:
@@ -147,7 +147,7 @@ class Sitting:
                     lines.append(_("That move was refused: {reason}").format(reason=reason))
                 case Contact(restored):
                     self.is_lost = not restored and not self.is_over and not self.host
-                case Mismatch():
+                case Mismatch() | Twin():
                     lines.append(str(news))
                 case Refused():
                     self.ended = refusal(news)
@@ -167,8 +167,11 @@ class Sitting:
         if self.state.paused == "by-host":
             return _("The host has paused the game.")
         error = self.host and self.host.table.save_error
-        words = _("Paused: the host cannot save the game ({reason}).")
-        return words.format(reason=error.strerror if error else _("is its disk full?"))
+        if error:
+            return _("Cannot save ({reason}). Make room, then carry on.").format(
+                reason=error.strerror
+            )
+        return _("Paused: the host cannot save the game. Is its disk full?")
 
     def farewell(self) -> str:
         """How to go on with a game that was left."""

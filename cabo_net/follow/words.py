@@ -106,9 +106,9 @@ def round_words(end: Event, view: View, names: Sequence[str]) -> list[str]:
     return [first, *(reset.format(name=names[seat], **limits) for seat in end.resets)]
 
 
-def winner_words(view: View, names: Sequence[str]) -> str:
-    words = _("{names} wins!") if len(view.winners) == 1 else _("{names} share the win!")
-    return words.format(names=listed(names[seat] for seat in view.winners))
+def winner_words(winners: Sequence[int], names: Sequence[str]) -> str:
+    words = _("{names} wins!") if len(winners) == 1 else _("{names} share the win!")
+    return words.format(names=listed(names[seat] for seat in winners))
 
 
 def invitation_words(addresses: Sequence[object], code: str) -> str:

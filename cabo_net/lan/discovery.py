@@ -5,11 +5,14 @@ import os
 import threading
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cabo.text import clean_name
 from cabo_net.lan.addresses import Address
 from cabo_net.messages import PROTOCOL, Purpose
+
+if TYPE_CHECKING:
+    from zeroconf import Zeroconf
 
 SERVICE = "_cabo._tcp.local."
 SEARCH_SECONDS = 2.0
@@ -50,29 +53,37 @@ class Announcer:
         import zeroconf
 
         name, hosts = f"cabo-{os.urandom(6).hex()}", [each.host for each in self._addresses]
-        with suppress(OSError, ValueError, RuntimeError, zeroconf.Error):
-            ipv4 = [host for host in hosts if ipaddress.ip_address(host).version == 4]
-            with zeroconf.Zeroconf(interfaces=ipv4 or hosts) as responder:
-                while notice := self._notices.get():
-                    if self._notices.empty():
-                        responder.update_service(
-                            zeroconf.ServiceInfo(
-                                SERVICE,
-                                f"{name}.{SERVICE}",
-                                port=self._addresses[0].port,
-                                properties={"protocol": PROTOCOL, **notice._asdict()},
-                                server=f"{name}.local.",
-                                parsed_addresses=hosts,
-                            )
+        with suppress(OSError, ValueError, RuntimeError, zeroconf.Error), _mdns(hosts) as responder:
+            while notice := self._notices.get():
+                if self._notices.empty():
+                    responder.update_service(
+                        zeroconf.ServiceInfo(
+                            SERVICE,
+                            f"{name}.{SERVICE}",
+                            port=self._addresses[0].port,
+                            properties={"protocol": PROTOCOL, **notice._asdict()},
+                            server=f"{name}.local.",
+                            parsed_addresses=hosts,
                         )
+                    )
 
 
-def search(purpose: Purpose) -> list[Found]:
+def _mdns(hosts: list[str] | None) -> "Zeroconf":
+    """On the interfaces that have these addresses, or on all."""
+    from zeroconf import Zeroconf
+
+    if not hosts:
+        return Zeroconf()
+    ipv4 = [host for host in hosts if ipaddress.ip_address(host).version == 4]
+    return Zeroconf(interfaces=ipv4 or hosts)
+
+
+def search(purpose: Purpose, own_hosts: list[str] | None = None) -> list[Found]:
     import zeroconf
 
     names: set[str] = set()
     found = []
-    with suppress(OSError, RuntimeError, zeroconf.Error), zeroconf.Zeroconf() as querier:
+    with suppress(OSError, ValueError, RuntimeError, zeroconf.Error), _mdns(own_hosts) as querier:
         zeroconf.ServiceBrowser(querier, SERVICE, [lambda name, **_: names.add(name)])
         threading.Event().wait(SEARCH_SECONDS)
         for name in sorted(names)[:50]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from cabo_net.allowance import Allowance
+from cabo_net.lan.addresses import Address
 from cabo_net.lan.pairing import Pairing
 from cabo_net.messages import PROTOCOL, Knock, Message, Offer, Proof, Reader, Refused, Welcome
 
@@ -23,21 +24,25 @@ class Visit:
 
 class Door:
     def __init__(self, welcome: Welcome, code: str, admit: Callable[[bytes], None]) -> None:
-        self._welcome, self._code, self._admit = welcome, code, admit
+        self.welcome, self._code, self._admit = welcome, code, admit
+        self.on_twin: Callable[[Address], None] = lambda _: None
+        """Told of another host that says that it has this table. That proves nothing."""
         self._offers = Allowance(4 * OFFERS_A_SECOND, OFFERS_A_SECOND)
         self._all_guesses = Allowance(GUESSES_FROM_ALL, GUESSES_FROM_ALL / 60)
         self._guesses: dict[str, Allowance] = {}
 
     def answer(self, visit: Visit, data: bytes, now: float) -> Message:
         match _read(data):
-            case Knock(protocol):
-                return self._welcome if protocol == PROTOCOL else Refused("protocol")
+            case Knock(protocol, table, twins_key, port):
+                if table == self.welcome.table and twins_key != self.welcome.key:
+                    self.on_twin(Address(visit.source.removeprefix("::ffff:"), port))
+                return self.welcome if protocol == PROTOCOL else Refused("protocol")
             case Offer(key, spake):
                 if not self._offers.spend(now):
                     return Refused("busy")
-                visit.key, visit.pairing = key, Pairing(True, self._code, key, self._welcome.key)
+                visit.key, visit.pairing = key, Pairing(True, self._code, key, self.welcome.key)
                 visit.pairing.receive(spake)
-                return Offer(self._welcome.key, visit.pairing.offer)
+                return Offer(self.welcome.key, visit.pairing.offer)
             case Proof(proof) if visit.pairing:
                 pairing, visit.pairing = visit.pairing, None
                 return self._judge(visit, pairing, proof, now)

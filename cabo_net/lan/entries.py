@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from datetime import UTC, datetime
 from pathlib import Path
 from time import monotonic
 
@@ -12,10 +13,10 @@ from cabo_bots.bundle import Bundle
 from cabo_bots.limits import Limits
 from cabo_net.allowance import Allowance
 from cabo_net.lan.addresses import Address
-from cabo_net.lan.caller import Caller
 from cabo_net.lan.dial import dial
-from cabo_net.lan.listener import Listener
-from cabo_net.lan.pairing import new_secret_key
+from cabo_net.lan.incoming import Incoming
+from cabo_net.lan.listener import FAREWELL_SECONDS, Listener
+from cabo_net.lan.pairing import new_code, new_secret_key
 from cabo_net.messages import HEARTBEAT_SECONDS, Alive, Judged, Reader, Submission, encode
 from cabo_tournaments.inbox import MAX_ENTRY_BYTES, Inbox
 
@@ -34,7 +35,7 @@ class Desk:
         self,
         inbox: Inbox,
         listener: Listener,
-        code: str,
+        code: str | None,
         limits: Limits,
         tell: Callable[[str], None],
     ) -> None:
@@ -42,8 +43,9 @@ class Desk:
         self._admitted = deque[bytes](maxlen=1000)
         self._rates: dict[str, Allowance] = {}
         self._checker = ThreadPoolExecutor(1)
-        self._waiting: dict[Future[Judged], Caller] = {}
-        listener.serve("entries", inbox.id, new_secret_key(), code, self, 2 * MAX_ENTRY_BYTES)
+        self._waiting: dict[Future[Judged], Incoming] = {}
+        self.code, secret_key = inbox.credentials(code, new_code(), new_secret_key())
+        listener.serve("entries", inbox.id, secret_key, self.code, self, 2 * MAX_ENTRY_BYTES)
 
     def admit(self, key: bytes) -> None:
         self._admitted.append(key)
@@ -51,48 +53,61 @@ class Desk:
     def is_admitted(self, key: bytes) -> bool:
         return key in self._admitted
 
-    def belongs(self, caller: Caller) -> bool:
-        return caller in self._waiting.values()
+    def belongs(self, incoming: Incoming) -> bool:
+        return incoming in self._waiting.values()
 
     def attend(self, seconds: float) -> None:
-        for caller, data in self._listener.wait(seconds):
+        for incoming, data in self._listener.wait(seconds):
             message = data and _read_request(data)
             if isinstance(message, Submission):
-                self._receive(caller, message)
+                self._receive(incoming, message)
             elif isinstance(message, Alive):
-                caller.send(encode(message))
+                incoming.send(encode(message))
         for done in [future for future in self._waiting if future.done()]:
             self._waiting.pop(done).send(encode(done.result()))
 
     def close(self) -> None:
-        self._checker.shutdown(wait=False, cancel_futures=True)
+        """Whoever still waits is told that their entry is not in."""
+        self._inbox.stop()
+        self._checker.shutdown()
+        until = monotonic() + (FAREWELL_SECONDS if self._waiting else 0)
+        for done, incoming in self._waiting.items():
+            incoming.send(encode(done.result()))
+        while monotonic() < until:
+            self._listener.wait(0.02)
         self._listener.close()
 
-    def _receive(self, caller: Caller, submission: Submission) -> None:
+    def _receive(self, incoming: Incoming, submission: Submission) -> None:
         if len(self._rates) > 1000:
             self._rates.clear()
         rate = Allowance(SUBMISSIONS_AT_ONCE, SUBMISSIONS_A_MINUTE / 60)
         if len(self._waiting) >= MAX_WAITING or not self._rates.setdefault(
-            caller.visit.source, rate
+            incoming.visit.source, rate
         ).spend(monotonic()):
-            caller.send(encode(Judged(False, "Too many submissions. Try again in a minute.")))
+            incoming.send(encode(Judged(False, "Too many submissions. Try again in a minute.")))
             return
-        future = self._checker.submit(self._judge, submission, caller)
-        self._waiting[future] = caller
+        future = self._checker.submit(self._judge, submission, incoming, datetime.now(UTC))
+        self._waiting[future] = incoming
         future.add_done_callback(lambda _: self._listener.wake())
 
-    def _judge(self, submission: Submission, caller: Caller) -> Judged:
-        assert caller.key
-        source = caller.visit.source.removeprefix("::ffff:")
+    def _judge(self, submission: Submission, incoming: Incoming, arrived: datetime) -> Judged:
+        assert incoming.key
+        source = incoming.visit.source.removeprefix("::ffff:")
         try:
             verdict = self._inbox.submit(
-                submission.name, caller.key.hex(), source, submission.bundle, self._limits
+                submission.name,
+                incoming.key.hex(),
+                source,
+                submission.bundle,
+                self._limits,
+                arrived,
             )
             judged = Judged(not verdict.fault, str(verdict))
         except CaboError as error:
             judged = Judged(False, str(error))
         except OSError as error:
-            judged = Judged(False, f"The entry could not be stored: {error.strerror}.")
+            way_out = "Tell the organiser, and send it again."
+            judged = Judged(False, f"The entry could not be stored: {error.strerror}. {way_out}")
         outcome = "Entered" if judged.accepted else "Refused"
         self._tell(f"{outcome} {submission.name!r} from {source}. {judged.verdict.splitlines()[0]}")
         return judged
@@ -108,7 +123,7 @@ def submit(
         line.send(encode(submission))
         tell("Waiting for the check. Entries are checked one at a time.")
         heard = monotonic()
-        while monotonic() - heard < PATIENCE_SECONDS:
+        while monotonic() - heard < PATIENCE_SECONDS and not line.was_cut:
             data = line.receive(HEARTBEAT_SECONDS)
             answer = data and _read_answer(data)
             if isinstance(answer, Judged):

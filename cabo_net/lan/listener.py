@@ -3,24 +3,24 @@
 import socket
 from collections.abc import Callable
 from contextlib import suppress
-from math import ceil
 from time import monotonic
-from typing import Any, Protocol
+from typing import Protocol
 
 import zmq
 
 from cabo_net.lan.addresses import Address, own_hosts
-from cabo_net.lan.caller import Caller
 from cabo_net.lan.door import Door
+from cabo_net.lan.incoming import Incoming
 from cabo_net.lan.pairing import public_key
 from cabo_net.lan.ports import open_ports
+from cabo_net.lan.relay import IN, Ready, Watched, poll
 from cabo_net.lan.waker import Waker
 from cabo_net.messages import MAX_CLIENT_BYTES, PROTOCOL, Purpose, Welcome, encode
 
 MAX_CONNECTIONS = 40
 IDLE_SECONDS = 60
-
-_IN, _OUT = int(zmq.POLLIN), int(zmq.POLLOUT)
+FAREWELL_SECONDS = 0.3
+"""For last words to leave, before the sockets close."""
 
 
 class Guests(Protocol):
@@ -28,7 +28,7 @@ class Guests(Protocol):
 
     def admit(self, key: bytes) -> None: ...
     def is_admitted(self, key: bytes) -> bool: ...
-    def belongs(self, caller: Caller) -> bool: ...
+    def belongs(self, incoming: Incoming) -> bool: ...
 
 
 class Listener:
@@ -45,8 +45,8 @@ class Listener:
         self._zap.bind("inproc://zeromq.zap.01")
         self._waker = Waker()
         self.wake: Callable[[], None] = self._waker.wake
-        self._callers: dict[Caller, bool] = {}  # Whether it came to the door.
-        self._arrived: list[tuple[Caller, bytes | None]] = []
+        self._incoming: dict[Incoming, bool] = {}  # Whether it came to the door.
+        self._arrived: list[tuple[Incoming, bytes | None]] = []
 
     def serve(
         self,
@@ -58,26 +58,22 @@ class Listener:
         max_bytes: int = MAX_CLIENT_BYTES,
     ) -> None:
         welcome = Welcome(PROTOCOL, purpose, table, public_key(secret_key), open=not code)
-        self._door = Door(welcome, code, guests.admit)
+        self.door = Door(welcome, code, guests.admit)
         self._secret_key, self._guests, self._max_bytes = secret_key, guests, max_bytes
 
-    def wait(self, seconds: float) -> list[tuple[Caller, bytes | None]]:
-        """The messages from admitted callers, with None for a connection that ended."""
+    def wait(self, seconds: float) -> list[tuple[Incoming, bytes | None]]:
+        """The messages from admitted connections, with None for a connection that ended."""
         fixed = (self._door_port.fileno(), self._curve_port.fileno(), self._waker.descriptor)
-        watched: list[tuple[Any, int]] = [(each, _IN) for each in (*fixed, self._zap)]
-        for caller in self._callers:
-            watched += (
-                (caller.outer.fileno(), _IN | _OUT if caller.unsent else _IN),
-                (caller.inner.fileno(), _IN | _OUT if caller.undelivered else _IN),
-                (caller.router, _IN),
-            )
-        ready: dict[Any, int] = dict(zmq.zmq_poll(watched, ceil(1000 * seconds)))
+        watched: Watched = [(each, IN) for each in (*fixed, self._zap)]
+        for incoming in self._incoming:
+            watched += incoming.watched()
+        ready = poll(watched, seconds)
         now = monotonic()
-        for caller in list(self._callers):
+        for incoming in list(self._incoming):
             try:
-                self._attend(caller, ready, now)
+                self._attend(incoming, ready, now)
             except (OSError, zmq.ZMQError):
-                self.hang_up(caller)
+                self.hang_up(incoming)
         if self._zap in ready:
             self._authenticate()
         if self._waker.descriptor in ready:
@@ -88,34 +84,31 @@ class Listener:
         arrived, self._arrived = self._arrived, []
         return arrived
 
-    def hang_up(self, caller: Caller) -> None:
-        if self._callers.pop(caller, None) is not None:
+    def hang_up(self, incoming: Incoming) -> None:
+        if self._incoming.pop(incoming, None) is not None:
             with suppress(OSError, zmq.ZMQError):  # A last word may still be on its way in.
-                if caller.key and caller.router.poll(5):
-                    self._arrived.append((caller, caller.receive(caller.heard)))
-            caller.close()
-            if caller.key:
-                self._arrived.append((caller, None))
+                if incoming.key and incoming.has_last_word(0.005):
+                    self._arrived.append((incoming, incoming.receive(incoming.heard)))
+            incoming.close()
+            if incoming.key:
+                self._arrived.append((incoming, None))
 
     def close(self) -> None:
-        for caller in self._callers:
-            caller.close()
+        for incoming in self._incoming:
+            incoming.close()
         for each in (self._door_port, self._curve_port, self._waker):
             each.close()
         self._context.destroy()
 
-    def _attend(self, caller: Caller, ready: dict[Any, int], now: float) -> None:
-        outer, inner = ready.get(caller.outer.fileno(), 0), ready.get(caller.inner.fileno(), 0)
-        if caller.router in ready:
-            data = caller.receive(now)
-            if self._callers[caller]:
-                caller.send(encode(self._door.answer(caller.visit, data, now)))
+    def _attend(self, incoming: Incoming, ready: Ready, now: float) -> None:
+        if incoming.zeromq in ready:
+            data = incoming.receive(now)
+            if self._incoming[incoming]:
+                incoming.send(encode(self.door.answer(incoming.visit, data, now)))
             else:
-                self._arrived.append((caller, data))
-        if outer or inner:
-            caller.pass_out(readable=bool(inner & ~_OUT))
-            caller.pass_in(readable=bool(outer & ~_OUT))
-        if now - caller.heard > IDLE_SECONDS:
+                self._arrived.append((incoming, data))
+        incoming.pump(ready)
+        if now - incoming.heard > IDLE_SECONDS:
             raise TimeoutError
 
     def _accept(self, port: socket.socket, now: float) -> None:
@@ -123,8 +116,8 @@ class Listener:
             outer, (source, *_) = port.accept()
         except OSError:
             return
-        if len(self._callers) >= MAX_CONNECTIONS:
-            self.hang_up(min(self._callers, key=lambda c: (self._guests.belongs(c), c.heard)))
+        if len(self._incoming) >= MAX_CONNECTIONS:
+            self.hang_up(min(self._incoming, key=lambda c: (self._guests.belongs(c), c.heard)))
         at_door = port is self._door_port
         limit = MAX_CLIENT_BYTES if at_door else self._max_bytes
         try:
@@ -132,11 +125,10 @@ class Listener:
         except zmq.ZMQError:
             outer.close()
             return
-        router.maxmsgsize, router.reconnect_ivl = limit, -1
         if not at_door:
             router.curve_server, router.curve_secretkey = True, self._secret_key
         try:
-            self._callers[Caller(outer, source, router, limit, now)] = at_door
+            self._incoming[Incoming(outer, source, router, limit, now)] = at_door
         except OSError:
             outer.close()
             router.close()

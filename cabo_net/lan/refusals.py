@@ -1,6 +1,7 @@
 """Why a host said no, in words."""
 
 from cabo import CaboError
+from cabo.text import plain
 from cabo_net.i18n import _
 from cabo_net.messages import PROTOCOL, Refused
 
@@ -22,10 +23,25 @@ def refusal(refused: Refused) -> CaboError:
         "watchers": _("The table has all the spectators that it can take. Try again later."),
         "removed": _("The host has given up your seat. Ask them before you join again."),
         "closed": _("The host has closed the table."),
+        "seat-in-use": _(
+            "Your seat belongs to another Cabo that is still running on this machine. "
+            "Quit that one, and join again."
+        ),
+        "key-lost": _(
+            "The key to your seat was damaged, so the host does not know you. "
+            "Ask them to give the seat to a newcomer, and join again."
+        ),
+        "gone": _(
+            "The table no longer answers, so its game has probably ended. If not, join again, "
+            "or host it yourself with: cabo host --take-over"
+        ),
         "protocol": _(
             "The host speaks protocol version {theirs}, and this Cabo speaks {ours}. "
             "Install the same release on both machines."
         ).format(theirs=refused.protocol, ours=PROTOCOL),
     }
+    if refused.reason.startswith("rule "):
+        words = _("This table plays by a rule that this Cabo does not know: {rule}. Upgrade Cabo.")
+        return CaboError(words.format(rule=plain(refused.reason.removeprefix("rule "))))
     kind = WrongCode if refused.reason == "code" else CaboError
     return kind(reasons.get(refused.reason, reasons["closed"]))

@@ -1,78 +1,93 @@
-"""One incoming connection, with a ROUTER socket all to itself.
+"""One TCP connection, with a ZeroMQ socket all to itself.
 
 ZeroMQ buffers a message of endless frames without limit, and lets a peer take a routing id that
-another has just freed. So the host accepts TCP itself and passes the bytes, still encrypted, to a
-socket that has no other peer. It can then count bytes, see a connection close, and ignore ids.
+another has just freed. So both ends do TCP themselves and pass the bytes, still encrypted, to a
+socket that has no other peer. They can then count bytes, see a connection close, and ignore ids.
 """
 
 import socket
 from contextlib import suppress
+from math import ceil
+from typing import Any
 
 import zmq
 
-from cabo_net.lan.door import Visit
-
 FRAMING_BYTES = 42
 SLACK_BYTES = 64_000
-MAX_UNSENT_BYTES = 1_000_000
+
+IN, OUT = int(zmq.POLLIN), int(zmq.POLLOUT)
+
+Watched = list[tuple[Any, int]]
+Ready = dict[Any, int]
 
 
-class Caller:
-    def __init__(
-        self, outer: socket.socket, source: str, router: zmq.Socket[bytes], limit: int, now: float
-    ) -> None:
-        self.outer, self.router, self.heard = outer, router, now
-        self.visit = Visit(source)
-        self.key: bytes | None = None
-        """Authenticated by CURVE."""
-        self.unsent = bytearray()
-        self.undelivered = bytearray()
-        self._limit, self._in_zeromq, self._route = limit, 0, b""
+def poll(watched: Watched, seconds: float) -> Ready:
+    return dict(zmq.zmq_poll(watched, ceil(1000 * max(0, seconds))))
+
+
+class Overlong(ConnectionError):
+    """The other end sent a message of several frames, or of too many bytes."""
+
+
+class Relay:
+    """Its methods raise OSError when the connection must end."""
+
+    def __init__(self, outer: socket.socket, zeromq: zmq.Socket[bytes], limit: int) -> None:
+        """`limit` is the size of the longest message that may come in."""
+        self.outer, self.zeromq = outer, zeromq
+        self.unsent, self._undelivered = bytearray(), bytearray()
+        self._limit, self._in_zeromq = limit, 0
+        zeromq.maxmsgsize, zeromq.reconnect_ivl = limit, -1
         with socket.create_server(("127.0.0.1", 0)) as meeting:
             meeting.settimeout(2)
-            router.connect(f"tcp://127.0.0.1:{meeting.getsockname()[1]}")
-            self.inner = meeting.accept()[0]
-        for end in (self.outer, self.inner):
+            zeromq.connect(f"tcp://127.0.0.1:{meeting.getsockname()[1]}")
+            self._inner = meeting.accept()[0]
+        for end in (self.outer, self._inner):
             end.setblocking(False)
             end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
-    def pass_in(self, readable: bool) -> None:
-        """Like the other methods, raises OSError when the connection must end."""
-        if readable:
-            self._in_zeromq += _pull(self.outer, self.undelivered)
-        if self._in_zeromq > self._limit + SLACK_BYTES:
-            raise ConnectionError("sent too much")
-        _push(self.undelivered, self.inner)
+    def watched(self) -> Watched:
+        return [
+            (self.outer.fileno(), IN | OUT if self.unsent else IN),
+            (self._inner.fileno(), IN | OUT if self._undelivered else IN),
+            *([] if self.zeromq.closed else [(self.zeromq, IN)]),
+        ]
 
-    def pass_out(self, readable: bool) -> None:
-        if readable:
-            _pull(self.inner, self.unsent)
+    def pump(self, ready: Ready) -> None:
+        outer, inner = ready.get(self.outer.fileno(), 0), ready.get(self._inner.fileno(), 0)
+        if inner & ~OUT:
+            _pull(self._inner, self.unsent)
         _push(self.unsent, self.outer)
-        if len(self.unsent) > MAX_UNSENT_BYTES:
-            raise ConnectionError("stopped reading")
+        self._pass_in(readable=bool(outer & ~OUT))
 
-    def receive(self, now: float) -> bytes:
-        self._route = self.router.recv(zmq.NOBLOCK)
-        frame = self.router.recv(zmq.NOBLOCK, copy=False)
+    def take(self) -> zmq.Frame:
+        """The message that has arrived."""
+        frame = self.zeromq.recv(zmq.NOBLOCK, copy=False)
         if frame.more:
-            raise ConnectionError("sent several frames")
-        if self.key is None and self.router.mechanism == zmq.CURVE:
-            self.key = bytes.fromhex(str(frame.get("User-Id")))
-        self.heard = now
+            raise Overlong
         self._in_zeromq = max(0, self._in_zeromq - len(frame) - FRAMING_BYTES)
-        return bytes(frame.bytes)
+        return frame
 
-    def send(self, data: bytes) -> None:
-        if not self.router.closed:
-            self.router.send(self._route, _MORE_AT_ONCE)
-            self.router.send(data, zmq.NOBLOCK)
+    def has_last_word(self, seconds: float) -> bool:
+        """Once the connection has ended: whether a message was still on its way in."""
+        with suppress(OSError):
+            self._pass_in(readable=self._in_zeromq <= self._limit)
+        return bool(self.zeromq.poll(ceil(1000 * seconds)))
 
     def close(self) -> None:
-        for each in (self.outer, self.inner, self.router):
+        for each in (self.outer, self._inner, self.zeromq):
             each.close()
 
+    def _pass_in(self, readable: bool) -> None:
+        if readable:
+            self._in_zeromq += _pull(self.outer, self._undelivered)
+        _push(self._undelivered, self._inner)
+        if self._in_zeromq > self._limit + SLACK_BYTES and not self._is_only_backlog():
+            raise Overlong
 
-_MORE_AT_ONCE = int(zmq.SNDMORE | zmq.NOBLOCK)
+    def _is_only_backlog(self) -> bool:
+        """Whether all those bytes are sound messages that ZeroMQ has yet to hand over."""
+        return False
 
 
 def _pull(source: socket.socket, buffer: bytearray) -> int:

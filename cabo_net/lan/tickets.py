@@ -3,20 +3,22 @@
 import hashlib
 from contextlib import suppress
 from itertools import count
+from typing import Literal
 
 import msgspec
 from filelock import FileLock, Timeout
 
-from cabo import files
+from cabo import CaboError, files
 from cabo_net import home
 from cabo_net.lan.pairing import new_secret_key, public_key
+from cabo_net.messages import Key
 
 FORMAT = 1
 
 
 class Stub(msgspec.Struct):
     format: int
-    secret_key: bytes
+    secret_key: Key
     host_key: bytes = b""
     """Of the host that admitted this key, and the code that it took."""
     code: str = ""
@@ -30,7 +32,11 @@ class Ticket:
 
     def __init__(self, table: str, name: str, wait: bool = False) -> None:
         folder, who = home.folder("tickets"), hashlib.sha256(name.casefold().encode()).hexdigest()
+        self.obstacle: Literal["seat-in-use", "key-lost"] | None = None
+        """Why this may not be the ticket that its holder had before."""
         for number in count(1):
+            if number > 1:
+                self.obstacle = "seat-in-use"
             self._path = folder / f"{table}-{who[:12]}-{number}.json"
             self._lock = FileLock(self._path.with_suffix(".lock"), thread_local=False)
             try:
@@ -43,7 +49,7 @@ class Ticket:
             self.release()
 
     def save(self) -> None:
-        files.write_private(self._path, msgspec.json.encode(self.stub))
+        files.write_private(self._path, msgspec.json.encode(self.stub), durable=True)
 
     def tear_up(self) -> None:
         self._path.unlink(missing_ok=True)
@@ -53,8 +59,15 @@ class Ticket:
 
     def _read_or_make(self) -> None:
         if self._path.exists():
-            self.stub = files.read_json(self._path, FORMAT, Stub)
-        else:
+            try:
+                self.stub = files.read_json(self._path, FORMAT, Stub)
+            except CaboError as error:
+                if isinstance(error, files.TooNew):
+                    raise
+                self.obstacle = "key-lost"
+                self._path.replace(self._path.with_suffix(".damaged"))
+                home.warn(f"The key in {self._path} was damaged, so a new one takes its place.")
+        if not self._path.exists():
             self.stub = Stub(FORMAT, new_secret_key())
             self.save()
         self.key = public_key(self.stub.secret_key)

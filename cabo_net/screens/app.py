@@ -13,6 +13,7 @@ from textual.filter import LineFilter
 from textual.theme import Theme
 
 from cabo import CaboError
+from cabo_net import home
 from cabo_net.follow.sitting import Sitting
 from cabo_net.home import Preferences
 from cabo_net.screens.ascii import AsciiFilter
@@ -34,10 +35,16 @@ class CaboApp(App[CaboError | None]):
         self.preferences, self._flow = preferences, flow
         self.sitting: Sitting | None = None
         """The latest, for the caller to close if the application ends in the middle of it."""
+        self._warned = 0
         self.register_theme(
             Theme("cabo", primary=CURSOR, accent=GOLD, foreground=INK, background=FELT)
         )
         self.theme = "cabo"
+
+    def new_warnings(self) -> list[str]:
+        """Standard error is out of sight while the application runs."""
+        new, self._warned = home.warnings[self._warned :], len(home.warnings)
+        return new
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._extra_filters]

@@ -52,6 +52,8 @@ class Lobby(Seated):
         choices = {}
         if self.sitting.host:
             choices["start"] = _("Start the game")
+            if state.paused:
+                choices["carry-on"] = _("Carry on")
             if len(state.seats) < state.size:
                 choices["add-bot"] = _("Add a bot")
             if len(state.seats) > 1:
@@ -80,6 +82,8 @@ class Lobby(Seated):
             sitting.send(Command("start"))
         elif action == "assist":
             sitting.send(Command("assist"))
+        elif action == "carry-on":
+            sitting.send(Command("carry-on"))
         elif action == "add-bot":
             if bot := await ask(picker(_("Add a bot"), bot_choices(), "medium")):
                 sitting.send(Command("add-bot", bot=bot))

@@ -42,7 +42,7 @@ LISTED_RECORDS = 30
 async def menu(app: CaboApp) -> None:
     while True:
         left = save.latest("local", "lan")
-        copy = save.latest("copy")
+        copy = next((each for each in save.unfinished("copy") if each.kind()), None)
         choices = {"resume": _("Go on with the game that you left")} if left else {}
         choices |= {
             "play": _("Play against a bot"),

@@ -31,7 +31,7 @@ class Seated(Screen[str]):
 
     def on_seated_stirred(self) -> None:
         if not self._outcome:
-            self.tell(self.sitting.update())
+            self.tell([*self.sitting.update(), *self.app.new_warnings()])
             if self.sitting.ended and not self.sitting.is_over:
                 self.finish("ended")
 

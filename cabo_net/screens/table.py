@@ -160,7 +160,7 @@ class TableScreen(Seated):
         if self.choice:
             return self.choice.prompt()
         if beat.view.to_move is None:
-            return f"{winner_words(beat.view, sitting.names)} {sitting.ended or ''}"
+            return f"{winner_words(beat.view.winners, sitting.names)} {sitting.ended or ''}"
         return _("Waiting for {name}…").format(name=sitting.names[beat.view.to_move])
 
     def _buttons(self) -> list[Button]:

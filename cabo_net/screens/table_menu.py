@@ -34,7 +34,7 @@ async def perform(screen: "TableScreen", action: str | None) -> None:
                 choices["wait"] = _("Wait for a rematch")
             choices |= {"review": _("Replay with the coach"), "leave": _("Leave")}
             sheet = scoresheet(beat.view, names, RECENT_ROUNDS)
-            title = f"★ {winner_words(beat.view, names)} ★"
+            title = f"★ {winner_words(beat.view.winners, names)} ★"
             await perform(screen, await ask(Dialog(title, sheet, choices, classes="result")))
         case "review" if record := sitting.record():
             await ask(ReplayScreen(record, beat.view.seat, coach=beat.view.seat is not None))

@@ -2,18 +2,13 @@
 
 import threading
 from collections.abc import Callable
-from queue import Empty
-from time import monotonic
 
-from cabo import CaboError
-from cabo_bots.limits import Fault
+from cabo_bots.limits import Fault, Mishap
 from cabo_bots.player import Player
 from cabo_bots.referee import illegal, with_legal_moves
 from cabo_net.messages import Rejected, State
-from cabo_net.table.client import Contact, News
+from cabo_net.table.client import News
 from cabo_net.table.connection import Connection
-
-PATIENCE_SECONDS = 600
 
 
 class BotSeat:
@@ -39,23 +34,13 @@ class BotSeat:
 
     def play_game(self, tell: Callable[[News], None]) -> State | None:
         """Until a game ends, giving its last state, or until the connection does."""
-        lost_at: float | None = None
-        while True:
-            try:
-                news = self._connection.news.get(timeout=1)
-            except Empty:
-                if lost_at and monotonic() - lost_at > PATIENCE_SECONDS:
-                    raise CaboError("The host has not come back. Join again when it has.") from None
-                continue
-            if news is None:
-                return None
+        while (news := self._connection.news.get()) is not None:
             tell(news)
-            if isinstance(news, Contact):
-                lost_at = None if news.restored else monotonic()
-            elif not self._connection.client.failed:
+            if not self._connection.client.failed:
                 self._react_or_give_up(news)
             if isinstance(news, State) and news.is_over:
                 return news
+        return None
 
     def _play_on(self) -> None:
         with self._player:
@@ -68,11 +53,13 @@ class BotSeat:
                 self._react(news)
             elif isinstance(news, Rejected) and self._answered and (view := self._answered[0].view):
                 raise illegal(self._answered[1], news.reason, view)
-        except Fault as fault:
+        except (Fault, Mishap) as error:
             self._player.close()
             if not self._stopping:
+                fault = error if isinstance(error, Fault) else _excused(error)
                 self._report((self._player.entry.name, fault))
-                self._connection.give_up()
+                if not (isinstance(news, State) and news.is_over):  # It may still play a rematch.
+                    self._connection.give_up()
 
     def _react(self, state: State) -> None:
         view = state.view
@@ -92,3 +79,7 @@ class BotSeat:
                 raise with_legal_moves(fault, view) from None
             self._answered = state, move
             self._connection.move(state, move)
+
+
+def _excused(mishap: Mishap) -> Fault:
+    return Fault("exit", f"cannot play on, through no fault of its own. {mishap}".rstrip("."))

@@ -22,6 +22,10 @@ from cabo_net.messages import (
 from cabo_net.table.audit import Audit
 from cabo_net.table.sanity import checked
 
+PATIENCE_SECONDS = 600
+PATIENCE_AFTER_SLEEP = 20
+"""Long enough to find the Wi-Fi again. A table that is gone by then has most likely ended."""
+
 
 class Contact(NamedTuple):
     """The host fell silent, or is heard again."""
@@ -39,7 +43,20 @@ class Mismatch(NamedTuple):
         return warning.format(number=self.round)
 
 
-News = State | Said | Rejected | Refused | Contact | Mismatch
+class Twin(NamedTuple):
+    """Somebody else hosts this game too."""
+
+    address: str
+
+    def __str__(self) -> str:
+        warning = _(
+            "Warning: there are now two games. This one is also hosted at {address}. "
+            "Agree on one, and close the other."
+        )
+        return warning.format(address=self.address)
+
+
+News = State | Said | Rejected | Refused | Contact | Mismatch | Twin
 
 
 class Client:
@@ -52,6 +69,7 @@ class Client:
         self._name, self._role = name, role
         self._pending: Move | None = None
         self._heard, self._greeted = now, float("-inf")
+        self._ticked, self._woke = now, float("-inf")
 
     @property
     def has_every_round(self) -> bool:
@@ -64,12 +82,15 @@ class Client:
         self.outbox.append(self._pending)
 
     def tick(self, now: float) -> list[News]:
+        if now - self._ticked > SILENCE_SECONDS:  # It was this machine that fell silent.
+            self._heard = self._woke = now
+        self._ticked = now
         if now - self._greeted >= HEARTBEAT_SECONDS:
             self.greet(now)
         if not self.is_lost and now - self._heard > SILENCE_SECONDS:
             self.is_lost = True
             return [Contact(restored=False)]
-        return []
+        return [Refused("gone")] if now - self._heard > self._patience() else []
 
     def greet(self, now: float) -> None:
         self._greeted = now
@@ -85,8 +106,9 @@ class Client:
         match message:
             case State() if not self.state or message.serial > self.state.serial:
                 if state := checked(message):
+                    is_new_twin = state.twin and not (self.state and self.state.twin)
                     self._adopt(state)
-                    news.append(state)
+                    news += [state, Twin(plain(str(state.twin)))] if is_new_twin else [state]
             case RoundOver() if self.state and self._is_next(message, self.state):
                 if not self.audit.add(message, self.state):
                     news.append(Mismatch(message.round))
@@ -99,6 +121,12 @@ class Client:
             case Refused():
                 news.append(message)
         return news
+
+    def _patience(self) -> float:
+        if self._heard - self._woke < SILENCE_SECONDS:  # What came so soon was sent long ago.
+            return PATIENCE_AFTER_SLEEP
+        was_told_to_wait = self.state and self.state.paused == "host-left"
+        return float("inf") if was_told_to_wait and self._role != "bot" else PATIENCE_SECONDS
 
     def _adopt(self, state: State) -> None:
         if not self.state or (state.game, state.seat) != (self.state.game, self.state.seat):

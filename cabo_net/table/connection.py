@@ -1,9 +1,10 @@
 """The thread that runs a client, so that its heartbeat goes on while a player thinks."""
 
+import sys
 import threading
+import time
 from collections.abc import Callable
 from queue import SimpleQueue
-from time import monotonic
 from typing import Protocol
 
 from cabo_net.messages import (
@@ -20,6 +21,15 @@ from cabo_net.messages import (
 from cabo_net.table.client import Client, News
 
 
+def _now() -> float:
+    """Seconds that go on while this machine sleeps, which `monotonic` promises only on Windows."""
+    if sys.platform == "win32":
+        return time.monotonic()
+    if sys.platform == "linux":
+        return time.clock_gettime(time.CLOCK_BOOTTIME)
+    return time.clock_gettime(time.CLOCK_MONOTONIC)
+
+
 class Link(Protocol):
     @property
     def send(self) -> Callable[[FromClient | Command], None]: ...
@@ -34,7 +44,7 @@ class Connection:
         self, link: Link, name: str, role: Role, keep: Callable[[Client], None] | None = None
     ) -> None:
         """`keep` is called after each message, before its news is passed on."""
-        self.client = Client(name, role, monotonic())
+        self.client = Client(name, role, _now())
         self.news = SimpleQueue[News | None]()
         """Ends with None."""
         self.answered = threading.Event()
@@ -58,7 +68,7 @@ class Connection:
         """Have the host's stand-in play this seat."""
         with self._lock:
             self.client.failed = True
-            self.client.greet(monotonic())
+            self.client.greet(_now())
         self._link.wake()
 
     def close(self) -> None:
@@ -67,10 +77,10 @@ class Connection:
         self._thread.join()
 
     def _run(self) -> None:
-        client, link, dialled = self.client, self._link, monotonic()
+        client, link, dialled = self.client, self._link, _now()
         message: FromHost | None = None
         while not self.refused and not self._closing:
-            now = monotonic()
+            now = _now()
             with self._lock:
                 news = client.receive(message, now) if message else []
                 news += client.tick(now)

@@ -100,7 +100,7 @@ class Host:
             bot.stop()
         is_done = not self.table.play or self.table.play.game.over
         if self.network:
-            self._send([] if is_done else self.table.adjourn(monotonic()))
+            self._send(self.table.last_words() if is_done else self.table.adjourn(monotonic()))
             self.network.close(for_good=is_done)
         if is_done:
             self.save.forget_setup()
@@ -128,6 +128,6 @@ class Host:
         for number, seat in enumerate(setup.seats):
             if seat.bot and seat.key not in self._bots:
                 seed = drawn_number(setup, f"bot {number}")
-                player = Player(Entry(seat.name, seat.bot), self._limits, seed)
+                player = Player(Entry(seat.name, seat.bot), self._limits, seed, is_ranked=False)
                 bot = self._bots[seat.key] = BotSeat(self.connect(seat), player, self.faults.put)
                 bot.start()

@@ -2,17 +2,21 @@
 
 import threading
 from contextlib import suppress
-from typing import Literal
+from typing import Any, Literal
 
-from cabo_bots.ladder import LADDER
+from cabo.rules import unknown_rule
+from cabo_bots.ladder import LADDER, STAND_IN
+from cabo_net import home
 from cabo_net.lan.addresses import Address
-from cabo_net.lan.dial import ANSWER_SECONDS, Line, dial, nobody_at
+from cabo_net.lan.dial import ANSWER_SECONDS, dial, nobody_at
+from cabo_net.lan.line import Line
 from cabo_net.lan.refusals import refusal
-from cabo_net.messages import Command, FromClient, FromHost, Reader, Role, encode
+from cabo_net.lan.tickets import Ticket
+from cabo_net.messages import Command, FromClient, FromHost, Message, Reader, Refused, Role, encode
 from cabo_net.table.client import Client
 from cabo_net.table.connection import Connection
 from cabo_net.table.save import Save, retire
-from cabo_net.table.setup import STAND_IN, Seat, Setup
+from cabo_net.table.setup import Seat, Setup
 
 SECONDS_TO_FIND_NEW_HOST = 120.0
 
@@ -20,30 +24,48 @@ _read = Reader[FromHost](FromHost)
 
 
 class RemoteLink:
-    def __init__(self, line: Line) -> None:
-        self._line = line
-        self.wake, self.redial, self.close = line.wake, line.redial, line.close
+    """A client's link to a host on another machine. It holds the seat's ticket while it lasts."""
+
+    def __init__(self, line: Line, ticket: Ticket) -> None:
+        self._line, self._ticket = line, ticket
+        self.wake, self.redial = line.wake, line.redial
+
+    def close(self) -> None:
+        self._line.close()
+        self._ticket.release()
 
     def send(self, message: FromClient | Command) -> None:
         self._line.send(encode(message))
 
     def receive(self, seconds: float) -> FromHost | None:
         data = self._line.receive(seconds)
-        return _read(data) if data else None
+        return (_read(data) or _refuse_unknown_rule(data)) if data else None
+
+
+class _AnyState(Message, frozen=True, tag="state"):
+    """All that can be read of a state whose rules are strange to us."""
+
+    rules: dict[str, Any]
+
+
+def _refuse_unknown_rule(data: bytes) -> Refused | None:
+    state = Reader[_AnyState](_AnyState)(data)
+    rule = state and unknown_rule(state.rules)
+    return Refused(f"rule {rule}") if rule else None
 
 
 class Guest:
     """A connection to a host, and this player's own copy of the game."""
 
     def __init__(self, address: Address, code: str | None, name: str, role: Role) -> None:
-        self.name, self.role = name, role
+        self.name, self.role, self._address = name, role, address
         self.copy: Save | None = None
         self._kept: object = None
         self._has_whole_game = threading.Event()
         # Watching must not use a seat's ticket.
         holder = f"\t{name}" if role == "watcher" else name
         line, self._ticket = dial(address, "table", holder, code)
-        self.connection = Connection(RemoteLink(line), name, role, self._keep)
+        self.connection = Connection(RemoteLink(line, self._ticket), name, role, self._keep)
         self.connection.answered.wait(ANSWER_SECONDS)
         if not self.connection.client.state:
             self.close()
@@ -51,6 +73,8 @@ class Guest:
             if not refused:  # The host may have forgotten our key. Then the code gets it in again.
                 self._ticket.stub.host_key = b""
                 self._ticket.save()
+            elif refused.reason == "under-way" and self._ticket.obstacle:
+                refused = Refused(self._ticket.obstacle)
             raise refusal(refused) if refused else nobody_at(address)
         retire(self.connection.client.state.table)
 
@@ -92,13 +116,19 @@ class Guest:
             assist=state.assist,
             clock=state.turn_seconds,
             grace=SECONDS_TO_FIND_NEW_HOST,
+            former_host=str(self._address),
         )
         ours = f"{self._ticket.stub.host_key.hex()[:6]}{self._ticket.key.hex()[:6]}-g{state.game}"
         copy = Save.in_home(ours)
-        with suppress(OSError):  # The game goes on without a copy.
+        try:
             copy.keep_record(audit.record(state))
             if state.is_over or state.seat is None:
                 copy.forget_setup()
             else:
                 copy.keep_setup(setup)
                 self.copy = copy
+        except OSError as error:  # A copy that lacks a round would deal that round again.
+            self.copy = None
+            with suppress(OSError):
+                copy.forget_setup()
+            home.warn(f"{copy.failure(error)} You can play on, but not replay it or take over.")

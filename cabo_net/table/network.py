@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 from time import monotonic
 
-from cabo_net.lan.caller import Caller
+from cabo_net.lan.addresses import Address, parse_address
 from cabo_net.lan.discovery import Announcer, Notice
-from cabo_net.lan.listener import Listener
+from cabo_net.lan.incoming import Incoming
+from cabo_net.lan.listener import FAREWELL_SECONDS, Listener
+from cabo_net.lan.lookout import Lookout
 from cabo_net.lan.tickets import reserve
 from cabo_net.messages import FromClient, FromHost, Reader, Refused, encode
 from cabo_net.table.table import Table
 
 MAX_ADMITTED = 200
-FAREWELL_SECONDS = 0.3
+TWIN_SECONDS = 30
+"""Another host of this game is taken to be gone when it has not been seen for so long."""
 
 _read = Reader[FromClient](FromClient)
 
@@ -21,11 +24,17 @@ class Network:
         assert table.setup.lan
         self._listener, self._table, self._lan = listener, table, table.setup.lan
         self._host_name = host_name
-        self._callers: dict[bytes, Caller] = {}
+        self._incoming: dict[bytes, Incoming] = {}
         self._reserved = [reserve(seat.key) for seat in table.setup.people_here]
         self._announcer = Announcer(listener.addresses)
         self.addresses, self.code, self.wake = listener.addresses, self._lan.code, listener.wake
         listener.serve("table", table.setup.table, self._lan.secret_key, self.code, self)
+        self._twin: tuple[str, float] = ("", 0.0)
+        listener.door.on_twin = self._saw_twin
+        self._lookout: Lookout | None = None
+        if table.setup.former_host or table.setup.life > 1:  # Of two hosts, one always looks.
+            former = parse_address(table.setup.former_host) if table.setup.former_host else None
+            self._lookout = Lookout(listener.door.welcome, self.addresses, former, self._saw_twin)
 
     def admit(self, key: bytes) -> None:
         admitted = self._lan.admitted
@@ -38,36 +47,44 @@ class Network:
         is_local = any(seat.local and seat.key == key for seat in self._table.setup.seats)
         return key in self._lan.admitted and not is_local
 
-    def belongs(self, caller: Caller) -> bool:
-        return caller.key in self._table.roster.peers
+    def belongs(self, incoming: Incoming) -> bool:
+        return incoming.key in self._table.roster.peers
 
     def wait(self, seconds: float) -> Iterator[tuple[bytes, FromClient | None]]:
         """Each sender's key and message, with None for a connection that ended."""
+        twin, seen = self._twin
+        self._table.twin = twin if monotonic() - seen < TWIN_SECONDS else ""
         rules, free_seats = self._table.setup.rules.name, self._table.roster.free_seats
         self._announcer.announce(Notice("table", self._host_name, rules, free_seats))
-        for caller, data in self._listener.wait(seconds):
-            assert caller.key
-            current = self._callers.get(caller.key)
+        for incoming, data in self._listener.wait(seconds):
+            assert incoming.key
+            current = self._incoming.get(incoming.key)
             if data is None:
-                if current is caller:
-                    del self._callers[caller.key]
-                    yield caller.key, None
+                if current is incoming:
+                    del self._incoming[incoming.key]
+                    yield incoming.key, None
             elif message := _read(data):
-                if current is not caller and not caller.router.closed:
-                    self._callers[caller.key] = caller
+                if current is not incoming and not incoming.zeromq.closed:
+                    self._incoming[incoming.key] = incoming
                     if current:
                         self._listener.hang_up(current)
-                yield caller.key, message
+                yield incoming.key, message
 
     def send(self, key: bytes, message: FromHost) -> None:
-        if caller := self._callers.get(key):
-            caller.send(encode(message))
+        if incoming := self._incoming.get(key):
+            incoming.send(encode(message))
+
+    def _saw_twin(self, address: Address) -> None:
+        """One twin may be seen at several addresses, and the first will do."""
+        self._twin = (self._table.twin or str(address), monotonic())
 
     def close(self, for_good: bool) -> None:
-        for key in self._callers if for_good else ():
+        if self._lookout:
+            self._lookout.close()
+        for key in self._incoming if for_good else ():
             self.send(key, Refused("closed"))
         until = monotonic() + FAREWELL_SECONDS
-        while self._callers and monotonic() < until:
+        while self._incoming and monotonic() < until:
             list(self.wait(0.02))
         self._listener.close()
         self._announcer.close()

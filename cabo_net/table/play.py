@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 import msgspec
 
 from cabo import Bot, Game, Record, View
-from cabo_bots.ladder import built_in
+from cabo_bots.ladder import STAND_IN, built_in
 from cabo_net.messages import RoundOver
-from cabo_net.table.setup import STAND_IN, Setup
+from cabo_net.table.setup import Setup
 
 SPECTATOR_EVENTS = 12
 

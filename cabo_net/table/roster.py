@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 
 from cabo.text import clean_name, unused_name
-from cabo_bots.ladder import LADDER
+from cabo_bots.ladder import LADDER, STAND_IN
 from cabo_net.allowance import Allowance
 from cabo_net.messages import MAX_WATCHERS, SILENCE_SECONDS, Hello, Presence, SeatInfo
-from cabo_net.table.setup import STAND_IN, Seat, Setup
+from cabo_net.table.setup import Seat, Setup
 
 MAX_REMOVED = 100
 

@@ -1,6 +1,7 @@
 """A saved table: its record, and a private file beside it."""
 
 import hashlib
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from itertools import count
@@ -38,6 +39,10 @@ class Save:
     @property
     def can_resume(self) -> bool:
         return self._private.exists()
+
+    @property
+    def changed(self) -> float:
+        return max(path.stat().st_mtime for path in (self.path, self._private) if path.exists())
 
     def hold(self) -> None:
         """Until `release`, no other table can use this save."""
@@ -87,12 +92,26 @@ class Save:
                 f"Put that back, or see the game with: cabo replay {self.path}"
             )
         setup = self.setup()
+        if not record and setup.game:  # Its decks would be dealt again, to players who saw them.
+            raise CaboError(
+                f"{self.path} is gone, and its game cannot go on without it. Put it back, or "
+                f"delete {self._private} and start a new game."
+            )
+        if record and not setup.game and not any(played.moves for played in record.rounds):
+            return setup, None  # The first deal was cut short, and nobody has seen it.
         if record and (len(record.players) != len(setup.seats) or not setup.game):
             raise CaboError(f"{self._private} belongs to another game than {self.path}.")
         return setup, record
 
     def setup(self) -> Setup:
         return files.read_json(self._private, FORMAT, Setup)
+
+    def kind(self) -> str | None:
+        """None if the private file cannot be read."""
+        try:
+            return self.setup().kind
+        except CaboError:
+            return None
 
     def _spare(self) -> "Save":
         stem, suffix = self.path.stem, self.path.suffix
@@ -102,22 +121,29 @@ class Save:
 
 def remember(save: Save) -> None:
     """So that `--resume` alone finds a table that is saved outside the user's own folder."""
-    with suppress(OSError, UnicodeError):
+    try:
         note = LastTable(FORMAT, str(save.path.absolute()))
         files.write_private(home.folder("") / LAST_TABLE, msgspec.json.encode(note))
+    except (OSError, UnicodeError):
+        home.warn(f"To go on with this game later, name its file after --resume: {save.path}")
+
+
+def unfinished(*kinds: str) -> Iterator[Save]:
+    """The user's saves of these kinds, newest first. A damaged one may be of any kind."""
+    paths = {path.with_suffix("") for path in home.folder("games").glob(f"*{SUFFIX}")}
+    if (note := home.folder("") / LAST_TABLE).exists():
+        try:
+            paths.add(Path(files.read_json(note, FORMAT, LastTable).path))
+        except CaboError as error:
+            home.warn(f"{error} If your last game had a --record file, name it after --resume.")
+    saves = [save for save in map(Save, paths) if save.can_resume]
+    for save in sorted(saves, key=lambda save: save.changed, reverse=True):
+        if save.kind() in (*kinds, None):
+            yield save
 
 
 def latest(*kinds: str) -> Save | None:
-    """The user's newest save of these kinds that can go on."""
-    paths = [path.with_suffix("") for path in home.folder("games").glob(f"*{SUFFIX}")]
-    with suppress(CaboError):
-        paths.append(Path(files.read_json(home.folder("") / LAST_TABLE, FORMAT, LastTable).path))
-    saves = [save for save in map(Save, set(paths)) if save.can_resume]
-    for save in sorted(saves, key=lambda save: save._private.stat().st_mtime, reverse=True):
-        with suppress(CaboError):
-            if save.setup().kind in kinds:
-                return save
-    return None
+    return next(unfinished(*kinds), None)
 
 
 def retire(table: str) -> None:

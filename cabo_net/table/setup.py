@@ -9,7 +9,6 @@ from cabo import Rules
 from cabo.rules import MAX_PLAYERS
 
 FORMAT = 1
-STAND_IN = "medium"
 GRACE_SECONDS = 30.0
 
 
@@ -54,6 +53,8 @@ class Setup(msgspec.Struct, kw_only=True):
     grace: float = GRACE_SECONDS
     clock: float | None = None
     lan: Lan | None = None
+    former_host: str = ""
+    """In a copy, and after a take-over: the address at which the game was hosted before."""
 
     @property
     def names(self) -> list[str]:

@@ -1,5 +1,6 @@
 """The host's logic: messages and the time go in, messages come out. It has no sockets."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 import msgspec
@@ -50,6 +51,8 @@ class Table:
         self.play = Play(setup, record, keeper.keep_record) if setup.game else None
         self.paused: Paused | None = None
         self.save_error: OSError | None = None
+        self.twin = ""
+        """The address of another host of this game, if there is one."""
         setup.life += 1
         keeper.keep_setup(setup)
         if self.play:
@@ -87,6 +90,12 @@ class Table:
     def adjourn(self, now: float) -> Outgoing:
         self.paused = "host-left"
         return self.tick(now)
+
+    def last_words(self) -> Outgoing:
+        """The end of the game, for those who fell silent before it and may yet wake up."""
+        rounds: Sequence[FromHost] = self.play.finished_rounds(0) if self.play else ()
+        silent = [key for key, peer in self.roster.peers.items() if not peer.connected]
+        return [(key, message) for key in silent for message in (self._state(key), *rounds)]
 
     def tick(self, now: float) -> Outgoing:
         self._advance(now)
@@ -160,20 +169,27 @@ class Table:
             case "pause":
                 self.paused = "by-host"
             case "carry-on":
-                self.paused = None
+                self.paused = self.save_error = None
 
     def _start(self) -> None:
         if len(self.setup.seats) < MIN_PLAYERS:
             return
         upcoming = msgspec.structs.replace(self.setup, game=self.setup.game + 1)
+        dealt = Play(upcoming, None, self._keeper.keep_record).record
         try:
+            # In this order, a crash leaves no game without its record, and no record whose later
+            # decks would be those of the game before.
             if self.play:
                 self._keeper.archive(self.play.record)
+            else:
+                self._keeper.keep_record(dealt)
             self._keeper.keep_setup(upcoming)
-            self._keeper.keep_record(Play(upcoming, None, self._keeper.keep_record).record)
+            self._keeper.keep_record(dealt)
         except OSError as error:
             self.paused, self.save_error = "cannot-save", error
             return
+        if self.paused == "cannot-save":
+            self.paused = self.save_error = None
         self.setup.game += 1
         self.play = Play(self.setup, None, self._keeper.keep_record)
         self._held.clear()
@@ -232,7 +248,8 @@ class Table:
                 self.paused, self.save_error = "cannot-save", error
         self.seats = self.roster.infos(self._now)
         step = self.play and self.play.step
-        news = (self.seats, self.roster.watchers, setup.assist, setup.game, step, self.paused)
+        progress = (setup.game, step, self.paused, self.twin)
+        news = (self.seats, self.roster.watchers, setup.assist, *progress)
         if news != self._told:
             self._told, self._serial = news, self._serial + 1
             self._out += [(key, self._state(key)) for key in self._listening()]
@@ -255,6 +272,7 @@ class Table:
             paused=self.paused,
             clock=self._clock(),
             turn_seconds=setup.clock,
+            twin=self.twin or msgspec.UNSET,
         )
 
     def _tell_all(self, message: FromHost) -> None:

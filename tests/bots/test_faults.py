@@ -19,7 +19,7 @@ QUICK = Limits(move_seconds=0.3, memory_mb=300)
 def play(path, limits=QUICK):
     """The script's fault in one game, if any, and its log."""
     with Player(find_bot(str(path)), limits, seed=0) as player:
-        faults = play_game(Game(2, seed=1), [player, built_in("easy", 0)], [Stopwatch()] * 2)
+        faults = play_game(Game(2, seed=1), [player, built_in("easy", 0)], [Stopwatch()] * 2).faults
     return faults.get(0), str(player.log)
 
 

@@ -24,7 +24,7 @@ def play(path, seed=0, games=1):
     ):
         for _ in range(games):
             game = Game(2, seed=1)
-            assert play_game(game, [player, rival], [Stopwatch()] * 2) == {}
+            assert play_game(game, [player, rival], [Stopwatch()] * 2).faults == {}
     return game.history(), str(player.log)
 
 

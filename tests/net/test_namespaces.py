@@ -113,3 +113,16 @@ def test_entries_are_found_like_a_table(lan):
         "Entered" in lan.start("ana", "submit", KITCHEN_TABLE, "--code", desk.said("Code:")).ends()
     )
     assert "No table was found" in lan.start("bao", "join").ends(1)
+
+
+def test_two_players_who_both_take_over_are_told(lan):
+    host = lan.start("host", "host", "--headless", "--open")
+    host.said("Address:")
+    players = [lan.start(name, "join", "192.0.2.1", "--name", name) for name in MACHINES[1:]]
+    for player in players:
+        player.said("Pick two")
+    for each in (host, *players):
+        each.kill()
+        each.wait()
+    ana, bao = (lan.start(name, "host", "--take-over") for name in MACHINES[1:])
+    assert "192.0.2.3:7420" in ana.said("two games") and "192.0.2.2:7420" in bao.said("two games")

@@ -135,7 +135,7 @@ class World:
 
 @pytest.mark.timeout(1800)
 def test_every_game_ends_loses_no_move_and_leaks_no_card(thorough):
-    mishaps, games = Counter(), 1000 if thorough else 40
+    mishaps, games = Counter(), 1000 if thorough else 50
     for seed in range(games):
         world = World(seed, mishaps)
         world.run()

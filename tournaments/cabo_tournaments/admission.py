@@ -11,8 +11,8 @@ from cabo import CaboError, files
 from cabo_bots import confine
 from cabo_bots.bundle import Bundle
 from cabo_bots.entry import Entry, find_bot, named_apart
-from cabo_bots.limits import Limits
-from cabo_bots.player import require_loading
+from cabo_bots.limits import Limits, Mishap
+from cabo_bots.player import Player
 from cabo_tournaments.folder import (
     ENTRIES,
     FORMAT,
@@ -68,18 +68,26 @@ def create(
     check_unused(folder)
     (folder / DRAFT).touch()
     shutil.rmtree(folder / ENTRIES, ignore_errors=True)
-    with ThreadPoolExecutor(len(cores())) as pool:
+    homes = [folder.absolute() / ENTRIES / str(number) for number in range(1, len(entries) + 1)]
+    entrants, left_out, trying = [], {}, list[Player]()
+    pool = ThreadPoolExecutor(len(cores()))
+    try:
         admissions = [
-            pool.submit(_admit, folder, number, entry, settings.limits)
-            for number, entry in enumerate(entries, 1)
+            pool.submit(_admit, home, entry, settings.limits, trying)
+            for home, entry in zip(homes, entries)
         ]
-    entrants, left_out = [], {}
-    for entry, admission in zip(entries, admissions):
-        try:
-            entrants.append(admission.result())
-        except CaboError as error:
-            left_out[entry.name] = str(error)
-            tell(f"Left out: {error}")
+        for entry, admission in zip(entries, admissions):
+            try:
+                entrants.append(admission.result())
+            except Mishap:
+                raise
+            except CaboError as error:
+                left_out[entry.name] = str(error)
+                tell(f"Left out: {error}")
+    finally:  # After Ctrl-C, nobody waits for a slow entry.
+        pool.shutdown(wait=False, cancel_futures=True)
+        for player in trying:
+            player.interrupt()
     if len(entrants) < settings.seats:
         raise CaboError(
             f"A table needs {settings.seats} bots, but {len(entrants)} can play. "
@@ -93,16 +101,19 @@ def create(
     plan = Plan(
         FORMAT, settings, entrants, left_out, schedule, practice, secret.hash, secret.digits
     )
-    files.write_private(folder / PLAN, msgspec.json.format(msgspec.json.encode(plan)) + b"\n")
+    files.write_private(
+        folder / PLAN, msgspec.json.format(msgspec.json.encode(plan)) + b"\n", durable=True
+    )
     (folder / DRAFT).unlink()
     return Tournament(folder)
 
 
-def _admit(folder: Path, number: int, entry: Entry, limits: Limits) -> Entrant:
+def _admit(home: Path, entry: Entry, limits: Limits, trying: list[Player]) -> Entrant:
     if not entry.path:
         return Entrant(entry.name, entry.source)
-    home = folder.absolute() / ENTRIES / str(number)
     copy = Bundle.of(entry.path).unpack(home)
-    require_loading([Entry(entry.name, str(copy))], limits)
-    place = copy.relative_to(folder.absolute()).as_posix()
+    with Player(Entry(entry.name, str(copy)), limits, seed=0) as player:
+        trying.append(player)
+        player.load_or_refuse()
+    place = copy.relative_to(home.parents[1]).as_posix()
     return Entrant(entry.name, place, fingerprint(Bundle.of(copy)))

@@ -62,7 +62,7 @@ def cluster_workers(
         return future
 
     try:
-        yield Workers(submit, lambda: max(1, sum(client.nthreads().values())))
+        yield Workers(submit, lambda: max(1, sum(client.nthreads().values())), tell)
     except (CancelledError, dask.KilledWorker, dask.comm.CommClosedError) as error:
         raise CaboError(f"The cluster failed ({type(error).__name__}: {error}).") from None
     finally:

@@ -30,7 +30,8 @@ def write_games(games: Iterable[GameResult], names: list[str], seats: int, file:
             game.deal,
             game.seats[0].rounds,
             *(x for s in game.seats for x in (names[s.bot], round(s.share, 3), s.total)),
-            *next(((names[s.bot], s.forfeit) for s in game.seats if s.forfeit), ("", "")),
+            "; ".join(names[seat.bot] for seat in game.seats if seat.forfeit),
+            "; ".join(seat.forfeit for seat in game.seats if seat.forfeit),
         ]
         for game in games
     )

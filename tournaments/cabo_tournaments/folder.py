@@ -12,10 +12,11 @@ from cabo_bots.bundle import Bundle
 from cabo_bots.entry import Entry
 from cabo_tournaments.schedule import Schedule
 from cabo_tournaments.secret import Secret
-from cabo_tournaments.settings import Settings
+from cabo_tournaments.settings import Settings, has_stand_in
 from cabo_tournaments.store import Store, open_store
 
-FORMAT = 1
+FORMAT = 2
+"""The plan's version also says by which rules its games are refereed: see `Job.is_format_1`."""
 PLAN, RESULTS, STANDINGS, ENTRIES, LOCK = (
     "tournament.json",
     "results.sqlite",
@@ -44,6 +45,10 @@ class Plan(msgspec.Struct, frozen=True):
     """The deals were known beforehand."""
     secret_hash: str
     secret: str
+
+    @property
+    def has_stand_in(self) -> bool:
+        return has_stand_in(self.settings.seats, self.format == 1)
 
 
 class Tournament:

@@ -20,11 +20,12 @@ from cabo import CaboError, files
 from cabo.text import clean_name
 from cabo_bots.bundle import Bundle, is_safe_name
 from cabo_bots.check import Verdict, check
-from cabo_bots.entry import INBOX, MAX_NAME, Entry, is_bot_folder
+from cabo_bots.entry import INBOX, MAX_NAME, Entry, is_bot_folder, is_built_in
 from cabo_bots.limits import Limits
 from cabo_bots.player import Player
 
 FORMAT = 1
+LEDGER = "ledger.json"
 MAX_ENTRY_BYTES = 5_000_000
 MAX_NAMES, MAX_NAMES_EACH, MAX_VERSIONS = 200, 20, 100
 MAX_INBOX_BYTES = 2_000_000_000
@@ -48,6 +49,9 @@ class Ledger(msgspec.Struct):
     deadline: datetime | None = None
     stored_bytes: int = 0
     claims: dict[str, Claim] = {}
+    code: str = ""
+    secret_key: bytes = b""
+    """With `code`, what the inbox was last served under, so that a restart changes neither."""
 
 
 class Inbox:
@@ -59,36 +63,54 @@ class Inbox:
             raise CaboError(f"{folder} collects no entries. Start: cabo tournament serve {folder}")
         with self._ledger() as ledger:
             self.id = ledger.id
+        self._is_stopped = False
+        self._trying: Player | None = None
 
-    def submit(self, name: str, owner: str, source: str, bundle: Bundle, limits: Limits) -> Verdict:
-        """Check an entry, and keep it if it passes. A failing one leaves the last in place."""
+    def credentials(self, code: str | None, new_code: str, new_key: bytes) -> tuple[str, bytes]:
+        """The code and the secret key to serve under. A `code` that is given replaces the last."""
+        with self._ledger() as ledger:
+            ledger.code = code or ledger.code or new_code
+            ledger.secret_key = ledger.secret_key or new_key
+            return ledger.code, ledger.secret_key
+
+    def submit(
+        self,
+        name: str,
+        owner: str,
+        source: str,
+        bundle: Bundle,
+        limits: Limits,
+        arrived: datetime | None = None,
+    ) -> Verdict:
+        """Check an entry, and keep it if it passes. A failing one leaves the last in place.
+
+        It counts by when it `arrived`, however long it has waited for its check.
+        """
         name, size = _checked_name(name), sum(len(file.content) for file in bundle.files)
+        arrived = arrived or datetime.now(UTC)
         if size > MAX_ENTRY_BYTES:
             raise CaboError(f"An entry may have {MAX_ENTRY_BYTES // 10**6} MB. Make it smaller.")
         with self._ledger() as ledger:
-            if ledger.deadline and datetime.now(UTC) > ledger.deadline:
+            if ledger.deadline and arrived > ledger.deadline:
                 raise CaboError(f"Entries closed on {when(ledger.deadline)}. Ask the organiser.")
             self._check_room(ledger, name, owner, size)
         with tempfile.TemporaryDirectory(dir=self._hidden, prefix="trial-") as trial:
             path = bundle.unpack(Path(trial, "entry"))
             if bundle.is_folder and not is_bot_folder(path):
                 raise CaboError("The folder is no bot: it holds neither bot.py nor bot.toml.")
-            with Player(Entry(name, str(path)), limits, seed=0) as player:
-                verdict = check(name, player, CHECK_SECONDS)
+            with Player(Entry(name, str(path)), limits, seed=0) as self._trying:
+                self._check_not_stopped()
+                verdict = check(name, self._trying, CHECK_SECONDS)
+            self._check_not_stopped()
             if not verdict.fault:
-                with self._ledger() as ledger:
-                    self._check_room(ledger, name, owner, size)
-                    old = ledger.claims.get(_key(name))
-                    name, versions = (old.name, old.versions + 1) if old else (name, 1)
-                    claim = Claim(name, owner, source, datetime.now(UTC), versions)
-                    ledger.claims[_key(name)] = claim
-                    ledger.stored_bytes += size
-                    kept = self._hidden / "versions" / claim.name / str(claim.versions)
-                    shutil.rmtree(kept, ignore_errors=True)  # Left by a crash, if it is there.
-                    bundle.unpack(kept)
-                    self._withdraw(claim.name, keep_script=not bundle.is_folder)
-                    path.replace(self.folder / (claim.name + ".py" * (not bundle.is_folder)))
+                self._enter(Claim(name, owner, source, arrived, 1), bundle, size, path)
         return verdict
+
+    def stop(self) -> None:
+        """From another thread: end the check that is under way, and enter nothing more."""
+        self._is_stopped = True
+        if player := self._trying:
+            player.interrupt()
 
     def listing(self) -> tuple[datetime | None, list[tuple[Claim, bool]]]:
         """The deadline, and each name with whether it has an entry now."""
@@ -110,8 +132,29 @@ class Inbox:
         with self._ledger() as ledger:
             _claim(ledger, name).owner = None
 
-    def _check_room(self, ledger: Ledger, name: str, owner: str, size: int) -> None:
+    def _check_not_stopped(self) -> None:
+        if self._is_stopped:
+            raise CaboError("The organiser stopped collecting before the check was done.")
+
+    def _enter(self, claim: Claim, bundle: Bundle, size: int, checked: Path) -> None:
+        """The ledger comes first: an entry that it lacked would keep its author from the name."""
+        with self._ledger() as ledger:
+            self._check_room(ledger, claim.name, claim.owner, size)
+            if old := ledger.claims.get(_key(claim.name)):
+                claim.name, claim.versions = old.name, old.versions + 1
+            kept = self._hidden / "versions" / claim.name / str(claim.versions)
+            shutil.rmtree(kept, ignore_errors=True)  # Left by a failure, if it is there.
+            bundle.unpack(kept)
+            ledger.claims[_key(claim.name)] = claim
+            ledger.stored_bytes += size
+            self._write(ledger)
+            self._withdraw(claim.name, keep_script=not bundle.is_folder)
+            checked.replace(self.folder / (claim.name if bundle.is_folder else f"{claim.name}.py"))
+
+    def _check_room(self, ledger: Ledger, name: str, owner: str | None, size: int) -> None:
         claim = ledger.claims.get(_key(name))
+        if is_built_in(name) and not claim:
+            raise CaboError(f"{name} is the name of a built-in bot. Choose another with --name.")
         if claim.owner not in (owner, None) if claim else self._current(name):
             raise CaboError(f"The name {name} belongs to somebody else. Choose one with --name.")
         owned = sum(each.owner == owner for each in ledger.claims.values())
@@ -136,15 +179,19 @@ class Inbox:
 
     @contextmanager
     def _ledger(self) -> Iterator[Ledger]:
-        path = self._hidden / "ledger.json"
+        path = self._hidden / LEDGER
         with FileLock(self._hidden / "lock"):
-            ledger, before = Ledger(FORMAT, os.urandom(8).hex()), b""
+            ledger, self._written = Ledger(FORMAT, os.urandom(8).hex()), b""
             if path.exists():
                 ledger = files.read_json(path, FORMAT, Ledger)
-                before = msgspec.json.encode(ledger)
+                self._written = msgspec.json.encode(ledger)
             yield ledger
-            if (after := msgspec.json.encode(ledger)) != before:
-                files.write_private(path, msgspec.json.format(after))
+            self._write(ledger)
+
+    def _write(self, ledger: Ledger) -> None:
+        if (encoded := msgspec.json.encode(ledger)) != self._written:
+            files.write_private(self._hidden / LEDGER, msgspec.json.format(encoded), durable=True)
+            self._written = encoded
 
 
 def when(moment: datetime) -> str:

@@ -71,7 +71,7 @@ def _first_forfeits(store: Store, bot: int, kinds: int) -> dict[str, tuple[int, 
     """By kind of fault, the first game that it cost and the reason given."""
     found: dict[str, tuple[int, str]] = {}
     for game in store.games(bot, None, "forfeit"):
-        kind, _, what = next(seat.forfeit for seat in game.seats if seat.forfeit).partition(": ")
+        kind, _, what = game.forfeit_of(bot).partition(": ")
         found.setdefault(kind, (game.number, what))
         if len(found) == kinds:
             break
@@ -82,8 +82,8 @@ def _replay(game: GameResult, names: list[str]) -> dict[str, Any]:
     record = game.record
     winners = " and ".join(names[seat.bot] for seat in game.seats if seat.share)
     ending = f"Won by {winners}."
-    if record.forfeit:
-        ending = f"{record.players[record.forfeit.seat]} forfeits ({record.forfeit.reason})."
+    for forfeit in record.forfeits:
+        ending += f" {record.players[forfeit.seat]} forfeits ({forfeit.reason})."
     frames = list(islice(_frames(record), MAX_FRAMES))
     frames.append(frames[-1] | {"says": ending, "marks": []})
     title = f"Game {game.number}: {' v '.join(record.players)}"

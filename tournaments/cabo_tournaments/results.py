@@ -1,9 +1,15 @@
 """What is kept of a game and of a batch."""
 
 import zlib
+from itertools import accumulate
 from typing import NamedTuple
 
 from cabo import Game, Record
+from cabo.record import winners_despite
+from cabo.view import ROUND_END
+
+SLOW_GAME_SECONDS = 0.25
+"""A whole game of quick scripts takes about a fortieth of this."""
 
 
 class SeatResult(NamedTuple):
@@ -26,6 +32,10 @@ class GameResult(NamedTuple):
     packed: bytes
     """The record, compressed."""
     trace: str = ""
+    """Of its first fault."""
+
+    def forfeit_of(self, bot: int) -> str:
+        return next(seat.forfeit or "" for seat in self.seats if seat.bot == bot)
 
     @property
     def record(self) -> Record:
@@ -40,11 +50,24 @@ class BotReport(NamedTuple):
     output: str
 
 
+class Pace(NamedTuple):
+    """The time that counted against a bot over some games, loading included."""
+
+    bot: str
+    seconds: float
+    games: int
+
+    @property
+    def is_slow(self) -> bool:
+        return self.seconds >= max(2.0, SLOW_GAME_SECONDS * self.games)
+
+
 class BatchResult(NamedTuple):
     number: int
     games: list[GameResult]
     reports: list[BotReport]
     unconfined: str | None
+    paces: list[Pace]
 
 
 def pack(record: Record) -> bytes:
@@ -52,19 +75,21 @@ def pack(record: Record) -> bytes:
 
 
 def seat_results(game: Game, record: Record, seating: tuple[int, ...]) -> list[SeatResult]:
-    """After a forfeit, the other seats share the win."""
-    forfeit = record.forfeit
-    winners = [s for s in range(game.players) if s != forfeit.seat] if forfeit else game.winners
-    scores = game.scores
-    callers = [event.caller for event in game.view(None).events if event.seat is None]
+    """A forfeited seat is not credited with the rounds that its stand-in finished."""
+    winners, forfeits = winners_despite(game, record.forfeits), {f.seat: f for f in record.forfeits}
+    callers = [event.caller for event in game.view(None).events if event.move == ROUND_END]
     results = []
     for seat, bot in enumerate(seating):
+        scores, forfeit = game.scores, forfeits.get(seat)
+        if forfeit and forfeit.step is not None:
+            ends = accumulate(len(played.moves) for played in record.rounds)
+            scores = [row for row, end in zip(scores, ends) if end <= forfeit.step]
         called = [row[seat] for row, caller in zip(scores, callers) if caller == seat]
         results.append(
             SeatResult(
                 bot=bot,
                 share=1 / len(winners) if seat in winners else 0.0,
-                forfeit=forfeit.reason if forfeit and forfeit.seat == seat else None,
+                forfeit=forfeit.reason if forfeit else None,
                 rounds=len(scores),
                 points=sum(row[seat] for row in scores),
                 total=game.totals[seat],

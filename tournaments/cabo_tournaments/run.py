@@ -18,11 +18,11 @@ def play_rest(
     tournament.check_entries()
     with tournament.store(writing=True) as store:
         finished = store.finished_batches()
-        tally = Tally(tournament.names)
+        tally = Tally(tournament.names, plan.has_stand_in)
         tally.add(store.games())
         progress(tally)
         jobs = (
-            Job.of(batch, tournament.entries, plan.settings, tournament.secret)
+            Job.of(batch, tournament.entries, plan.settings, tournament.secret, plan.format == 1)
             for batch in plan.schedule.batches()
             if batch.number not in finished
         )

@@ -9,11 +9,13 @@ from itertools import permutations
 
 import msgspec
 
-from cabo_tournaments.folder import FORMAT, Tournament
+from cabo_bots.ladder import STAND_IN
+from cabo_tournaments.folder import Tournament
 from cabo_tournaments.ratings import Wins
 from cabo_tournaments.results import GameResult
 from cabo_tournaments.store import Store
 
+FORMAT = 1
 WHOLE = 60  # Every share of a win is a whole number of sixtieths, so sums are exact in any order.
 
 
@@ -48,6 +50,8 @@ class Standings(msgspec.Struct, frozen=True):
     secret: str | None
     results_hash: str | None
     """This and the secret are given once the last game is played."""
+    stand_in: str | None = None
+    """The built-in that finishes a forfeited seat, if one does."""
 
 
 @dataclass
@@ -69,8 +73,8 @@ class BotTally:
 class Tally:
     """Running totals, whose size does not depend on the number of games."""
 
-    def __init__(self, names: list[str]) -> None:
-        self.names, self.games = names, 0
+    def __init__(self, names: list[str], has_stand_in: bool) -> None:
+        self.names, self.games, self._has_stand_in = names, 0, has_stand_in
         self.bots = [BotTally() for _ in names]
         self.wins = Wins(len(names))
 
@@ -87,10 +91,10 @@ class Tally:
                 bot.calls_won += seat.calls_won
                 if seat.forfeit:
                     bot.forfeits[seat.forfeit.partition(":")[0]] += 1
-            # A forfeit tells nothing of how the others would have done against each other.
-            forfeited = any(seat.forfeit for seat in game.seats)
+            # A game that was cut short tells nothing of how the others compare.
+            is_finished = self._has_stand_in or not any(seat.forfeit for seat in game.seats)
             for one, other in permutations(game.seats, 2):
-                if one.share and (other.forfeit or not forfeited):
+                if not one.forfeit and (other.forfeit or (one.share and is_finished)):
                     self.wins.add(game.deal, one.bot, other.bot, 0.5 if other.share else 1.0)
 
     def standings(self) -> list[Standing]:
@@ -130,7 +134,7 @@ class Tally:
 
 def summarise(tournament: Tournament, store: Store, tally: Tally | None = None) -> Standings:
     if tally is None:
-        tally = Tally(tournament.names)
+        tally = Tally(tournament.names, tournament.plan.has_stand_in)
         tally.add(store.games())
     plan = tournament.plan
     finished = tally.games == plan.schedule.games
@@ -145,6 +149,7 @@ def summarise(tournament: Tournament, store: Store, tally: Tally | None = None) 
         secret_hash=plan.secret_hash,
         secret=plan.secret if finished else None,
         results_hash=_results_hash(store) if finished else None,
+        stand_in=STAND_IN if plan.has_stand_in else None,
     )
 
 
@@ -166,7 +171,12 @@ def caveats(standings: Standings) -> list[str]:
         notes.append(f"Unfinished: {standings.games:,} of {standings.planned_games:,} games.")
     rows = standings.standings
     forfeits = sum(row.forfeits for row in rows)
-    if forfeits and sum(row.games for row in rows) > 2 * standings.games:
+    if forfeits and standings.stand_in:
+        notes.append(
+            f"Forfeited seats: {forfeits:,}. Each came last, and {standings.stand_in} finished it, "
+            "so that the others are ranked by a whole game."
+        )
+    elif forfeits and sum(row.games for row in rows) > 2 * standings.games:
         notes.append(
             f"{forfeits:,} games ended in a forfeit, and tell nothing of how the other seats "
             "compare. If that is many, run again without the bots that fail."

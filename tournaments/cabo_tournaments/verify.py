@@ -4,10 +4,10 @@ from itertools import zip_longest
 
 from cabo import CaboError, Game, Record, files
 from cabo.record import stored_rules
-from cabo_tournaments.folder import FORMAT, STANDINGS, Tournament
+from cabo_tournaments.folder import STANDINGS, Tournament
 from cabo_tournaments.results import GameResult, seat_results
 from cabo_tournaments.schedule import Table
-from cabo_tournaments.standings import Standings, summarise
+from cabo_tournaments.standings import FORMAT, Standings, summarise
 
 _COUNTED = (
     "rank",
@@ -65,10 +65,14 @@ def _verify_game(tournament: Tournament, stored: GameResult, deal: int, seating:
     for played in record.rounds:
         for seat, move in played.moves:
             game.play(seat, move)
-    if Record.of(game, names, record.forfeit) != record:
+    if Record.of(game, names, *record.forfeits) != record:
         raise CaboError("Its decks do not come from the secret.")
-    if not game.over and not record.forfeit:
+    plays_on = tournament.plan.has_stand_in
+    if not game.over and (plays_on or not record.forfeit):
         raise CaboError("It stops before the end.")
+    is_late = game.over and not plays_on and tournament.plan.format > 1
+    if any(is_late or (forfeit.step is not None) != plays_on for forfeit in record.forfeits):
+        raise CaboError("Its forfeit does not follow this tournament's rules.")
     if seat_results(game, record, seating) != stored.seats:
         raise CaboError("Its stored result is not what its moves give.")
 

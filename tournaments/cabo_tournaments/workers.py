@@ -12,29 +12,63 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from itertools import islice
 from multiprocessing.queues import SimpleQueue
-from typing import NamedTuple
 
 from cabo import CaboError
 from cabo_tournaments.batch import Job, play_batch
-from cabo_tournaments.results import BatchResult
+from cabo_tournaments.results import BatchResult, Pace
 
 MAX_WORKERS = 61 if sys.platform == "win32" else 1024  # The most that Windows can wait for.
+POLL_SECONDS = 0.5
+
+_early_news: "SimpleQueue[Pace]"
+"""In a worker: for a bot so slow that the runner should not wait for the end of its batch."""
 
 
-class Workers(NamedTuple):
-    submit: Callable[[Job], Future[BatchResult]]
-    size: Callable[[], int]
+class Workers:
+    """Wherever batches are played. It names each bot that makes the run slow, once."""
+
+    def __init__(
+        self,
+        submit: Callable[[Job], Future[BatchResult]],
+        size: Callable[[], int],
+        tell: Callable[[str], None],
+        early_news: "SimpleQueue[Pace] | None" = None,
+    ) -> None:
+        self._submit, self._size, self._tell, self._early_news = submit, size, tell, early_news
+        self._paces: dict[str, Pace] = {}
+        self._named: set[str] = set()
 
     def play(self, jobs: Iterable[Job]) -> Generator[BatchResult, None, None]:
         """Results as they come. Only a few jobs wait at a time, so memory stays flat."""
         waiting, running = iter(jobs), set[Future[BatchResult]]()
         while True:
-            room = max(0, 2 * self.size() - len(running))
-            running.update(map(self.submit, islice(waiting, room)))
+            room = max(0, 2 * self._size() - len(running))
+            running.update(map(self._submit, islice(waiting, room)))
             if not running:
                 return
-            done, running = wait(running, return_when=FIRST_COMPLETED)
-            yield from (future.result() for future in done)
+            # Windows lets no Ctrl-C into a wait that has no time limit.
+            done, running = wait(running, POLL_SECONDS, FIRST_COMPLETED)
+            while self._early_news and not self._early_news.empty():
+                self._name_if_slow(self._early_news.get())
+            for result in (future.result() for future in done):
+                for bot, seconds, games in result.paces:
+                    old = self._paces.get(bot, Pace(bot, 0, 0))
+                    self._paces[bot] = Pace(bot, old.seconds + seconds, old.games + games)
+                    self._name_if_slow(self._paces[bot])
+                yield result
+
+    def slow_bots(self) -> list[str]:
+        """A sentence on each, over all the games so far."""
+        return [_slow_words(pace) for pace in self._paces.values() if pace.is_slow]
+
+    def _name_if_slow(self, pace: Pace) -> None:
+        if pace.is_slow and pace.bot not in self._named:
+            self._named.add(pace.bot)
+            self._tell(_slow_words(pace))
+
+
+def _slow_words(pace: Pace) -> str:
+    return f"{pace.bot} makes this run slow: it takes {pace.seconds / pace.games:.1f} s a game."
 
 
 def cores() -> list[int]:
@@ -44,29 +78,63 @@ def cores() -> list[int]:
 
 
 @contextmanager
-def local_workers(count: int | None) -> Iterator[Workers]:
+def local_workers(count: int | None, tell: Callable[[str], None]) -> Iterator[Workers]:
     available = cores()
     size = min(count or len(available), MAX_WORKERS)
     context = multiprocessing.get_context("spawn")
-    pins: SimpleQueue[int] | None = None
-    if size <= len(available):
-        pins = context.SimpleQueue()
-        for core in random.sample(available, size):  # Two runs should not pick the same ones.
-            pins.put(core)
     os.environ["PYTHONSAFEPATH"] = "1"  # Or a user's random.py shadows the real one in a worker.
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(size, context, _start_worker, (pins,))
+    with _ctrl_c_put_off():
+        early_news: SimpleQueue[Pace] = context.SimpleQueue()
+        pins: SimpleQueue[int] | None = None
+        if size <= len(available):
+            pins = context.SimpleQueue()
+            for core in random.sample(available, size):  # Two runs should not pick the same ones.
+                pins.put(core)
+        pool = ProcessPoolExecutor(size, context, _start_worker, (pins, early_news))
+
+    def submit(job: Job) -> Future[BatchResult]:
+        with _ctrl_c_put_off():  # The first few start a worker each.
+            return pool.submit(_play, job)
+
     try:
-        yield Workers(lambda job: pool.submit(play_batch, job), lambda: size)
+        yield Workers(submit, lambda: size, tell, early_news)
     except BrokenProcessPool:
         raise CaboError("A worker process was killed, perhaps for lack of memory.") from None
     finally:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.kill()
-        pool.shutdown(cancel_futures=True)
+        with _ctrl_c_put_off():
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+            pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(pins: "SimpleQueue[int] | None") -> None:
+@contextmanager
+def _ctrl_c_put_off() -> Iterator[None]:
+    """It takes effect afterwards, and never reaches a process that is started meanwhile."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    pressed = []
+    handler = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
+    if sys.platform != "win32":
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        if sys.platform != "win32":
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+        signal.signal(signal.SIGINT, handler)
+        if pressed:
+            signal.raise_signal(signal.SIGINT)
+
+
+def _play(job: Job) -> BatchResult:
+    return play_batch(job, _early_news.put)
+
+
+def _start_worker(pins: "SimpleQueue[int] | None", early_news: "SimpleQueue[Pace]") -> None:
+    global _early_news
+    _early_news = early_news
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform == "linux" and pins:
         # A worker and its bots take turns, and waking each other across cores is slow.

@@ -11,6 +11,8 @@ LADDER = {
     "hard": "Counts cards, reads your row, and calls on its chance of being lowest.",
     "expert": "Learned in self-play. Plays for the whole game, resets and kamikazes included.",
 }
+STAND_IN = "medium"
+"""It plays for whoever has failed or is away."""
 
 
 def built_in(name: str, seed: int) -> Bot:

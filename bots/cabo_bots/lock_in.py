@@ -1,0 +1,75 @@
+"""What a new process does to itself on Linux before it becomes a bot.
+
+`python lock_in.py ORDERS PROGRAM...` then runs the program, and boot.py calls `lock_in` itself. The
+runner has prepared the rules, so this needs only the standard library. It does not run between a
+fork and an exec, where a lock that another of the runner's threads held would never be freed.
+"""
+
+import os
+import sys
+
+_ADD_RULE, _RESTRICT_SELF, _PATH_BENEATH, _READ_FILE_AND_DIR = 445, 446, 1, 0b1100
+_NO_NEW_PRIVILEGES, _SET_SECCOMP, _FILTER = 38, 22, 2
+
+
+def lock_in(orders: str) -> int:
+    """`orders` are numbers: the descriptor for complaints, those of the Landlock rules and the
+    seccomp filter (-1 without confinement), and then each resource limit and its value.
+
+    Returns the first, which the caller closes before any of the bot's code runs.
+    """
+    assert sys.platform == "linux"
+    complaints, ruleset, syscalls, *caps = map(int, orders.split(","))
+    try:
+        import resource
+
+        if ruleset >= 0:
+            _confine(ruleset, syscalls)
+        for kind, cap in zip(caps[::2], caps[1::2]):
+            resource.setrlimit(kind, (cap, cap))
+    except BaseException as error:
+        os.write(complaints, f"confine {error}".encode())
+        os._exit(1)
+    return complaints
+
+
+def _confine(ruleset: int, syscalls: int) -> None:
+    assert sys.platform == "linux"
+    import ctypes
+
+    libc, word = ctypes.CDLL(None, use_errno=True), ctypes.c_ulong
+
+    def call(name: str, *arguments: object) -> None:
+        if getattr(libc, name)(*(word(a) if isinstance(a, int) else a for a in arguments)):
+            raise OSError(f"{name} failed: {os.strerror(ctypes.get_errno())}")
+
+    own = os.open("/proc/self", os.O_PATH)
+    rule = _READ_FILE_AND_DIR.to_bytes(8, sys.byteorder) + own.to_bytes(4, sys.byteorder)
+    call("syscall", _ADD_RULE, ruleset, _PATH_BENEATH, rule, 0)
+    call("prctl", _NO_NEW_PRIVILEGES, 1, 0, 0, 0)
+    call("syscall", _RESTRICT_SELF, ruleset, 0)
+    # Root becomes as weak as anybody.
+    call("capset", (ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)())
+
+    class Program(ctypes.Structure):
+        _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+    instructions = os.read(syscalls, 65536)
+    program = Program(len(instructions) // 8, instructions)
+    call("prctl", _SET_SECCOMP, _FILTER, ctypes.byref(program), 0, 0)
+    for descriptor in (own, ruleset, syscalls):
+        os.close(descriptor)
+
+
+if __name__ == "__main__" and sys.platform == "linux":
+    import signal
+
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored_by_python, signal.SIG_DFL)
+    complaints = lock_in(sys.argv[1])
+    os.set_inheritable(complaints, False)
+    try:
+        os.execv(sys.argv[2], sys.argv[2:])
+    except OSError as error:
+        os.write(complaints, f"start {error.errno}".encode())
+        os._exit(1)

@@ -1,0 +1,2 @@
+def act(view):
+    return view.options[-1] if view.round == 1 else "resign"

@@ -1,0 +1,100 @@
+"""Today's Cabo against the first release itself, whose command is in $CABO_FIRST_RELEASE."""
+
+import json
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from cabo import Record
+from harness import CALLER, KITCHEN_TABLE, LOOPBACK, SCRIPTS, Commands, moves_in, need, write
+
+FAULTY = [SCRIPTS / "faulty" / f"{name}.py" for name in ("crashes_later", "fails_after_the_game")]
+CALL_AT_ONCE = "1 2\ncabo\ndraw\ndiscard\n" * 200
+
+
+@pytest.fixture
+def first():
+    commands = Commands(need(os.environ.get("CABO_FIRST_RELEASE"), "$CABO_FIRST_RELEASE"))
+    yield commands
+    commands.end_all()
+
+
+@pytest.fixture(params=["it hosts", "it joins"])
+def ends(request, first, cabo):
+    return (first, cabo) if request.param == "it hosts" else (cabo, first)
+
+
+@pytest.mark.parametrize("rules", ["standard", "house.toml"])
+def test_a_game_over_the_lan(ends, rules):
+    host, guest = ends
+    write("house.toml", 'preset = "second-chance"\nscore_limit = 60')
+    flags = ("--code", "K7Q", "--pace", 0, "--record", "game.json", "--rules", rules)
+    table = host.start("host", "--headless", *LOOPBACK, *flags)
+    where = ("join", table.said("Address:"), "--code", "K7Q")
+    script = guest.start(*where, "--bot", KITCHEN_TABLE, env={"CABO_HOME": "script"})
+    person = guest(*where, "--plain", typed=CALL_AT_ONCE).stdout
+    winner = table.ends().splitlines()[-1]
+    assert winner in person and winner in script.ends() and "Warning" not in person
+    assert Record.read(next(Path("script/games").iterdir())) == Record.read("game.json")
+    assert guest.json("replay", "game.json") == host.json("replay", "game.json")
+
+
+def test_an_entry_is_submitted(ends):
+    organiser, author = ends
+    desk = organiser.start("tournament", "serve", "entries", *LOOPBACK)
+    where = (desk.said("Address:"), "--code", desk.said("Code:"))
+    assert "Entered as mine" in author("submit", write("mine.py", CALLER), *where).stdout
+
+
+def test_its_inbox_goes_on_with_the_same_owners(first, cabo):
+    for version, release in enumerate((first, cabo), 1):
+        desk = release.start("tournament", "serve", "entries", *LOOPBACK)
+        where = (desk.said("Address:"), "--code", desk.said("Code:"))
+        release("submit", write("mine.py", CALLER), *where)
+        assert f"mine: version {version}" in cabo("tournament", "entries", "entries").stdout
+        desk.kill()
+
+
+def test_its_half_played_table_goes_on(first, cabo):
+    first("play", "--name", "Bảo", "--record", "game.json", typed="1 2\ndraw\n")
+    before = moves_in("game.json")
+    assert "Bảo" in cabo("play", "--resume", typed="discard\n" + CALL_AT_ONCE).stdout
+    assert (
+        moves_in("game.json")[: len(before)] == before and first.json("replay", "game.json")["over"]
+    )
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_its_cut_tournament_resumes_and_verifies_by_its_own_rules(first, cabo, seats):
+    flags = ("--seats", seats, "--deals", 5, "--out", "out")
+    whole = first.json("tournament", "run", *FAULTY, "easy", *flags)
+    cabo("tournament", "verify", "out")
+    Path("out/standings.json").unlink()
+    with closing(sqlite3.connect("out/results.sqlite")) as db, db:
+        for rows in ("batches WHERE number > 0", "reports WHERE batch > 0"):
+            db.execute(f"DELETE FROM {rows}")
+        for rows in ("games WHERE number > 5", "seats WHERE game > 5"):
+            db.execute(f"DELETE FROM {rows}")
+    resumed = cabo.json("tournament", "resume", "out")
+    assert {key: resumed[key] for key in whole} == whole
+    for release in (first, cabo):
+        release("tournament", "verify", "out")
+
+
+def test_a_seeded_tournament_has_the_same_games(first, cabo):
+    field = ("random", "easy", "medium", "hard", KITCHEN_TABLE, "--deals", 3, "--seed", 1)
+    old, new = (
+        r.json("tournament", "run", *field, "--out", n) for r, n in ((first, "a"), (cabo, "b"))
+    )
+    assert old["results_hash"] == new["results_hash"]
+
+
+def test_it_refuses_what_it_would_misread(first, cabo):
+    cabo("tournament", "run", FAULTY[0], "easy", "hard", "--seats", 3, "--deals", 1, "--out", "out")
+    write("game.json", cabo("tournament", "games", "out").stdout.splitlines()[0])
+    assert json.loads(Path("game.json").read_bytes())["format"] == 2
+    for words in (("replay", "game.json"), ("tournament", "resume", "out")):
+        assert "Upgrade Cabo" in first.refuses(*words)
