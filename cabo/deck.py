@@ -2,6 +2,7 @@
 
 import os
 import struct
+from collections import Counter
 from collections.abc import Sequence
 from hashlib import shake_256
 from operator import mod
@@ -28,6 +29,12 @@ def shuffled(cards: Sequence[int], key: bytes, number: int) -> Deck:
     lots = _LOTS.unpack(shake_256(b"%d:%b" % (number, key)).digest(_LOTS.size))
     left = list(cards)
     return tuple(map(left.pop, map(mod, lots, range(len(left), 0, -1))))
+
+
+def stacked(*top: int) -> list[int]:
+    """A full deck that starts with these cards."""
+    rest = sorted((Counter(DECK) - Counter(top)).elements())
+    return [*top, *rest[::3], *rest[1::3], *rest[2::3]]
 
 
 def checked_deck(cards: Sequence[int], number: int) -> Deck:

@@ -6,9 +6,10 @@ from operator import add
 from cabo import options, scoring
 from cabo.card import FACE_UP, PUBLIC, SEAT_0, SEEN_BY, VALUE
 from cabo.deck import DECK, POWERS, Deck, Seed, checked_deck, shuffled, shuffling_key
+from cabo.effects import without_secret
 from cabo.errors import CaboError, IllegalMove
-from cabo.guess import Guess, guess_round, public_event
-from cabo.moves import NOTATION, parse
+from cabo.guess import Guess, guess_round
+from cabo.moves import NOTATION, Move, parse
 from cabo.options import likeness
 from cabo.round import MOVES, Round
 from cabo.rules import MAX_PLAYERS, MIN_PLAYERS, RulesLike, rules_from
@@ -114,13 +115,14 @@ class Game:
     def play(self, seat: int, move: str) -> None:
         """Make a move, or raise `IllegalMove` and change nothing."""
         try:
-            move, verb, numbers, phase = parse(move)
+            made = parse(move)
         except TypeError:
             raise IllegalMove(f"a move is text such as 'draw', not {type(move).__name__}") from None
         now = self._round
-        if phase != now.phase or seat is not now.to_move:
-            seat = self._check_mover(seat, verb, phase)
-        public, secret = MOVES[verb](now, seat, numbers)
+        if made.phase != now.phase or seat is not now.to_move:
+            seat = self._check_mover(seat, made)
+        public, secret = MOVES[made.verb](now, seat, made)
+        move = made.text
         event = Event(seat, move, public)
         log = self._log
         log.append(event)
@@ -166,7 +168,7 @@ class Game:
         game.round, game._scores, game._totals = view.round, view.scores, view.totals
         game._reset_used, game._winners = view.reset_used, view.winners
         game._round = guess_round(view, game._key, rows, deck, drawn)
-        game._log = [public_event(event) for event in view.events]
+        game._log = [without_secret(event) for event in view.events]
         game._last = dict.fromkeys((None, *range(game.players)), ((), 0))
         for since, event in enumerate(view.events, 1):
             if event.seat is not None:
@@ -190,7 +192,7 @@ class Game:
                 rounds[-1].append((event.seat, event.move))
         return self._first_starter, list(zip(self._decks[: self.round], rounds))
 
-    def _check_mover(self, seat: int, verb: str, phase: str) -> int:
+    def _check_mover(self, seat: int, move: Move) -> int:
         now = self._round
         if now.phase == "over":
             raise IllegalMove("the game is over")
@@ -200,9 +202,9 @@ class Game:
             raise IllegalMove(f"seat {seat} has looked already, and must wait for the others")
         if now.phase != "look" and seat != now.to_move:
             raise IllegalMove(f"it is the turn of seat {now.to_move}, not of seat {seat}")
-        if phase != now.phase:
+        if move.phase != now.phase:
             allowed = ", ".join(NOTATION[now.phase])
-            raise IllegalMove(f"phase {now.phase!r} has no {verb!r}; its moves are {allowed}")
+            raise IllegalMove(f"phase {now.phase!r} has no {move.verb!r}; its moves are {allowed}")
         return int(seat)
 
     def _deal(self, starter: int) -> None:

@@ -7,7 +7,7 @@ from cabo.deck import DECK, shuffled
 from cabo.errors import CaboError
 from cabo.moves import parse
 from cabo.round import Round
-from cabo.view import Event, View
+from cabo.view import View
 
 Guess = Sequence[Sequence[int | None]]
 
@@ -57,14 +57,6 @@ def guess_round(
     return now
 
 
-def public_event(event: Event) -> Event:
-    """The event without what it showed to the mover alone."""
-    verb = event.move.partition(" ")[0]
-    if verb in ("look", "draw"):
-        return Event(event.seat, event.move, ())
-    return Event(event.seat, event.move, event.shown[:1]) if verb in ("peek", "spy") else event
-
-
 def _agreed(seen: int | None, guessed: int | None) -> int | None:
     if seen is not None and guessed not in (None, seen):
         raise CaboError(f"The guess has {guessed!r} where the view shows {seen}.")
@@ -82,9 +74,9 @@ def _card(view: View, seat: int, slot: int, value: int) -> card.Card:
 
 def _hand(view: View, value: int) -> card.Card:
     """The last move tells where the card in hand came from."""
-    _, verb, _, _ = parse(view.events[-1].move)
-    if verb == "take":
+    last = parse(view.events[-1].move)
+    if last.verb == "take":
         return card.face_up(len(view.rows))[value]
-    is_penalty = verb in ("left", "right")
+    is_penalty = last.phase == "place"
     seen_by = () if is_penalty or view.to_move is None else (view.to_move,)
     return card.face_down(len(view.rows), *seen_by)[value]

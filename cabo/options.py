@@ -3,8 +3,10 @@
 from functools import lru_cache
 from itertools import combinations
 
-from cabo.moves import write
+from cabo.deck import POWERS
+from cabo.moves import Place, parse, write
 from cabo.rules import ROW_SIZE
+from cabo.view import View
 
 Options = tuple[str, ...]
 KnownRow = tuple[int | None, ...]
@@ -29,7 +31,8 @@ def _first_slots(row: KnownRow) -> KnownRow:
 
 @lru_cache(maxsize=1 << 12)
 def for_turn(row: Likeness, can_take: bool, can_call: bool) -> Options:
-    return ("draw", *_exchanges("take", row) * can_take, *("cabo",) * can_call)
+    takes = _exchanges("take", row) if can_take else ()
+    return ("draw", *takes, "cabo") if can_call else ("draw", *takes)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -51,6 +54,30 @@ def for_power(power: str, seat: int, face_up: tuple[tuple[bool, ...], ...]) -> O
         return tuple(f"spy {other} {slot}" for other, slot in theirs if not face_up[other][slot])
     mine = range(len(face_up[seat]))
     return tuple(f"swap {my_slot} {other} {slot}" for my_slot in mine for other, slot in theirs)
+
+
+def if_drawn(view: View, value: int) -> Options:
+    """What the viewer could do with that card's power, for a bot that thinks ahead."""
+    assert view.seat is not None
+    if view.phase == "drawn":
+        return view.options
+    power = POWERS.get(value)
+    return for_power(power, view.seat, view.face_up) if power else ()
+
+
+@lru_cache(maxsize=1 << 12)
+def targets(options: Options, verb: str) -> frozenset[Place]:
+    """The other players' cards that these options spy on, or swap with."""
+    moves = map(parse, options)
+    return frozenset(move.target for move in moves if move.verb == verb and move.target)
+
+
+def allows(view: View, text: str) -> bool:
+    """Whether a move is legal. `options` leaves out most exchanges of several cards."""
+    move = parse(text)
+    if move.is_exchange:
+        return all(write(move.verb, slot) in view.options for slot in move.slots)
+    return move.text in view.options
 
 
 def _exchanges(verb: str, alike: Likeness) -> Options:

@@ -11,7 +11,7 @@ from cabo import card
 from cabo.card import FACE_UP, VALUE, Card
 from cabo.deck import POWERS, Deck
 from cabo.errors import IllegalMove
-from cabo.moves import Phase
+from cabo.moves import Move, Phase
 from cabo.rules import MAX_TURNS, ROW_SIZE, Rules
 
 Numbers = tuple[int, ...]
@@ -21,6 +21,8 @@ NOTHING: Shown = ((), ())
 
 
 class Round:
+    """The cards of one round, and whose move it is."""
+
     def __init__(self, deck: Deck, players: int, starter: int, rules: Rules) -> None:
         self.players = players
         self.rules = rules
@@ -56,10 +58,10 @@ class Round:
         face_up = card.face_up(self.players)
         self.lay([[face_up[value] for value in row] for row in self.layers[VALUE]])
 
-    def look(self, seat: int, slots: Numbers) -> Shown:
-        self._check_slots(seat, slots)
+    def look(self, seat: int, move: Move) -> Shown:
+        self._check_slots(seat, move.slots)
         row = self.rows[seat]
-        a, b = slots
+        a, b = move.slots
         row[a] = card.shown_to(row[a], seat)
         row[b] = card.shown_to(row[b], seat)
         self._row_changed(seat)
@@ -70,46 +72,48 @@ class Round:
             self.phase, self.to_move = "turn", self.starter
         return (), (row[a][VALUE], row[b][VALUE])
 
-    def draw(self, seat: int, _: Numbers) -> Shown:
+    def draw(self, seat: int, _: Move) -> Shown:
         value = self.deck.pop()
         self.hand = card.face_down(self.players, seat)[value]
         self.phase = "drawn"
         return (), (value,)
 
-    def take(self, seat: int, slots: Numbers) -> Shown:
+    def take(self, seat: int, move: Move) -> Shown:
         if not self.discards:
             raise IllegalMove("the discard pile is empty")
-        self._check_slots(seat, slots)
+        self._check_slots(seat, move.slots)
         taken, self.discards = card.face_up(self.players)[self.discards[-1]], self.discards[:-1]
-        return self._exchange(seat, slots, taken)
+        return self._exchange(seat, move.slots, taken)
 
-    def cabo(self, seat: int, _: Numbers) -> Shown:
+    def cabo(self, seat: int, _: Move) -> Shown:
         if self.caller is not None:
             raise IllegalMove(f"seat {self.caller} has already called in this round")
         self.caller = seat
         self._end_turn()
         return NOTHING
 
-    def discard(self, seat: int, _: Numbers) -> Shown:
+    def discard(self, seat: int, _: Move) -> Shown:
         return self._discard_hand(), ()
 
-    def replace(self, seat: int, slots: Numbers) -> Shown:
+    def replace(self, seat: int, move: Move) -> Shown:
         assert self.hand
-        self._check_slots(seat, slots)
-        return self._exchange(seat, slots, self.hand)
+        self._check_slots(seat, move.slots)
+        return self._exchange(seat, move.slots, self.hand)
 
-    def peek(self, seat: int, slots: Numbers) -> Shown:
+    def peek(self, seat: int, move: Move) -> Shown:
         self._check_power("peek")
-        return self._show_secretly(seat, seat, slots[0])
+        return self._show_secretly(seat, seat, move.slots[0])
 
-    def spy(self, seat: int, numbers: Numbers) -> Shown:
-        other, slot = numbers
+    def spy(self, seat: int, move: Move) -> Shown:
+        assert move.target
+        other, slot = move.target
         self._check_power("spy")
         self._check_other(seat, other)
         return self._show_secretly(seat, other, slot)
 
-    def swap(self, seat: int, numbers: Numbers) -> Shown:
-        my_slot, other, slot = numbers
+    def swap(self, seat: int, move: Move) -> Shown:
+        assert move.target
+        (my_slot,), (other, slot) = move.slots, move.target
         self._check_power("swap")
         self._check_other(seat, other)
         self._check_slots(seat, (my_slot,))
@@ -120,10 +124,10 @@ class Round:
         self._row_changed(other)
         return self._discard_hand(), ()
 
-    def left(self, seat: int, _: Numbers) -> Shown:
+    def left(self, seat: int, _: Move) -> Shown:
         return self._place(seat, 0)
 
-    def right(self, seat: int, _: Numbers) -> Shown:
+    def right(self, seat: int, _: Move) -> Shown:
         return self._place(seat, len(self.rows[seat]))
 
     def _exchange(self, seat: int, slots: Numbers, new: Card) -> Shown:
@@ -205,7 +209,7 @@ class Round:
             raise IllegalMove(f"{power} needs a drawn {needed}, not a {self.hand[VALUE]}")
 
 
-MOVES: dict[str, Callable[[Round, int, Numbers], Shown]] = {
+MOVES: dict[str, Callable[[Round, int, Move], Shown]] = {
     "look": Round.look,
     "draw": Round.draw,
     "take": Round.take,

@@ -22,8 +22,15 @@ def score_round(
                 sums[seat] = 0
                 return tuple(sums), seat
     if caller is not None:
-        sums[caller] = 0 if sums[caller] == min(sums) else sums[caller] + rules.call_penalty
+        is_beaten = beats_caller(sums, caller, rules) is not None
+        sums[caller] = sums[caller] + rules.call_penalty if is_beaten else 0
     return tuple(sums), None
+
+
+def beats_caller(sums: Sequence[int], caller: int, rules: Rules) -> int | None:
+    """The seat that makes the call fail, if one does."""
+    lowest = min(sums)
+    return None if sums[caller] == lowest else sums.index(lowest)
 
 
 def next_starter(scores: Scores, starter: int) -> int:

@@ -66,10 +66,11 @@ class View(msgspec.Struct, frozen=True, gc=False):
         lines = [f"Round {self.round}, phase {self.phase!r}, as {viewer} knows it (* is face up)"]
         for seat, (row, face_up) in enumerate(zip(self.rows, self.face_up, strict=True)):
             cards = " ".join(
-                f"{'?' if value is None else value}{'*' * up}"
+                f"{'?' if value is None else value}{'*' if up else ''}"
                 for value, up in zip(row, face_up, strict=True)
             )
-            notes = ", to move" * (seat == self.to_move) + ", caller" * (seat == self.caller)
+            roles = {", to move": self.to_move, ", caller": self.caller}
+            notes = "".join(role for role, holder in roles.items() if holder == seat)
             lines.append(f"  seat {seat}: [{cards}], total {self.totals[seat]}{notes}")
         top = self.discards[-1] if self.discards else None
         lines.append(f"  deck: {self.deck_size} cards, top discard: {top}, drawn: {self.drawn}")

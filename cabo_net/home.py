@@ -1,4 +1,4 @@
-"""What Cabo keeps for its user: preferences, saved games and the keys to seats."""
+"""Where Cabo keeps its user's preferences, saved games and the keys to seats."""
 
 import getpass
 import hashlib
@@ -9,16 +9,10 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-import msgspec
 from platformdirs import user_data_path
 
-from cabo import CaboError, files
+from cabo import files
 from cabo.text import plain
-from cabo_net.i18n import LANGUAGES, system_language
-
-FORMAT = 1
-PACES = (0.0, 0.4, 0.8, 1.3, 2.0, 3.5)
-
 
 warnings: list[str] = []
 """All that `warn` has said. A front end that hides standard error shows these itself."""
@@ -50,7 +44,7 @@ def folder(name: str) -> Path:
 @cache
 def _spare_for(root: Path) -> Path:
     """The same for every run, if it is ours alone. It starts with the keys and the preferences."""
-    tag = hashlib.sha256(f"{_user_name()} {root}".encode(errors="replace")).hexdigest()[:8]
+    tag = hashlib.sha256(f"{user_name()} {root}".encode(errors="replace")).hexdigest()[:8]
     spare = Path(tempfile.gettempdir(), f"cabo-{tag}")
     try:
         spare.mkdir(0o700)
@@ -67,38 +61,8 @@ def _spare_for(root: Path) -> Path:
     return spare
 
 
-def _user_name() -> str:
+def user_name() -> str:
     try:
         return getpass.getuser().title()
     except (OSError, KeyError):
         return "Player"
-
-
-class Preferences(msgspec.Struct):
-    format: int = FORMAT
-    name: str = msgspec.field(default_factory=_user_name)
-    is_named: bool = False
-    """Whether the player chose the name."""
-    language: str | None = None
-    """None follows the system."""
-    pace: float = 1.3
-    bell: bool = False
-
-    @classmethod
-    def load(cls) -> "Preferences":
-        path = folder("") / "preferences.json"
-        try:
-            return files.read_json(path, FORMAT, cls) if path.exists() else cls()
-        except CaboError as error:
-            warn(f"{error} Your name and settings start afresh.")
-            return cls()
-
-    def save(self) -> None:
-        try:
-            files.write_private(folder("") / "preferences.json", msgspec.json.encode(self))
-        except OSError as error:
-            warn(f"Your name and settings cannot be kept in {folder('')}: {error.strerror}.")
-
-    @property
-    def spoken(self) -> str:
-        return self.language if self.language and self.language in LANGUAGES else system_language()

@@ -2,10 +2,12 @@
 
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
+import msgpack
 import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
 from cabo import Rules, View
+from cabo.rules import MAX_PLAYERS, MIN_PLAYERS
 from cabo_bots.bundle import Bundle
 
 PROTOCOL = 1
@@ -14,8 +16,10 @@ HEARTBEAT_SECONDS = 1.0
 SILENCE_SECONDS = 4.0
 MAX_CLIENT_BYTES = 4096
 MAX_HOST_BYTES = 256_000
+MAX_ITEMS, MAX_KEYS = 4096, 64
+"""Of one array or map. The unpacker sets room aside as soon as it reads a length."""
 MAX_CHAT = 200
-MAX_WATCHERS = 16
+MAX_SPECTATORS = 16
 
 Key = Annotated[bytes, Meta(min_length=32, max_length=32)]
 Short = Annotated[str, Meta(max_length=200)]
@@ -29,7 +33,7 @@ TableId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}\Z")]
 
 
 class Message(msgspec.Struct, frozen=True, tag_field="type", tag=str.lower):
-    pass
+    """Its `type` is its class's name in lower case, unless it names another."""
 
 
 # At the door
@@ -82,7 +86,7 @@ class Hello(Message, frozen=True):
     failed: bool = False
 
 
-class Move(Message, frozen=True):
+class MoveMade(Message, frozen=True, tag="move"):
     game: int
     number: int
     move: Short
@@ -127,8 +131,8 @@ class State(Message, frozen=True):
     serial: int
     table: TableId
     seat: int | None
-    seats: Annotated[tuple[SeatInfo, ...], Meta(max_length=5)]
-    size: Annotated[int, Meta(ge=2, le=5)]
+    seats: Annotated[tuple[SeatInfo, ...], Meta(max_length=MAX_PLAYERS)]
+    size: Annotated[int, Meta(ge=MIN_PLAYERS, le=MAX_PLAYERS)]
     rules: Rules
     assist: bool = False
     watchers: Count = 0
@@ -186,22 +190,30 @@ class Judged(Message, frozen=True):
     verdict: str
 
 
-FromClient = Hello | Move | Chat | Back | Leave
+FromClient = Hello | MoveMade | Chat | Back | Leave
 FromHost = State | Alive | Rejected | Said | RoundOver | Refused
 
 M = TypeVar("M")
 
-encode = msgspec.msgpack.Encoder().encode
+
+def encode(message: Message) -> bytes:
+    packed: bytes = msgpack.packb(msgspec.to_builtins(message, builtin_types=[bytes]))
+    return packed
 
 
 class Reader(Generic[M]):
+    """Unpacks within limits, and then checks the types."""
+
     def __init__(self, kinds: Any) -> None:
-        self._decode = msgspec.msgpack.Decoder(kinds).decode
+        self._kinds = kinds
 
     def __call__(self, data: bytes) -> M | None:
         """None for anything but a well-formed message of the expected kinds."""
         try:
-            message: M = self._decode(data)
-        except (msgspec.DecodeError, ValueError, RecursionError, OverflowError):
+            content = msgpack.unpackb(
+                data, max_array_len=min(len(data), MAX_ITEMS), max_map_len=MAX_KEYS, max_ext_len=0
+            )
+            message: M = msgspec.convert(content, self._kinds, builtin_types=[bytes])
+        except (msgspec.DecodeError, ValueError, TypeError, RecursionError, OverflowError):
             return None
         return message

@@ -1,7 +1,6 @@
 import pytest
 
 from cabo_net import home
-from cabo_net.i18n import use_language
 from harness import Commands
 
 
@@ -23,7 +22,6 @@ def _own_home(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(home, "warnings", [])
-    use_language("en")
 
 
 @pytest.fixture

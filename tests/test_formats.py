@@ -8,14 +8,14 @@ import pytest
 
 from cabo import CaboError, Record, Rules
 from cabo.rules import load_rules
-from cabo_bots.entry import read_command
-from cabo_net.home import Preferences
+from cabo_bots.sandbox.manifest import read_command
 from cabo_net.lan.tickets import Ticket
-from cabo_net.table.save import Save, latest
-from cabo_tournaments.folder import Tournament
-from cabo_tournaments.inbox import Inbox
-from cabo_tournaments.settings import choose
-from cabo_tournaments.verify import verify
+from cabo_net.saves.save import Save, latest
+from cabo_net.viewer.preferences import Preferences
+from cabo_tournaments.entries.inbox import Inbox
+from cabo_tournaments.plan.settings import choose
+from cabo_tournaments.rating.verify import verify
+from cabo_tournaments.store.folder import Tournament
 from harness import SAMPLES
 
 
@@ -56,7 +56,7 @@ def test_a_home_folder():
     copy, _ = latest("copy").load()
     ticket = Ticket(copy.table, "Bảo")
     ticket.release()
-    assert (ticket.key, ticket.stub.code) == (copy.seats[1].key, "K7QM2X")
+    assert (ticket.key, ticket.stored.code) == (copy.seats[1].key, "K7QM2X")
 
 
 def test_a_tournament_still_verifies():

@@ -10,12 +10,10 @@ import pytest
 
 from cabo import CaboError, Game, IllegalMove, Record
 from cabo.rules import load_rules
-from cabo_bots.entry import read_command
-from cabo_bots.limits import Fault
-from cabo_bots.protocol import read_answer
-from cabo_net.follow.choice import Choice
-from cabo_net.follow.replay import transcript
-from cabo_net.follow.typed import read_move
+from cabo_bots.child.fault import Fault
+from cabo_bots.child.protocol import read_answer
+from cabo_bots.sandbox.manifest import read_command
+from cabo_net.host.table import Table
 from cabo_net.lan.addresses import parse_address
 from cabo_net.lan.door import Door, Visit
 from cabo_net.lan.pairing import Pairing
@@ -24,16 +22,18 @@ from cabo_net.messages import (
     FromClient,
     Hello,
     Knock,
-    Move,
+    MoveMade,
     Offer,
     Proof,
     Reader,
     Welcome,
     encode,
 )
-from cabo_net.table.setup import Setup
-from cabo_net.table.table import Table
-from cabo_tournaments.settings import choose
+from cabo_net.plain.typed import read_move
+from cabo_net.saves.setup import Setup
+from cabo_net.viewer.choice import Choice
+from cabo_net.viewer.replay import transcript
+from cabo_tournaments.plan.settings import choose
 from harness import ROOT, SAMPLES
 from mangling import mangled, scratched
 from net.memory_keeper import MemoryKeeper
@@ -151,9 +151,9 @@ def test_messages_to_a_host(tries):
                 Setup(size=2, starts_when_full=True, pace=0, grace=5), None, MemoryKeeper(), now
             )
         now, sender = now + 0.02, bytes([rng.randrange(3)]) * 32
-        move = Move(1, rng.randrange(4), rng.choice(("look 0 1", "draw", "discard", "cabo")))
+        move = MoveMade(1, rng.randrange(4), rng.choice(("look 0 1", "draw", "discard", "cabo")))
         sound = rng.choice((Hello("Ana"), move, Chat("hi")) * 20 + (Knock(1), offer, Proof(key)))
-        data = encode(mangled(msgspec.msgpack.decode(encode(sound)), rng))
+        data = msgspec.msgpack.encode(mangled(msgspec.msgpack.decode(encode(sound)), rng))
         data = rng.choice((encode(sound), data, scratched(data, rng)))
         assert encode(door.answer(visit, data, now))
         message = read(data)

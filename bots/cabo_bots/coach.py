@@ -7,8 +7,8 @@ import msgspec
 
 from cabo import CaboError, Record, View
 from cabo.moves import parse
-from cabo_bots.ladder.expert.judge import Judge
-from cabo_bots.ladder.expert.watching import Watcher, read_move, write_move
+from cabo_bots.builtin.expert.judge import Judge
+from cabo_bots.builtin.expert.tracking import Tracker, read_move, write_move
 
 Reason = Literal[
     "look",
@@ -64,10 +64,10 @@ def hint(view: View, earlier: Iterable[View] = ()) -> Advice:
         return Advice(view.options[0], "look")
     if view.phase == "place":
         return Advice("right", "place")
-    watcher = Watcher()
+    tracker = Tracker()
     for past in earlier:
-        watcher.follow(past)
-    return _advise(view, Judge(watcher.follow(view), view.seat))
+        tracker.follow(past)
+    return _advise(view, Judge(tracker.follow(view), view.seat))
 
 
 def review(record: Record, seat: int, most: int = 3) -> list[Mistake]:
@@ -75,41 +75,42 @@ def review(record: Record, seat: int, most: int = 3) -> list[Mistake]:
     if seat not in range(len(record.players)):
         raise CaboError(f"The record has seats 0 to {len(record.players) - 1}, not {seat!r}.")
     record.replay()  # Only legal moves can be judged.
-    watcher, mistakes = Watcher(), []
+    tracker, mistakes = Tracker(), []
     moves = [move for played in record.rounds for move in played.moves]
     for step, (game, (mover, move)) in enumerate(zip(record.steps(), moves)):
         if mover != seat:
             continue
         view = game.view(seat)
-        table = watcher.follow(view)
+        flat = tracker.follow(view)
         if view.phase in ("turn", "drawn"):
-            judge = Judge(table, seat)
+            judge = Judge(flat, seat)
             advice = _advise(view, judge)
-            best, played = (judge.worth(read_move(m), view.rules) for m in (advice.move, move))
+            best, played = (judge.worth(read_move(m)) for m in (advice.move, move))
             if best - played >= SLIGHT:
                 cost = round(best - played, 1)
-                mistakes.append(Mistake(step, view.round, parse(move)[0], advice, cost))
+                mistakes.append(Mistake(step, view.round, parse(move).text, advice, cost))
     return sorted(mistakes, key=lambda mistake: -mistake.cost)[: max(0, most)]
 
 
 def _advise(view: View, judge: Judge) -> Advice:
-    move = write_move(judge.best())
+    move = write_move(judge.best(view))
     return Advice(move, _explain(view, move, judge))
 
 
 def _explain(view: View, move: str, judge: Judge) -> Reason:
     assert view.seat is not None
-    _, verb, numbers, _ = parse(move)
+    made = parse(move)
+    verb, slots, (other, theirs) = made.verb, made.slots, made.target or (0, 0)
     if verb in ("draw", "peek", "spy"):
         return "draw" if verb == "draw" else "peek" if verb == "peek" else "spy"
     row = list(view.rows[view.seat])
     after, new = row.copy(), view.discards[-1] if verb == "take" else view.drawn
     if verb == "swap":
-        after[numbers[0]] = new = view.rows[numbers[1]][numbers[2]]
-    elif len({row[slot] for slot in numbers}) > 1:
+        after[slots[0]] = new = view.rows[other][theirs]
+    elif len({row[slot] for slot in slots}) > 1:
         after.append(new)
-    elif numbers:
-        after = [card for slot, card in enumerate(row) if slot not in numbers] + [new]
+    elif slots:
+        after = [card for slot, card in enumerate(row) if slot not in slots] + [new]
 
     if len(after) == _kamikaze_cards(after) == 4:
         return "kamikaze"
@@ -124,10 +125,10 @@ def _explain(view: View, move: str, judge: Judge) -> Reason:
     if verb == "discard":
         return "discard"
 
-    old = row[numbers[0]]
+    old = row[slots[0]]
     if len(after) < len(row):
         return "set"
-    if verb == "swap" and judge.mean(numbers[1], numbers[2]) < judge.mean(view.seat, numbers[0]):
+    if verb == "swap" and judge.mean(other, theirs) < judge.mean(view.seat, slots[0]):
         return "swap-chance" if None in (old, new) else "swap-lower"
     if len(after) == len(row) and new is not None and old is not None and new < old:
         return "lower"

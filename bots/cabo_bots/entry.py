@@ -1,7 +1,6 @@
 """What users name as a bot: a built-in, a script, or a folder."""
 
 import os
-import shlex
 import unicodedata
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -10,7 +9,7 @@ import msgspec
 
 from cabo import CaboError, files
 from cabo.text import clean_name, distinct_names
-from cabo_bots.ladder import LADDER
+from cabo_bots.builtin import BUILT_INS
 
 MAX_NAME = 40
 INBOX = ".inbox"
@@ -24,11 +23,11 @@ class Entry(msgspec.Struct, frozen=True):
 
     @property
     def path(self) -> Path | None:
-        return None if self.source in LADDER else Path(self.source)
+        return None if self.source in BUILT_INS else Path(self.source)
 
 
 def find_bot(typed: str) -> Entry:
-    if files.keyword(typed) in LADDER:
+    if files.keyword(typed) in BUILT_INS:
         return Entry(files.keyword(typed), files.keyword(typed))
     path = _existing(typed)
     if path.is_dir() and not is_bot_folder(path):
@@ -45,7 +44,7 @@ def find_bots(typed: Iterable[str], tell: Callable[[str], None]) -> list[Entry]:
     """Each bot that is named or lies in a named folder, under a name of its own."""
     entries: list[Entry] = []
     for each in typed:
-        path = None if files.keyword(each) in LADDER else _existing(each)
+        path = None if files.keyword(each) in BUILT_INS else _existing(each)
         if path and path.is_dir() and not is_bot_folder(path):
             entries += _bots_in(path, tell)
             continue
@@ -74,7 +73,7 @@ def named_apart(entries: list[Entry]) -> list[Entry]:
 
 def is_built_in(name: str) -> bool:
     """Whether a reader of the standings would take the name for a built-in's."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name))).casefold() in LADDER
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name))).casefold() in BUILT_INS
 
 
 def is_bot_folder(path: Path) -> bool:
@@ -82,27 +81,12 @@ def is_bot_folder(path: Path) -> bool:
     return has_bot and not os.path.isdir(path / INBOX)
 
 
-def read_command(folder: Path) -> list[str] | None:
-    """The command that a folder's bot.toml names, if it has one."""
-    path = folder / "bot.toml"
-    if not path.is_file():
-        return None
-    command = files.known_settings(files.read_toml(path), ["command"], "bot.toml").get("command")
-    try:
-        words = shlex.split(command) if isinstance(command, str) else command
-    except ValueError:
-        words = None
-    if not words or not isinstance(words, list) or not all(isinstance(w, str) for w in words):
-        raise CaboError('bot.toml must name a command, as in: command = ["node", "bot.js"]')
-    return [word.strip() for word in words]
-
-
 def _existing(typed: str) -> Path:
     for spelling in (typed, typed.strip()):
         path = Path(os.path.abspath(os.path.expanduser(spelling)))
         if spelling and os.path.exists(path):
             return path
-    choices = [*LADDER, *[f"{typed}.py"] * os.path.isfile(f"{typed}.py")]
+    choices = [*BUILT_INS, f"{typed}.py"] if os.path.isfile(f"{typed}.py") else list(BUILT_INS)
     hint = " Check the path." if Path(typed).suffix else files.suggest(typed, choices)
     raise CaboError(f"{typed!r} is neither a file, a folder nor a built-in bot.{hint}")
 

@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import Self
 
 from cabo import Bot, CaboError, View
-from cabo_bots import ladder
-from cabo_bots.clock import Spent
+from cabo_bots import builtin
+from cabo_bots.child.fault import Fault
+from cabo_bots.child.protocol import Request
+from cabo_bots.child.script import Guarded
 from cabo_bots.entry import Entry
-from cabo_bots.limits import Fault, Limits
-from cabo_bots.log import Log
-from cabo_bots.process import BotProcess
-from cabo_bots.protocol import Request
-from cabo_bots.script import Guarded
+from cabo_bots.sandbox.clock import Spent
+from cabo_bots.sandbox.limits import Limits
+from cabo_bots.sandbox.log import Log
+from cabo_bots.sandbox.process import BotProcess
 
 
 class Player(Bot):
@@ -48,8 +49,8 @@ class Player(Bot):
                 self._process.kill()
             self._process.load()
         else:
-            bot = ladder.built_in(self.entry.source, self._seed)
-            self._built_in = Guarded(bot, Path(ladder.__file__).parent)
+            bot = builtin.built_in(self.entry.source, self._seed)
+            self._built_in = Guarded(bot, Path(builtin.__file__).parent)
 
     def load_or_refuse(self) -> None:
         try:

@@ -8,7 +8,7 @@ import msgspec
 
 from cabo import Bot, Game, IllegalMove, View
 from cabo.record import Forfeit, winners_despite
-from cabo_bots.limits import Fault
+from cabo_bots.child.fault import Fault
 
 LISTED_MOVES = 12
 
@@ -20,7 +20,7 @@ class Stopwatch:
         self.moves, self.seconds, self.slowest = 0, 0.0, 0.0
 
 
-class Outcome(NamedTuple):
+class Faults(NamedTuple):
     """What went wrong in a game, if anything. Faults are by seat, in the order that they came."""
 
     forfeits: list[Forfeit]
@@ -36,12 +36,12 @@ def play_game(
     stopwatches: Sequence[Stopwatch],
     stand_in: Callable[[int], Bot] | None = None,
     benched: Mapping[int, Fault] | None = None,
-) -> Outcome:
+) -> Faults:
     """A fault ends the game, unless there is a `stand_in` to finish that seat.
 
     The `benched` forfeit from the start, and hear nothing of the game.
     """
-    outcome, seated, watches = Outcome([], {}, {}), list(bots), list(stopwatches)
+    outcome, seated, watches = Faults([], {}, {}), list(bots), list(stopwatches)
     started = []
 
     def forfeit(seat: int, fault: Fault) -> None:
@@ -110,5 +110,6 @@ def illegal(move: str, reason: str, view: View) -> Fault:
 def with_legal_moves(fault: Fault, view: View) -> Fault:
     if fault.kind not in ("bad-answer", "illegal-move"):
         return fault
-    moves = ", ".join(view.options[:LISTED_MOVES]) + ", ..." * (len(view.options) > LISTED_MOVES)
+    more = ", ..." if len(view.options) > LISTED_MOVES else ""
+    moves = ", ".join(view.options[:LISTED_MOVES]) + more
     return Fault(fault.kind, f"{fault.what}. Legal moves: {moves}", fault.trace)

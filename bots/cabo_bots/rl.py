@@ -1,6 +1,7 @@
 """Cabo as a PettingZoo environment, for reinforcement learning. It needs the `rl` extra."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import combinations
 from random import Random
 from typing import Any, ClassVar
@@ -18,30 +19,40 @@ from cabo.rules import MAX_PLAYERS, ROW_SIZE, RulesLike
 SLOTS = 8
 """The slots of a row that actions and observations cover. Further cards still count in scores."""
 
+SEATS = 5
+"""The seats that `ACTIONS` covers. Trained policies depend on its order and its length."""
+
 PHASES = ("look", "turn", "drawn", "place", "over")
 UNSEEN = 14
 
 Observation = dict[str, NDArray[Any]]
 
 
-def _actions() -> tuple[str, ...]:
+@cache
+def actions(players: int) -> tuple[str, ...]:
+    """`ACTIONS`, and after them the spies and swaps of any seats that they do not cover."""
     slots = range(SLOTS)
     picks = [picked for size in range(1, 5) for picked in combinations(slots, size)]
-    theirs = [(step, slot) for step in range(1, MAX_PLAYERS) for slot in slots]
+
+    def reaching(*steps: int) -> list[str]:
+        theirs = [(step, slot) for step in steps for slot in slots]
+        spies = [write("spy", *place) for place in theirs]
+        return [*spies, *(write("swap", slot, *place) for slot in slots for place in theirs)]
+
     return (
         *(write("look", *pair) for pair in combinations(range(ROW_SIZE), 2)),
         *("draw", "cabo", "discard", "left", "right"),
         *(write(verb, *picked) for verb in ("take", "replace") for picked in picks),
         *(write("peek", slot) for slot in slots),
-        *(write("spy", *place) for place in theirs),
-        *(write("swap", slot, *place) for slot in slots for place in theirs),
+        *reaching(*range(1, SEATS)),
+        *(move for step in range(SEATS, players) for move in reaching(step)),
     )
 
 
-ACTIONS = _actions()
+ACTIONS = actions(SEATS)
 """Each action as a move of seat 0. For any other seat, seats count clockwise from it."""
 
-_NUMBERS = {move: action for action, move in enumerate(ACTIONS)}
+_NUMBERS = {move: action for action, move in enumerate(actions(MAX_PLAYERS))}
 _EXCHANGES = {
     (verb, size): [
         action
@@ -56,15 +67,16 @@ _EXCHANGES = {
 def move_for(view: View, action: int) -> str:
     """The move that an action stands for."""
     assert view.seat is not None
-    if not 0 <= action < len(ACTIONS) or not action_mask(view)[action]:
+    moves = actions(len(view.rows))
+    if not 0 <= action < len(moves) or not action_mask(view)[action]:
         raise IllegalMove(f"action {action} is not allowed now; see the action mask")
-    return _rotated(ACTIONS[action], view.seat, len(view.rows))
+    return _rotated(moves[action], view.seat, len(view.rows))
 
 
 def action_mask(view: View) -> NDArray[np.int8]:
     """The legal actions, with exchanges of up to four cards whether or not they match."""
     assert view.seat is not None
-    mask = np.zeros(len(ACTIONS), np.int8)
+    mask = np.zeros(len(actions(len(view.rows))), np.int8)
     for move in view.options:
         if (action := _NUMBERS.get(_rotated(move, -view.seat, len(view.rows)))) is not None:
             mask[action] = 1
@@ -120,10 +132,10 @@ class CaboEnv(AECEnv):  # type: ignore[misc]
         self.action_spaces: dict[str, spaces.Space[Any]] = {}
         self.observation_spaces: dict[str, spaces.Space[Any]] = {}
         for agent in self.possible_agents:
-            self.action_spaces[agent] = spaces.Discrete(len(ACTIONS))
+            self.action_spaces[agent] = spaces.Discrete(len(actions(players)))
             self.observation_spaces[agent] = spaces.Dict(
                 observation=spaces.Box(0, 1, shape, np.float32),
-                action_mask=spaces.Box(0, 1, (len(ACTIONS),), np.int8),
+                action_mask=spaces.Box(0, 1, (len(actions(players)),), np.int8),
             )
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -189,11 +201,12 @@ def _rewards(players: int, winners: Sequence[int]) -> list[float]:
     return [1 / len(winners) if seat in winners else -1 / losers for seat in range(players)]
 
 
-def _rotated(move: str, steps: int, players: int) -> str:
-    _, verb, numbers, _ = parse(move)
-    if verb not in ("spy", "swap"):
-        return move
-    return write(verb, *numbers[:-2], (numbers[-2] + steps) % players, numbers[-1])
+def _rotated(text: str, steps: int, players: int) -> str:
+    move = parse(text)
+    if not move.target:
+        return text
+    other, slot = move.target
+    return write(move.verb, *move.slots, (other + steps) % players, slot)
 
 
 def _one_hot(value: int | None) -> list[bool]:

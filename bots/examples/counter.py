@@ -22,6 +22,12 @@ def worst_set(row, average):
     return " ".join(map(str, slots)), points
 
 
+def reach(view, power):
+    """The other players' cards that we may use this power on: each one's place, and its value."""
+    places = [tuple(map(int, move.split()[-2:])) for move in view.options if move.startswith(power)]
+    return [((seat, slot), view.rows[seat][slot]) for seat, slot in places]
+
+
 def act(view):
     if view.phase not in ("turn", "drawn"):
         return view.options[0]
@@ -35,24 +41,18 @@ def act(view):
         mine = sums.pop(view.seat)
         if "cabo" in view.options and None not in row and mine + 3 <= min(sums):
             return "cabo"
-        if view.discards and view.discards[-1] < min(5, points - 1):
+        if "take 0" in view.options and view.discards[-1] < min(5, points - 1):
             return f"take {slots}"
         return "draw"
 
-    theirs = [
-        (guess if card is None else card, seat, slot)
-        for seat, each in enumerate(view.rows)
-        for slot, card in enumerate(each)
-        if seat != view.seat
-    ]
-    lowest, seat, slot = min(theirs)
-    if view.drawn in (11, 12) and " " not in slots and lowest < points - 1:
-        return f"swap {slots} {seat} {slot}"
-    if view.drawn in (7, 8) and None in row and " " not in slots:
+    swaps = [(guess if card is None else card, at) for at, card in reach(view, "swap")]
+    if swaps and " " not in slots and min(swaps)[0] < points - 1:
+        return "swap {} {} {}".format(slots, *min(swaps)[1])
+    if None in row and f"peek {row.index(None)}" in view.options and " " not in slots:
         return f"peek {row.index(None)}"
     if view.drawn < points:
         return f"replace {slots}"
     if None in row and view.drawn in row and view.caller is None:
         return f"replace {row.index(None)}"  # A pair can go in one exchange later.
-    unknown = [(seat, slot) for _, seat, slot in theirs if view.rows[seat][slot] is None]
-    return "spy {} {}".format(*unknown[0]) if view.drawn in (9, 10) and unknown else "discard"
+    unknown = [at for at, card in reach(view, "spy") if card is None]
+    return "spy {} {}".format(*unknown[0]) if unknown else "discard"

@@ -13,17 +13,18 @@ from cabo_bots import rl
 
 
 @cache
-def weights(inputs: int) -> NDArray[np.float32]:
-    """Load your own here. The number of inputs depends on the number of seats."""
-    return np.random.default_rng(0).standard_normal((len(rl.ACTIONS), inputs), np.float32)
+def weights(actions: int, inputs: int) -> NDArray[np.float32]:
+    """Load your own here. Their shape depends on the number of seats."""
+    return np.random.default_rng(0).standard_normal((actions, inputs), np.float32)
 
 
-def policy(observation: NDArray[np.float32]) -> NDArray[np.float32]:
-    """A score for each of `rl.ACTIONS`. This stand-in is one linear layer, never trained."""
-    return weights(len(observation)) @ observation
+def policy(observation: NDArray[np.float32], actions: int) -> NDArray[np.float32]:
+    """A score for each action. This stand-in is one linear layer, never trained."""
+    return weights(actions, len(observation)) @ observation
 
 
 def act(view: View) -> str:
     seen = rl.observe(view)
-    scores = np.where(seen["action_mask"], policy(seen["observation"]), -np.inf)
+    allowed = seen["action_mask"]
+    scores = np.where(allowed, policy(seen["observation"], len(allowed)), -np.inf)
     return rl.move_for(view, int(scores.argmax()))

@@ -21,7 +21,7 @@ def quick_move(view):
         return f"replace {named}" if view.drawn < worst * max(1, len(slots)) else "discard"
     if "cabo" in view.options and sum(row) <= 10:
         return "cabo"
-    if view.phase == "turn" and view.discards and view.discards[-1] < min(4, worst):
+    if "take 0" in view.options and view.discards[-1] < min(4, worst):
         return f"take {named}"
     return view.options[0]
 

@@ -1,21 +1,20 @@
 """Many games at once, compiled. Each waits at a learner's decision until `step` is given a move."""
 
 from random import random, randrange, seed
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from cabo import DECK
-from cabo_bots.ladder.expert import table as t
-from cabo_bots.ladder.expert.choices import MOST, list_choices
-from cabo_bots.ladder.expert.features import blend, describe, width
-from cabo_bots.ladder.expert.reading import ODDS, count_unseen, read_rows
+from cabo.rules import MAX_PLAYERS
+from cabo_bots.builtin.expert import flat as f
+from cabo_bots.builtin.expert.choices import MOST, list_choices
+from cabo_bots.builtin.expert.features import blend, describe, width
+from cabo_bots.builtin.expert.reading import ODDS, count_unseen, read_rows
 from training.compiled import compiled
+from training.flat_game import Array, add_scores, make_move, round_is_over, score_round
 from training.sparring import TRAITS, pick_style, spar
 
-Array = Any  # Compiled code passes arrays where play passes lists.
-
-MAX_TURNS = 80
 STANDING_WIDTH = 64
 KAMIKAZE = (12, 13, 12, 13)
 LEARNER_WINS, LEARNER_GAMES, LEARNER_MARGIN, LEARNER_ROUNDS, LEARNER_RESETS = range(5)
@@ -24,7 +23,7 @@ LEARNER_WINS, LEARNER_GAMES, LEARNER_MARGIN, LEARNER_ROUNDS, LEARNER_RESETS = ra
 class Arena(NamedTuple):
     mix: Array  # The fewest and most seats, and the chance that a further seat is a learner's.
     # By game:
-    tables: Array
+    flats: Array
     decks: Array
     mover: Array
     starter: Array
@@ -62,13 +61,13 @@ def new_arena(games: int, fewest: int, most: int, self_play: float, odds: Array)
 
     arena = Arena(
         mix=np.array([fewest, most, self_play]),
-        tables=ints(games, t.TABLE_SIZE),
+        flats=ints(games, f.FLAT_SIZE),
         decks=np.tile(np.array(DECK), (games, 1)),
         mover=ints(games),
         starter=ints(games),
-        learns=ints(games, 5),
-        styles=floats(games, 5, TRAITS),
-        last=ints(games, 5),
+        learns=ints(games, MAX_PLAYERS),
+        styles=floats(games, MAX_PLAYERS, TRAITS),
+        last=ints(games, MAX_PLAYERS),
         first=ints(games + 1),
         moves=ints(games * MOST),
         inputs=floats(games * MOST, width(most)),
@@ -80,11 +79,11 @@ def new_arena(games: int, fewest: int, most: int, self_play: float, odds: Array)
         found=np.zeros(odds.shape),
         expected=np.zeros(odds.shape),
         tally=np.zeros(5),
-        sight=ints(t.TABLE_SIZE),
-        after=ints(t.TABLE_SIZE),
+        sight=ints(f.FLAT_SIZE),
+        after=ints(f.FLAT_SIZE),
         unseen=floats(14),
         listed=ints(MOST),
-        scores=ints(5),
+        scores=ints(MAX_PLAYERS),
     )
     step(arena, ints(games) - 1)
     return arena
@@ -106,8 +105,8 @@ def step(arena: Arena, moves: Array) -> None:
                 start_game(arena, game)
             else:
                 make(arena, game, move)
-            table, seat = arena.tables[game], arena.mover[game]
-            look(table, seat, arena.sight, arena.unseen, arena.odds)
+            flat, seat = arena.flats[game], arena.mover[game]
+            look(flat, seat, arena.sight, arena.unseen, arena.odds)
             count = list_choices(arena.sight, seat, arena.listed)
             if arena.learns[game, seat]:
                 break
@@ -117,19 +116,19 @@ def step(arena: Arena, moves: Array) -> None:
         for index in range(count):
             arena.moves[candidates] = arena.listed[index]
             copy(arena.sight, arena.after)
-            t.play_out(arena.after, seat, arena.listed[index])
+            f.play_out(arena.after, seat, arena.listed[index])
             out = arena.inputs[candidates]
             clear(out)
             describe(arena.after, seat, arena.unseen, arena.odds, out)
             candidates += 1
-        if table[t.HAND] == t.NONE:
-            count_stories(table, arena.sight, arena.unseen, arena.found, arena.expected)
+        if flat[f.HAND] == f.NONE:
+            count_stories(flat, arena.sight, arena.unseen, arena.found, arena.expected)
     arena.first[len(moves)] = candidates
 
 
 @compiled
 def copy(source: Array, target: Array) -> None:
-    for field in range(t.place(source[t.PLAYERS], 0)):
+    for field in range(f.place(source[f.PLAYERS], 0)):
         target[field] = source[field]
 
 
@@ -140,41 +139,42 @@ def clear(out: Array) -> None:
 
 
 @compiled
-def look(table: Array, seat: int, sight: Array, unseen: Array, odds: Array) -> None:
-    """Copy the table without what this seat has not seen."""
-    copy(table, sight)
-    for owner in range(table[t.PLAYERS]):
-        for index in range(t.place(owner, 0), t.place(owner, table[t.SIZES + owner])):
-            if not table[index] & t.eyes(seat):
-                sight[index] = table[index] & ~t.VALUE | t.HIDDEN
+def look(flat: Array, seat: int, sight: Array, unseen: Array, odds: Array) -> None:
+    """Copy the round without what this seat has not seen."""
+    copy(flat, sight)
+    for owner in range(flat[f.PLAYERS]):
+        for index in range(f.place(owner, 0), f.place(owner, flat[f.SIZES + owner])):
+            if not flat[index] & f.eyes(seat):
+                sight[index] = flat[index] & ~f.VALUE | f.HIDDEN
     count_unseen(sight, unseen)
     read_rows(sight, unseen, odds)
 
 
 @compiled
-def count_stories(table: Array, sight: Array, unseen: Array, found: Array, expected: Array) -> None:
-    for owner in range(table[t.PLAYERS]):
-        for index in range(t.place(owner, 0), t.place(owner, table[t.SIZES + owner])):
-            if sight[index] & t.VALUE == t.HIDDEN:
-                start = t.story(table[index]) * ODDS
-                found[start + (table[index] & t.VALUE)] += 1
+def count_stories(flat: Array, sight: Array, unseen: Array, found: Array, expected: Array) -> None:
+    for owner in range(flat[f.PLAYERS]):
+        for index in range(f.place(owner, 0), f.place(owner, flat[f.SIZES + owner])):
+            if sight[index] & f.VALUE == f.HIDDEN:
+                start = f.story(flat[index]) * ODDS
+                found[start + (flat[index] & f.VALUE)] += 1
                 for value in range(14):
                     expected[start + value] += unseen[value]
 
 
 @compiled
 def start_game(arena: Arena, game: int) -> None:
-    table = arena.tables[game]
-    clear(table)
+    flat = arena.flats[game]
+    clear(flat)
     fewest, most = int(arena.mix[0]), int(arena.mix[1])
     players = (fewest + most) // 2 if random() < 0.35 else randrange(fewest, most + 1)
     standard, house = random() < 0.75, random() < 0.08
     limit = randrange(30, 130) if house else 100
-    table[t.PLAYERS], table[t.LIMIT], table[t.RESET_TO] = players, limit, limit // 2
-    table[t.RESET_EXACTLY] = standard
-    table[t.ENDS_AT] = limit + (random() < 0.5 if house else standard)
-    table[t.CALL_PENALTY] = randrange(0, 31) if house else 10
-    table[t.KAMIKAZE_PENALTY] = randrange(0, 101) if house else 50
+    flat[f.PLAYERS], flat[f.LIMIT], flat[f.RESET_TO] = players, limit, limit // 2
+    flat[f.RESET_EXACTLY] = standard
+    flat[f.MISSED_STAY_UP] = flat[f.BAD_MISS_BY_VALUES] = not standard
+    flat[f.ENDS_AT] = limit + (random() < 0.5 if house else standard)
+    flat[f.CALL_PENALTY] = randrange(0, 31) if house else 10
+    flat[f.KAMIKAZE_PENALTY] = randrange(0, 101) if house else 50
     for seat in range(players):
         arena.learns[game, seat] = seat == 0 or random() < arena.mix[2]
         pick_style(arena.styles[game, seat])
@@ -184,11 +184,11 @@ def start_game(arena: Arena, game: int) -> None:
 
 @compiled
 def deal(arena: Arena, game: int) -> None:
-    table, deck = arena.tables[game], arena.decks[game]
+    flat, deck = arena.flats[game], arena.decks[game]
     for index in range(51, 0, -1):
         other = randrange(index + 1)
         deck[index], deck[other] = deck[other], deck[index]
-    players = table[t.PLAYERS]
+    players = flat[f.PLAYERS]
     # A kamikaze is too rare to be learned by chance, so now and then one is nearly dealt.
     lucky, gifts = randrange(players), randrange(3, 5) * (random() < 0.012)
     for slot in range(gifts):
@@ -197,96 +197,71 @@ def deal(arena: Arena, game: int) -> None:
             other = randrange(52)
         deck[index], deck[other] = deck[other], deck[index]
     for seat in range(players):
-        table[t.SIZES + seat], arena.last[game, seat] = 4, -1
+        flat[f.SIZES + seat], arena.last[game, seat] = 4, -1
         for slot in range(4):
             seen = slot < 2 or (seat == lucky and slot < gifts)
-            table[t.place(seat, slot)] = deck[51 - 4 * seat - slot] | t.UNTOLD | t.eyes(seat) * seen
-    table[t.DECK_SIZE] = 51 - 4 * players
-    table[t.PILE], table[t.PILE_SIZE] = deck[51 - 4 * players], 1
+            flat[f.place(seat, slot)] = deck[51 - 4 * seat - slot] | f.UNTOLD | f.eyes(seat) * seen
+    flat[f.DECK_SIZE] = 51 - 4 * players
+    flat[f.PILE], flat[f.PILE_SIZE] = deck[51 - 4 * players], 1
     # Good players seldom have long rows, but people do.
     clumsy = randrange(players)
     for slot in range(4, 4 + randrange(1, 5) * (random() < 0.025)):
-        table[t.DECK_SIZE] -= 1
-        table[t.SIZES + clumsy] += 1
-        shown = t.SEEN_BY_ALL * (random() < 0.7)
-        table[t.place(clumsy, slot)] = deck[table[t.DECK_SIZE]] | t.UNTOLD | shown
-    table[t.CALLER], table[t.HAND], table[t.TURNS] = t.NONE, t.NONE, 0
+        flat[f.DECK_SIZE] -= 1
+        flat[f.SIZES + clumsy] += 1
+        shown = f.SEEN_BY_ALL * (random() < 0.7)
+        flat[f.place(clumsy, slot)] = deck[flat[f.DECK_SIZE]] | f.UNTOLD | shown
+    flat[f.CALLER], flat[f.HAND], flat[f.TURNS] = f.NONE, f.NONE, 0
     arena.mover[game] = arena.starter[game]
 
 
 @compiled
 def make(arena: Arena, game: int, move: int) -> None:
-    table, seat = arena.tables[game], arena.mover[game]
-    t.play_out(table, seat, move)
-    if move == t.DRAW:
-        table[t.HAND] = table[t.HAND] & ~t.VALUE | arena.decks[game, table[t.DECK_SIZE]]
-        return
-    seat = arena.mover[game] = (seat + 1) % table[t.PLAYERS]
-    stalled = table[t.CALLER] == t.NONE and table[t.TURNS] >= MAX_TURNS
-    if seat == table[t.CALLER] or table[t.DECK_SIZE] == 0 or stalled:
-        end_round(arena, game)
-
-
-@compiled
-def score_round(table: Array, scores: Array) -> None:
-    players, caller, lowest = table[t.PLAYERS], table[t.CALLER], 999
-    for seat in range(players):
-        scores[seat] = high = 0
-        for index in range(t.place(seat, 0), t.place(seat, table[t.SIZES + seat])):
-            scores[seat] += table[index] & t.VALUE
-            high += table[index] & t.VALUE >= 12
-        if scores[seat] == 50 and high == 4 == table[t.SIZES + seat]:
-            for other in range(players):
-                scores[other] = table[t.KAMIKAZE_PENALTY] * (other != seat)
-            return
-        lowest = min(lowest, scores[seat])
-    if caller != t.NONE:
-        scores[caller] = 0 if scores[caller] == lowest else scores[caller] + table[t.CALL_PENALTY]
+    flat, seat = arena.flats[game], arena.mover[game]
+    make_move(flat, arena.decks[game], seat, move)
+    if move != f.DRAW:
+        arena.mover[game] = (seat + 1) % flat[f.PLAYERS]
+        if round_is_over(flat, arena.mover[game]):
+            end_round(arena, game)
 
 
 @compiled
 def end_round(arena: Arena, game: int) -> None:
-    table, scores, before = arena.tables[game], arena.scores, arena.after
-    players, starter = table[t.PLAYERS], arena.starter[game]
-    copy(table, before)
-    score_round(table, scores)
-    over, best, winners, learners, points, highest = False, 1 << 30, 0, 0, 0, 0
+    flat, scores, before = arena.flats[game], arena.scores, arena.after
+    players, starter = flat[f.PLAYERS], arena.starter[game]
+    copy(flat, before)
+    score_round(flat, scores)
+    over = add_scores(flat, scores)
+    best, winners, learners, points, highest = 1 << 30, 0, 0, 0, 0
     for turn in range(players):
         seat = (starter + turn) % players
         if scores[seat] < scores[arena.starter[game]]:
             arena.starter[game] = seat
-        total = table[t.TOTALS + seat] + scores[seat]
-        lands = total == table[t.LIMIT] or (total > table[t.LIMIT] and not table[t.RESET_EXACTLY])
-        if lands and not table[t.RESET_USED + seat]:
-            total, table[t.RESET_USED + seat] = table[t.RESET_TO], 1
-        table[t.TOTALS + seat] = total
-        over |= total >= table[t.ENDS_AT]
-        rank = total * 1000 + scores[seat]
+        rank = flat[f.TOTALS + seat] * 1000 + scores[seat]
         winners = 1 if rank < best else winners + (rank == best)
         best = min(best, rank)
         learners += arena.learns[game, seat]
         points += scores[seat]
-        highest = max(highest, before[t.TOTALS + seat])
+        highest = max(highest, before[f.TOTALS + seat])
     for seat in range(players):
         if not arena.learns[game, seat]:
             continue
-        won = (table[t.TOTALS + seat] * 1000 + scores[seat] == best) / winners
+        won = (flat[f.TOTALS + seat] * 1000 + scores[seat] == best) / winners
         margin = (points - scores[seat]) / (players - 1) - scores[seat]
         row = arena.counts[0]
         if row < len(arena.ended):
             arena.counts[0] += 1
             arena.ended[row] = arena.last[game, seat]
             describe_standing(before, seat, starter, arena.standings[0, row])
-            describe_standing(table, seat, arena.starter[game], arena.standings[1, row])
+            describe_standing(flat, seat, arena.starter[game], arena.standings[1, row])
             arena.results[row, 0] = margin
             arena.results[row, 1] = won if over else -1
-            arena.results[row, 2] = 1 + (table[t.LIMIT] - highest) / 10
-        if learners == 1 and table[t.RESET_EXACTLY]:
+            arena.results[row, 2] = 1 + (flat[f.LIMIT] - highest) / 10
+        if learners == 1 and flat[f.RESET_EXACTLY]:
             arena.tally[LEARNER_WINS] += won * over
             arena.tally[LEARNER_GAMES] += over
             arena.tally[LEARNER_MARGIN] += margin
             arena.tally[LEARNER_ROUNDS] += 1
-            arena.tally[LEARNER_RESETS] += over * table[t.RESET_USED + seat]
+            arena.tally[LEARNER_RESETS] += over * flat[f.RESET_USED + seat]
     if over:
         start_game(arena, game)
     else:
@@ -294,23 +269,23 @@ def end_round(arena: Arena, game: int) -> None:
 
 
 @compiled
-def describe_standing(table: Array, seat: int, starter: int, out: Array) -> None:
+def describe_standing(flat: Array, seat: int, starter: int, out: Array) -> None:
     """The totals between rounds: mine, the best and worst of the others, and their mean."""
     clear(out)
-    players, mine = table[t.PLAYERS], table[t.TOTALS + seat]
+    players, mine = flat[f.PLAYERS], flat[f.TOTALS + seat]
     best = worst = (seat + 1) % players
     for other in range(players):
         if other != seat:
-            out[0] += (table[t.TOTALS + other] - mine) / (players - 1) / 30
-            best = other if table[t.TOTALS + other] < table[t.TOTALS + best] else best
-            worst = other if table[t.TOTALS + other] > table[t.TOTALS + worst] else worst
-    out[1] = (table[t.TOTALS + best] - mine) / 20
+            out[0] += (flat[f.TOTALS + other] - mine) / (players - 1) / 30
+            best = other if flat[f.TOTALS + other] < flat[f.TOTALS + best] else best
+            worst = other if flat[f.TOTALS + other] > flat[f.TOTALS + worst] else worst
+    out[1] = (flat[f.TOTALS + best] - mine) / 20
     out[2] = starter == seat
-    out[3] = table[t.RESET_TO] / 50 - 1
-    out[2 + players] = 1
+    out[3] = flat[f.RESET_TO] / 50 - 1
+    out[2 + min(players, 5)] = 1
     at = 8
     for who in (seat, best, worst):
-        room = table[t.LIMIT] - table[t.TOTALS + who]
+        room = flat[f.LIMIT] - flat[f.TOTALS + who]
         out[at] = room / 50 - 1
-        out[at + 1 + table[t.RESET_EXACTLY]] = not table[t.RESET_USED + who]
+        out[at + 1 + flat[f.RESET_EXACTLY]] = not flat[f.RESET_USED + who]
         at = blend(out, at + 3, 1.4 * max(0, room) ** 0.5, 15)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from math import sqrt
 
 from cabo import Game, View
-from cabo_bots.ladder import LADDER, built_in
+from cabo_bots.builtin import BUILT_INS, built_in
 
 Act = Callable[[View], str]
 
@@ -33,7 +33,7 @@ def win_rate(
 
 def load(name: str, seed: int) -> Act:
     """A built-in, or a trusted script with `act`, in this process."""
-    act: Act = built_in(name, seed).act if name in LADDER else runpy.run_path(name)["act"]
+    act: Act = built_in(name, seed).act if name in BUILT_INS else runpy.run_path(name)["act"]
     return act
 
 

@@ -6,8 +6,8 @@ None of them is `hard`, which is held out so that the figures against it mean so
 from math import exp, sqrt
 from random import random
 
-from cabo_bots.ladder.expert import table as t
-from cabo_bots.ladder.expert.reading import Floats, mean, variance
+from cabo_bots.builtin.expert import flat as f
+from cabo_bots.builtin.expert.reading import Floats, mean, variance
 from training.compiled import compiled
 
 TRAITS = 12
@@ -38,15 +38,15 @@ def pick_style(style: Floats) -> None:
 
 
 @compiled
-def burden(table: t.Table, seat: int, style: Floats, future: bool) -> float:
+def burden(flat: f.Flat, seat: int, style: Floats, future: bool) -> float:
     """What a row costs its holder."""
     cost, held = 0.0, 0
-    for index in range(t.place(seat, 0), t.place(seat, table[t.SIZES + seat])):
-        card = table[index]
-        value = card & t.VALUE
+    for index in range(f.place(seat, 0), f.place(seat, flat[f.SIZES + seat])):
+        card = flat[index]
+        value = card & f.VALUE
         cost += mean(card) + future * style[SHRINKING]
-        if value == t.HIDDEN:
-            cost += future * style[KNOWING] * (not card & t.eyes(seat))
+        if value == f.HIDDEN:
+            cost += future * style[KNOWING] * (not card & f.eyes(seat))
         elif held >> value & 1:
             cost -= future * style[PAIRING] * (value + style[SHRINKING])
         held |= 1 << value
@@ -54,75 +54,75 @@ def burden(table: t.Table, seat: int, style: Floats, future: bool) -> float:
 
 
 @compiled
-def sums(table: t.Table, seat: int, reads: float) -> tuple[float, float, float]:
+def sums(flat: f.Flat, seat: int, reads: float) -> tuple[float, float, float]:
     """A row's sum, the variance of that, and its worst card or set."""
     total = spread = worst = 0.0
-    start, end = t.place(seat, 0), t.place(seat, table[t.SIZES + seat])
+    start, end = f.place(seat, 0), f.place(seat, flat[f.SIZES + seat])
     for index in range(start, end):
-        card, worth = table[index], mean(table[index])
-        if card & t.VALUE == t.HIDDEN:
+        card, worth = flat[index], mean(flat[index])
+        if card & f.VALUE == f.HIDDEN:
             worth = reads * worth + (1 - reads) * 5.5
         total += worth
         spread += variance(card)
         for other in range(start, index):
-            if card & t.VALUE != t.HIDDEN and table[other] & t.VALUE == card & t.VALUE:
+            if card & f.VALUE != f.HIDDEN and flat[other] & f.VALUE == card & f.VALUE:
                 worth += mean(card)
         worst = max(worst, worth)
     return total, spread, worst
 
 
 @compiled
-def wants_to_call(table: t.Table, seat: int, style: Floats, promise: float) -> bool:
-    mine, my_spread, _ = sums(table, seat, 1.0)
+def wants_to_call(flat: f.Flat, seat: int, style: Floats, promise: float) -> bool:
+    mine, my_spread, _ = sums(flat, seat, 1.0)
     lowest = 1.0
-    for other in range(table[t.PLAYERS]):
+    for other in range(flat[f.PLAYERS]):
         if other != seat:
-            total, spread, worst = sums(table, other, style[READS])
+            total, spread, worst = sums(flat, other, style[READS])
             margin = total - style[LAST_TURN] * worst / 7 - mine + 0.5
             lowest /= 1 + exp(-1.7 * margin / sqrt(spread + my_spread + 3))
-    needed = style[NERVE] + 0.02 * promise - 0.05 * (table[t.PLAYERS] - 2)
+    needed = style[NERVE] + 0.02 * promise - 0.05 * (flat[f.PLAYERS] - 2)
     return mine == 0 or (mine <= style[CALLS_AT] and lowest > needed)
 
 
 @compiled
 def spar(
-    table: t.Table,
+    flat: f.Flat,
     seat: int,
     style: Floats,
     unseen: Floats,
     moves: list[int],
     count: int,
-    after: t.Table,
+    after: f.Flat,
 ) -> int:
     """Choose among the first `count` moves. `after` is room to try them in."""
-    players, future = table[t.PLAYERS], table[t.CALLER] == t.NONE
+    players, future = flat[f.PLAYERS], flat[f.CALLER] == f.NONE
     follower = (seat + 1) % players
-    worst = sums(table, seat, 1.0)[2]
+    worst = sums(flat, seat, 1.0)[2]
     promise = 0.0
     for value in range(14):
         promise += unseen[value] * max(0.0, worst - value)
-    now, best, best_gain = burden(table, seat, style, future), moves[0], -1e9
+    now, best, best_gain = burden(flat, seat, style, future), moves[0], -1e9
     for index in range(count):
         move = moves[index]
-        verb, _, rest = t.unpack(move)
-        if verb == t.CABO:
-            if wants_to_call(table, seat, style, promise):
+        verb, _, rest = f.unpack(move)
+        if verb == f.CABO:
+            if wants_to_call(flat, seat, style, promise):
                 return move
             continue
         gain = promise + future * (style[PATIENCE] + 0.4 * style[KNOWING])
-        if verb != t.DRAW:
-            for field in range(t.place(players, 0)):
-                after[field] = table[field]
-            t.play_out(after, seat, move)
+        if verb != f.DRAW:
+            for field in range(f.place(players, 0)):
+                after[field] = flat[field]
+            f.play_out(after, seat, move)
             gain = now - burden(after, seat, style, future)
-            if after[t.PILE_SIZE] and follower != table[t.CALLER]:
-                top = after[t.PILE + after[t.PILE_SIZE] - 1]
+            if after[f.PILE_SIZE] and follower != flat[f.CALLER]:
+                top = after[f.PILE + after[f.PILE_SIZE] - 1]
                 wanted = sums(after, follower, style[READS])[2] - min(top, 13) - 2
                 gain -= style[FEEDING] * max(0.0, wanted) / (players - 1)
-            if verb == t.SPY:
+            if verb == f.SPY:
                 gain += style[SPYING]
-            elif verb == t.SWAP:
-                harm = mean(after[rest]) - mean(table[rest])
+            elif verb == f.SWAP:
+                harm = mean(after[rest]) - mean(flat[rest])
                 gain += style[HARMING] * harm / (players - 1)
         if random() < style[SLIPS]:
             gain += between(-4, 4)

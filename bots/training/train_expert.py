@@ -11,18 +11,20 @@ from math import log
 from pathlib import Path
 from random import random
 
+import numba  # noqa: F401  # Without it, the arena would quietly run as plain Python.
 import numpy as np
 import torch
 from torch import nn
 
 from cabo import DECK
-from cabo_bots.ladder.expert.features import width
-from cabo_bots.ladder.expert.network import POINTS
-from cabo_bots.ladder.expert.reading import ODDS
-from cabo_bots.ladder.expert.table import STORIES
+from cabo_bots.builtin.expert.features import width
+from cabo_bots.builtin.expert.flat import STORIES
+from cabo_bots.builtin.expert.network import POINTS
+from cabo_bots.builtin.expert.reading import ODDS
 from training import arena as games
-from training.arena import Arena, Array
+from training.arena import Arena
 from training.compiled import compiled
+from training.flat_game import Array
 
 GAMES = 1024
 MEMORY = 1 << 19

@@ -8,7 +8,7 @@ import argparse
 import random
 
 from cabo import Game
-from cabo_bots.ladder.hard import TUNED, Hard, Weights
+from cabo_bots.builtin.hard import TUNED, Hard, Weights
 
 NUDGES = Weights(
     knowing=0.8,

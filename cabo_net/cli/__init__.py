@@ -23,7 +23,8 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except OSError as error:
-        _fail(f"{error.strerror or error}{f': {error.filename}' * bool(error.filename)}.")
+        where = f": {error.filename}" if error.filename else ""
+        _fail(f"{error.strerror or error}{where}.")
     except ValueError as error:
         from cabo import CaboError
 

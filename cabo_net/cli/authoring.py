@@ -25,7 +25,7 @@ def new(file: Annotated[Path, Argument(help="The script to write.")]) -> None:
     if file.exists():
         raise CaboError(f"{file} exists already. Choose another name.")
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(files("cabo_bots").joinpath("starter.py").read_bytes())
+    file.write_bytes(files("cabo_bots.authoring").joinpath("starter.py").read_bytes())
     path = quote(str(file))
     say(f"Wrote {file}. Next:\n  cabo bot check {path}\n  cabo match {path} easy")
 
@@ -48,7 +48,7 @@ def check(
       cabo bot check mine.py
       cabo bot check mine.py --in-process
     """
-    from cabo_bots import check as checks
+    from cabo_bots.authoring import check as checks
     from cabo_bots.entry import find_bot
     from cabo_bots.player import Player
     from cabo_net.cli.terminal import say, tell, warn_if_unconfined
@@ -78,7 +78,7 @@ def list_() -> None:
     Example:
       cabo bot list
     """
-    from cabo_bots.ladder import LADDER
+    from cabo_bots.builtin import BUILT_INS
 
-    for name, description in LADDER.items():
+    for name, description in BUILT_INS.items():
         print(f"{name:8}{description}")

@@ -35,13 +35,13 @@ def serve(
 
     from cabo import CaboError
     from cabo.text import clean_name
-    from cabo_bots.confine import why_unconfined
+    from cabo_bots.sandbox.confine import why_unconfined
     from cabo_net.cli.terminal import say, tell
-    from cabo_net.follow.words import invitation_words
     from cabo_net.lan.discovery import Announcer, Notice
-    from cabo_net.lan.entries import Desk
     from cabo_net.lan.listener import Listener
-    from cabo_tournaments.inbox import Inbox
+    from cabo_net.lan.submitting import EntryDesk
+    from cabo_net.words.table import invitation_words
+    from cabo_tournaments.entries.inbox import Inbox
 
     limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
     if not unconfined and (reason := why_unconfined(limits)):
@@ -54,7 +54,7 @@ def serve(
     if deadline:
         inbox.set_deadline(closes)
     with (
-        closing(Desk(inbox, listener, code, limits, say)) as desk,
+        closing(EntryDesk(inbox, listener, code, limits, say)) as desk,
         closing(Announcer(listener.addresses)) as announcer,
         suppress(KeyboardInterrupt),
     ):
@@ -84,7 +84,7 @@ def submit(
     from cabo_bots.entry import MAX_NAME, find_bot
     from cabo_net.cli.finding import reach
     from cabo_net.cli.terminal import say, tell
-    from cabo_net.lan.entries import submit
+    from cabo_net.lan.submitting import submit
 
     entry = find_bot(file)
     if not (path := entry.path):
@@ -105,11 +105,11 @@ def entries(folder: o.Folder) -> None:
       cabo tournament entries entries
     """
     from cabo_net.cli.terminal import say
-    from cabo_tournaments.inbox import Inbox, when
+    from cabo_tournaments.entries.inbox import Inbox, when
 
     closes, claims = Inbox(folder).listing()
     for claim, is_in in claims:
-        notes = ", removed" * (not is_in) + ", the name is free" * (not claim.owner)
+        notes = ("" if is_in else ", removed") + ("" if claim.owner else ", the name is free")
         sent = f"sent {when(claim.sent)} from {claim.source}"
         say(f"{claim.name}: version {claim.versions}, {sent}{notes}")
     ending = f"The deadline is {when(closes)}." if closes else "There is no deadline."
@@ -125,7 +125,7 @@ def deadline(folder: o.Folder, when: Annotated[str, Argument(help=_WHEN)]) -> No
     Example:
       cabo tournament deadline entries 17:30
     """
-    from cabo_tournaments.inbox import Inbox
+    from cabo_tournaments.entries.inbox import Inbox
 
     Inbox(folder).set_deadline(_moment(when))
     entries(folder)
@@ -138,7 +138,7 @@ def remove(folder: o.Folder, name: EntryName) -> None:
     Example:
       cabo tournament remove entries mine
     """
-    from cabo_tournaments.inbox import Inbox
+    from cabo_tournaments.entries.inbox import Inbox
 
     Inbox(folder).remove(name)
     entries(folder)
@@ -151,7 +151,7 @@ def free(folder: o.Folder, name: EntryName) -> None:
     Example:
       cabo tournament free entries mine
     """
-    from cabo_tournaments.inbox import Inbox
+    from cabo_tournaments.entries.inbox import Inbox
 
     Inbox(folder).free(name)
     entries(folder)

@@ -9,8 +9,8 @@ from cabo_net.cli import options as o
 
 if TYPE_CHECKING:
     from cabo import Record
-    from cabo_net.table.host import Host
-    from cabo_net.table.save import Save
+    from cabo_net.host.host import Host
+    from cabo_net.saves.save import Save
 
 
 def menu(context: Context, lang: str | None, ascii_only: bool) -> None:
@@ -60,9 +60,9 @@ def play(
     from cabo.rules import MAX_PLAYERS, load_rules
     from cabo_bots.entry import find_bot
     from cabo_net.cli import terminal
-    from cabo_net.follow.sitting import Sitting
-    from cabo_net.table import opening
-    from cabo_net.table.setup import Setup
+    from cabo_net.host import opening
+    from cabo_net.saves.setup import Setup
+    from cabo_net.viewer.hosting import HostViewer
 
     preferences = terminal.greet(name[0] if name else None, lang, pace)
     limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
@@ -73,7 +73,8 @@ def play(
         host = opening.saved_table(save, None, limits)
     else:
         people = name or [preferences.name]
-        bots = [find_bot(each) for each in bot or [opening.FIRST_OPPONENT] * (len(people) == 1)]
+        opponents = bot or ([opening.FIRST_OPPONENT] if len(people) == 1 else [])
+        bots = [find_bot(each) for each in opponents]
         if len(people) + len(bots) > MAX_PLAYERS:
             raise BadParameter(f"a table has at most {MAX_PLAYERS} seats. Name fewer players.")
         terminal.warn_if_unconfined(bots, limits)
@@ -82,7 +83,7 @@ def play(
         )
         host = opening.local_table(setup, opening.seats_for(people, bots, limits), record, limits)
     tell_if_displaced(host)
-    terminal.attend(Sitting.hosting(host), preferences, plain, ascii_only)
+    terminal.attend(HostViewer(host), preferences, plain, ascii_only)
 
 
 def learn(lang: o.Lang = None, plain: o.Plain = False, ascii_only: o.Ascii = False) -> None:
@@ -93,11 +94,11 @@ def learn(lang: o.Lang = None, plain: o.Plain = False, ascii_only: o.Ascii = Fal
       cabo learn --lang fr
     """
     from cabo_net.cli import terminal
-    from cabo_net.follow.lesson import Lesson
+    from cabo_net.viewer.lesson import Lesson
 
     preferences = terminal.greet(None, lang)
     if plain or not terminal.has_screen():
-        terminal.attend(Lesson(preferences.name), preferences, True, ascii_only)
+        terminal.attend(Lesson(preferences.name, preferences.say), preferences, True, ascii_only)
     else:
         from cabo_net.screens.menu import perform
 
@@ -139,14 +140,14 @@ def replay(
             result["winners"] = winners_despite(played, record.forfeits)
         terminal.say_json(result)
         return
-    from cabo_net.follow.replay import player_names, transcript
-    from cabo_tournaments.folder import index_of
+    from cabo_net.viewer.replay import player_names, transcript
+    from cabo_tournaments.store.folder import index_of
 
     preferences, names = terminal.greet(None, lang), player_names(record)
     numbers = [str(number) for number in range(len(names))]
     eyes = None if seat is None else index_of(seat, numbers if seat in numbers else names)
     if plain or not terminal.has_screen():
-        terminal.say("\n".join(transcript(record, eyes, coach)))
+        terminal.say("\n".join(transcript(record, eyes, coach, preferences.say)))
     else:
         from cabo_net.screens.replay import ReplayScreen
 
@@ -164,7 +165,7 @@ def _read_record(file: Path, game: int | None) -> "Record":
         return Record.read(file)
     if game is None:
         raise BadParameter(f"{file} is a folder. Name a tournament's game with --game NUMBER.")
-    from cabo_tournaments.folder import Tournament
+    from cabo_tournaments.store.folder import Tournament
 
     with Tournament(file).store() as store:
         for found in store.games(number=min(game, 2**62)):
@@ -182,7 +183,7 @@ def find_save(typed: str, kind: str) -> "Save | None":
     """None if the named game is over."""
     from cabo import Record
     from cabo_net.cli import terminal
-    from cabo_net.table.save import Save
+    from cabo_net.saves.save import Save
 
     save = Save(Path(typed)) if typed else _newest_save(kind)
     if not save.can_resume and Record.read(save.path).replay().over:
@@ -198,7 +199,7 @@ def _newest_save(kind: str) -> "Save":
 
     from cabo import CaboError
     from cabo_net.cli import terminal
-    from cabo_net.table.save import unfinished
+    from cabo_net.saves.save import unfinished
 
     saves = unfinished(kind)
     if not (save := next(saves, None)):

@@ -1,5 +1,6 @@
 """The commands for games on a LAN."""
 
+from functools import partial
 from typing import Annotated
 
 from typer import BadParameter, Option
@@ -10,7 +11,7 @@ from cabo_net.cli.games import find_save, refuse_with_resume, tell_if_displaced
 
 def host(
     seats: Annotated[
-        int | None, Option(min=2, max=5, help="Default: 5, or 2 with --headless.")
+        int | None, Option(callback=o.seats, help="Default: a full table, or 2 with --headless.")
     ] = None,
     bot: o.Bots = None,
     rules: o.RulesName = None,
@@ -57,8 +58,8 @@ def host(
     from cabo.rules import MAX_PLAYERS, MIN_PLAYERS, load_rules
     from cabo_bots.entry import find_bot
     from cabo_net.cli import terminal
-    from cabo_net.table import opening
-    from cabo_net.table.setup import Setup
+    from cabo_net.host import opening
+    from cabo_net.saves.setup import Setup
 
     if code and is_open:
         raise BadParameter("choose either --code or --open.")
@@ -70,9 +71,10 @@ def host(
             refuse_with_resume(seats=seats, bot=bot, rules=rules, record=record)
         if not (save := find_save(resume or "", "copy" if take_over else "lan")):
             return
-        table = opening.saved_table(save, choice, limits)
+        with terminal.troubles_told_to(preferences):
+            table = opening.saved_table(save, choice, limits)
     else:
-        people, bots = [preferences.name] * (not headless), [find_bot(each) for each in bot or ()]
+        people, bots = [] if headless else [preferences.name], list(map(find_bot, bot or ()))
         size = seats or (min(max(len(bots), MIN_PLAYERS), MAX_PLAYERS) if headless else MAX_PLAYERS)
         if len(people) + len(bots) > size:
             raise BadParameter(f"that is more players than the {size} seats. Name fewer bots.")
@@ -80,16 +82,17 @@ def host(
         setup = Setup(rules=load_rules(rules or "standard"), size=size, assist=assist)
         setup.seats = opening.seats_for(people, bots, limits)
         setup.starts_when_full = headless or not terminal.has_keyboard()
-        table = opening.new_table(setup, record, choice, limits)
+        with terminal.troubles_told_to(preferences):
+            table = opening.new_table(setup, record, choice, limits)
     tell_if_displaced(table)
     if table.table.setup.people_here:
-        from cabo_net.follow.sitting import Sitting
+        from cabo_net.viewer.hosting import HostViewer
 
-        terminal.attend(Sitting.hosting(table), preferences, plain, ascii_only)
+        terminal.attend(HostViewer(table), preferences, plain, ascii_only)
     else:
         from cabo_net.cli.unattended import run_host
 
-        run_host(table)
+        run_host(table, preferences.say)
 
 
 def join(
@@ -119,27 +122,24 @@ def join(
     from cabo_net.cli import terminal
     from cabo_net.cli.finding import reach
     from cabo_net.messages import Role
-    from cabo_net.table.joining import Guest
 
     if bot and watch:
         raise BadParameter("choose either --bot or --watch.")
     preferences = terminal.greet(None if bot else name, lang)
-    if bot:
-        from cabo_net.cli.unattended import run_bot
-
-        run_bot(
-            bot, name, address, code, o.limits(move_seconds, load_seconds, memory_mb, unconfined)
-        )
-        return
     role: Role = "watcher" if watch else "person"
-    if not address and not plain and terminal.has_screen():
-        from cabo_net.screens.flows import join_table
+    with terminal.troubles_told_to(preferences):
+        if bot:
+            from cabo_net.cli.unattended import run_bot
 
-        terminal.show(lambda app: join_table(app, role, code), preferences, ascii_only)
-    else:
-        from cabo_net.follow.sitting import Sitting
+            limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
+            run_bot(bot, name, address, code, limits, preferences.say)
+        elif not address and not plain and terminal.has_screen():
+            from cabo_net.screens.flows import join_table
 
-        guest = reach(
-            "table", address, code, lambda at, code: Guest(at, code, preferences.name, role)
-        )
-        terminal.attend(Sitting.visiting(guest), preferences, plain, ascii_only)
+            terminal.show(lambda app: join_table(app, role, code), preferences, ascii_only)
+        else:
+            from cabo_net.viewer.visiting import GuestViewer
+
+            enter = partial(GuestViewer, name=preferences.name, role=role)
+            viewer = reach("table", address, code, enter, preferences.say)
+            terminal.attend(viewer, preferences, plain, ascii_only)

@@ -5,15 +5,25 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
+from cabo_net.words.catalogues import CODES, closest
+
 if TYPE_CHECKING:
-    from cabo_bots.limits import Limits
+    from cabo_bots.sandbox.limits import Limits
 
 
 def _language(typed: str | None) -> str | None:
-    code = typed and typed.strip()[:2].lower()
-    if code not in (None, "en", "fr", "vi"):
-        raise BadParameter("the languages are en, fr and vi.")
-    return code
+    if typed is not None and not closest(typed):
+        raise BadParameter(f"the languages are {', '.join(CODES[:-1])} and {CODES[-1]}.")
+    return typed and closest(typed)
+
+
+def seats(typed: int | None) -> int | None:
+    if typed is not None:
+        from cabo.rules import MAX_PLAYERS, MIN_PLAYERS
+
+        if not MIN_PLAYERS <= typed <= MAX_PLAYERS:
+            raise BadParameter(f"a table has {MIN_PLAYERS} to {MAX_PLAYERS} seats.")
+    return typed
 
 
 def _code(typed: str | None) -> str | None:
@@ -29,7 +39,8 @@ def seconds(typed: float | None) -> float | None:
 
 
 Lang = Annotated[
-    str | None, Option(metavar="en|fr|vi", callback=_language, help="The language. Remembered.")
+    str | None,
+    Option(metavar="|".join(CODES), callback=_language, help="The language. Remembered."),
 ]
 Name = Annotated[str | None, Option(help="Your name. Remembered.")]
 Plain = Annotated[bool, Option("--plain", help="Play in lines of text, for screen readers.")]
@@ -84,6 +95,6 @@ def limits(
     move: float | None, load: float | None, memory: int | None, unconfined: bool
 ) -> "Limits":
     from cabo import files
-    from cabo_bots.limits import Limits
+    from cabo_bots.sandbox.limits import Limits
 
     return files.convert(limit_flags(move, load, memory, unconfined), Limits, "The limits")

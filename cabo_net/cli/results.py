@@ -27,9 +27,9 @@ def standings(folder: o.Folder, json: o.Json = False, csv: o.Csv = False) -> Non
       cabo tournament standings results --csv > standings.csv
     """
     from cabo_net.cli import scoreboard, terminal
-    from cabo_tournaments.export import write_standings
-    from cabo_tournaments.folder import Tournament
-    from cabo_tournaments.standings import summarise
+    from cabo_tournaments.rating.export import write_standings
+    from cabo_tournaments.rating.standings import summarise
+    from cabo_tournaments.store.folder import Tournament
 
     tournament = Tournament(folder)
     with tournament.store() as store:
@@ -54,8 +54,8 @@ def report(
       cabo tournament report results
     """
     from cabo_net.cli.terminal import say
-    from cabo_tournaments.folder import Tournament
-    from cabo_tournaments.report import render_report
+    from cabo_net.web.report import render_report
+    from cabo_tournaments.store.folder import Tournament
 
     page, path = render_report(Tournament(folder)), out or folder / "report.html"
     path.write_text(page, encoding="utf-8", errors="replace")
@@ -77,8 +77,8 @@ def games(
       cabo replay results --game 17
     """
     from cabo_net.cli.terminal import write_utf8
-    from cabo_tournaments import export
-    from cabo_tournaments.folder import Tournament
+    from cabo_tournaments.rating import export
+    from cabo_tournaments.store.folder import Tournament
 
     if result in (Result.WIN, Result.LOSS) and not bot:
         raise BadParameter("whose? Add --bot.", param_hint="--result")
@@ -103,7 +103,7 @@ def log(folder: o.Folder, bot: Annotated[str, Argument(help="Its name in the sta
     from collections import Counter
 
     from cabo_net.cli.terminal import say, tell
-    from cabo_tournaments.folder import Tournament
+    from cabo_tournaments.store.folder import Tournament
 
     tournament = Tournament(folder)
     if reason := tournament.plan.left_out.get(bot):
@@ -141,9 +141,9 @@ def verify(
       cabo tournament verify results
     """
     from cabo_net.cli.terminal import say
-    from cabo_tournaments.folder import Tournament
-    from cabo_tournaments.standings import caveats
-    from cabo_tournaments.verify import verify
+    from cabo_net.words.standings import caveats
+    from cabo_tournaments.rating.verify import verify
+    from cabo_tournaments.store.folder import Tournament
 
     summary = verify(Tournament(folder), announced)
     say(f"Verified: {summary.games:,} games follow from the secret and give these standings.")

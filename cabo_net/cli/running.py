@@ -9,8 +9,8 @@ from typer import Argument, BadParameter, Option
 from cabo_net.cli import options as o
 
 if TYPE_CHECKING:
-    from cabo_tournaments.folder import Tournament
-    from cabo_tournaments.workers import Workers
+    from cabo_tournaments.play.workers import Workers
+    from cabo_tournaments.store.folder import Tournament
 
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster.")]
 Tls = Annotated[
@@ -29,7 +29,9 @@ def run(
     deals: Annotated[
         int | None, Option(min=1, help="Deals for each seating of each table. Default: 100.")
     ] = None,
-    seats: Annotated[int | None, Option(min=2, max=5, help="At each table. Default: 2.")] = None,
+    seats: Annotated[
+        int | None, Option(callback=o.seats, help="At each table. Default: 2.")
+    ] = None,
     rules: o.RulesName = None,
     gauntlet: Annotated[
         str | None, Option(metavar="BOT", help="Play only the tables that this bot sits at.")
@@ -62,10 +64,10 @@ def run(
     from cabo.rules import load_rules
     from cabo_bots.entry import find_bots
     from cabo_net.cli.terminal import tell, warn_if_unconfined
-    from cabo_tournaments import admission
-    from cabo_tournaments.folder import locked
-    from cabo_tournaments.secret import Secret
-    from cabo_tournaments.settings import choose
+    from cabo_tournaments.entries import admission
+    from cabo_tournaments.plan.secret import Secret
+    from cabo_tournaments.plan.settings import choose
+    from cabo_tournaments.store.folder import locked
 
     flags = {"bots": bots or None, "deals": deals, "seats": seats, "seed": seed, "batch": batch}
     listed, chosen = choose(
@@ -103,7 +105,7 @@ def resume(
     from cabo import CaboError
     from cabo_bots.player import require_loading
     from cabo_net.cli.terminal import warn_if_unconfined
-    from cabo_tournaments.folder import STANDINGS, Tournament, locked
+    from cabo_tournaments.store.folder import STANDINGS, Tournament, locked
 
     tournament = Tournament(folder)
     warn_if_unconfined(tournament.entries, tournament.plan.settings.limits)
@@ -142,8 +144,8 @@ def match(
     from cabo_bots.entry import find_bot, named_apart
     from cabo_bots.player import require_loading
     from cabo_net.cli import scoreboard, terminal
-    from cabo_tournaments.match import play_match
-    from cabo_tournaments.settings import Settings
+    from cabo_tournaments.plan.settings import Settings
+    from cabo_tournaments.play.match import play_match
 
     limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
     settings = Settings(deals, rules=load_rules(rules or "standard"), seed=seed, limits=limits)
@@ -162,13 +164,14 @@ def _workers(
     count: int | None, scheduler: str | None, tls: Path | None
 ) -> AbstractContextManager["Workers"]:
     from cabo_net.cli.terminal import tell
-    from cabo_tournaments.workers import local_workers
+    from cabo_net.words.standings import slow_words
+    from cabo_tournaments.play.workers import local_workers
 
     if not scheduler:
-        return local_workers(count, tell)
-    from cabo_tournaments.cluster import cluster_workers
+        return local_workers(count, lambda pace: tell(slow_words(pace)))
+    from cabo_tournaments.play.cluster import cluster_workers
 
-    return cluster_workers(scheduler, tls, tell)
+    return cluster_workers(scheduler, tls, tell, lambda pace: tell(slow_words(pace)))
 
 
 def _play(tournament: "Tournament", pool: "Workers", json: bool) -> None:
@@ -177,7 +180,7 @@ def _play(tournament: "Tournament", pool: "Workers", json: bool) -> None:
     from cabo import CaboError
     from cabo_net.cli import scoreboard
     from cabo_net.cli.terminal import say_json, tell
-    from cabo_tournaments.run import play_rest
+    from cabo_tournaments.play.run import play_rest
 
     plan, folder = tournament.plan, quote(str(tournament.folder))
     tell(f"{len(plan.entrants)} bots, {plan.schedule.games:,} games, kept in {folder}.")

@@ -10,16 +10,18 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len, set_cell_size
 
 from cabo_net.cli.terminal import say, tell
-from cabo_tournaments.standings import Standings, Tally, caveats, level_ranks
+from cabo_net.words.standings import caveats, level_ranks, slow_words
+from cabo_tournaments.rating.standings import Standings, Tally
+from cabo_tournaments.store.results import Pace
 
 if TYPE_CHECKING:
-    from cabo_tournaments.evidence import Evidence
-    from cabo_tournaments.match import MatchResult
+    from cabo_tournaments.play.match import MatchResult
+    from cabo_tournaments.rating.evidence import Evidence
 
 LIVE_ROWS, WIDEST_CROSSTABLE, BAR_WIDTH, SHORTEST_NAME = 12, 13, 24, 10
 
 
-def print_standings(summary: Standings, folder: str, remarks: Iterable[str] = ()) -> None:
+def print_standings(summary: Standings, folder: str, slow_bots: Iterable[Pace] = ()) -> None:
     rows = summary.standings
     header = ["#", "Bot", "Rating", "95% range", "Games", "Won", "Forfeits", "Level with"]
     cells = [
@@ -33,13 +35,13 @@ def print_standings(summary: Standings, folder: str, remarks: Iterable[str] = ()
     if any(row.level_with for row in rows):
         say("Level with: the ranks that these games cannot tell apart from this bot.")
     top = rows[:WIDEST_CROSSTABLE]
-    among = f", among the top {len(top)}" * (len(top) < len(rows))
+    among = f", among the top {len(top)}" if len(top) < len(rows) else ""
     say(f"\nHow often, in percent, the row's bot beat the column's{among}:")
     shares = [
         [row.rank, row.bot, *(_percent(row.against.get(other.bot)) for other in top)] for row in top
     ]
     say(_columns([["#", "Bot", *(row.rank for row in top)], *shares]))
-    notes = [*caveats(summary), *remarks]
+    notes = [*caveats(summary), *map(slow_words, slow_bots)]
     for row in rows:
         if row.forfeits:
             reasons = ", ".join(f"{count} {kind}" for kind, count in row.forfeit_reasons.items())
@@ -69,8 +71,9 @@ def match_words(result: "MatchResult") -> str:
         f"{bot} forfeited {result.forfeits[bot]} games, first for {fault}."
         for bot, fault in result.first_faults.items()
     ]
-    advice = ["See a fault in full, with what the bot printed: cabo bot check BOT"] * bool(faults)
-    return "\n".join([*faults, *advice, verdict, share])
+    if faults:
+        faults.append("See a fault in full, with what the bot printed: cabo bot check BOT")
+    return "\n".join([*faults, verdict, share])
 
 
 @contextmanager

@@ -2,21 +2,23 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import msgspec
 
+from cabo import CaboError
 from cabo.text import clean_name, plain_lines
-from cabo_bots.confine import why_unconfined
 from cabo_bots.entry import Entry
-from cabo_bots.limits import Limits
-from cabo_net.home import Preferences
-from cabo_net.i18n import use_language
+from cabo_bots.sandbox.confine import why_unconfined
+from cabo_bots.sandbox.limits import Limits
+from cabo_net.phrase import Trouble, error_words
+from cabo_net.viewer.preferences import Preferences
 
 if TYPE_CHECKING:
-    from cabo_net.follow.sitting import Sitting
     from cabo_net.screens.app import Flow
+    from cabo_net.viewer.viewer import Viewer
 
 
 def say(result: object) -> None:
@@ -51,7 +53,7 @@ def has_screen() -> bool:
 
 
 def greet(name: str | None, language: str | None, pace: float | None = None) -> Preferences:
-    """Remember what the player has just told us, and speak their language."""
+    """Remember what the player has just told us."""
     preferences = Preferences.load()
     if name or language or pace is not None:
         preferences.name = clean_name(name or preferences.name)
@@ -59,8 +61,16 @@ def greet(name: str | None, language: str | None, pace: float | None = None) -> 
         preferences.language = language or preferences.language
         preferences.pace = preferences.pace if pace is None else pace
         preferences.save()
-    use_language(preferences.spoken)
     return preferences
+
+
+@contextmanager
+def troubles_told_to(preferences: Preferences) -> Iterator[None]:
+    """In their language, as it is when the trouble comes."""
+    try:
+        yield
+    except Trouble as trouble:
+        raise CaboError(preferences.say(trouble.phrase)) from None
 
 
 def show(flow: "Flow", preferences: Preferences, ascii_only: bool) -> None:
@@ -71,29 +81,29 @@ def show(flow: "Flow", preferences: Preferences, ascii_only: bool) -> None:
     try:
         error = app.run()
     finally:
-        _get_up(app.sitting)
+        _get_up(app.viewer, preferences)
     if error:
-        raise error
+        raise CaboError(preferences.say(error_words(error)))
     if app.return_code:
         sys.exit(app.return_code)
 
 
-def attend(sitting: "Sitting", preferences: Preferences, plain: bool, ascii_only: bool) -> None:
+def attend(viewer: "Viewer", preferences: Preferences, plain: bool, ascii_only: bool) -> None:
     if plain or not has_screen():
-        from cabo_net.follow.plain import PlainTable
+        from cabo_net.plain.table import PlainTable
 
         try:
-            PlainTable(sitting).play()
+            PlainTable(viewer, preferences.say).play()
         finally:
-            _get_up(sitting)
+            _get_up(viewer, preferences)
     else:
         from cabo_net.screens.flows import sit
 
-        show(lambda app: sit(app, sitting), preferences, ascii_only)
+        show(lambda app: sit(app, viewer), preferences, ascii_only)
 
 
-def _get_up(sitting: "Sitting | None") -> None:
-    if sitting:
-        sitting.close()
-        if farewell := sitting.farewell():
-            tell(farewell)
+def _get_up(viewer: "Viewer | None", preferences: Preferences) -> None:
+    if viewer:
+        viewer.close()
+        if farewell := viewer.farewell():
+            tell(preferences.say(farewell))

@@ -1,39 +1,43 @@
 """A host without a player, and a seat without a person."""
 
 import os
+from functools import partial
 from shlex import quote
 from time import monotonic
 
 from cabo import CaboError, View
 from cabo.text import clean_name
+from cabo_bots.child.fault import Fault
 from cabo_bots.entry import find_bot
-from cabo_bots.limits import Fault, Limits
 from cabo_bots.player import Player
+from cabo_bots.sandbox.limits import Limits
 from cabo_net.cli.finding import reach
 from cabo_net.cli.terminal import say, tell, warn_if_unconfined
-from cabo_net.follow.words import invitation_words, presence_change, winner_words
-from cabo_net.i18n import _
+from cabo_net.client.bot_seat import BotSeat
+from cabo_net.client.client import Contact, Mismatch, News, Twin
+from cabo_net.client.guest import Guest
+from cabo_net.host.host import Host
 from cabo_net.lan.refusals import refusal
 from cabo_net.messages import Refused, SeatInfo
-from cabo_net.table.bot_seat import BotSeat
-from cabo_net.table.client import Contact, Mismatch, News, Twin
-from cabo_net.table.host import Host
-from cabo_net.table.joining import Guest
+from cabo_net.phrase import _
+from cabo_net.words.game import winner_words
+from cabo_net.words.language import Language
+from cabo_net.words.table import invitation_words, presence_change, warning_words
 
 LINGER_SECONDS = 10
 """After the last move, for clients that have not heard of it yet."""
 
 
-def run_host(host: Host) -> None:
+def run_host(host: Host, language: Language) -> None:
     table, seats, twin = host.table, tuple[SeatInfo, ...](), ""
-    assert host.network
-    say(invitation_words(host.network.addresses, host.network.code))
+    assert host.invitation
+    say(language(invitation_words(*host.invitation)))
     ended: float | None = None
     try:
         while not ended or not (table.all_have_heard or monotonic() - ended > LINGER_SECONDS):
             host.step()
             if table.seats != seats:
-                _tell_changes(seats, table.seats)
+                _tell_changes(seats, table.seats, language)
                 seats = table.seats
             while not host.faults.empty():
                 _tell_fault(host.faults.get())
@@ -43,17 +47,22 @@ def run_host(host: Host) -> None:
                     way_on = f"go on with: cabo host --resume {quote(str(host.save.path))}"
                 raise CaboError(f"{host.save.failure(table.save_error)} Make room, then {way_on}")
             if table.twin != twin and (twin := table.twin):
-                tell(Twin(twin))
+                tell(language(warning_words(Twin(twin))))
             if not ended and table.play and table.play.game.over:
                 ended = monotonic()
     finally:
         host.close()
     assert table.play
-    _say_result(table.play.view(None), table.setup.names)
+    _say_result(table.play.view(None), table.setup.names, language)
 
 
 def run_bot(
-    typed: str, name: str | None, address: str | None, code: str | None, limits: Limits
+    typed: str,
+    name: str | None,
+    address: str | None,
+    code: str | None,
+    limits: Limits,
+    language: Language,
 ) -> None:
     entry = find_bot(typed)
     warn_if_unconfined([entry], limits)
@@ -64,32 +73,37 @@ def run_bot(
             address,
             code,
             lambda at, code: Guest(at, code, clean_name(name or entry.name), "bot"),
+            language,
         )
         try:
-            last = BotSeat(guest.connection, player, _tell_fault).play_game(_tell_news)
+            last = BotSeat(guest.connection, player, _tell_fault).play_game(
+                partial(_tell_news, language)
+            )
         finally:
             guest.close()
             if output := str(player.log).strip():
                 tell(output)
     if not last or not last.view:
         raise refusal(guest.connection.refused or Refused("closed"))
-    _say_result(last.view, [seat.name for seat in last.seats])
+    _say_result(last.view, [seat.name for seat in last.seats], language)
 
 
-def _tell_changes(before: tuple[SeatInfo, ...], after: tuple[SeatInfo, ...]) -> None:
+def _tell_changes(
+    before: tuple[SeatInfo, ...], after: tuple[SeatInfo, ...], language: Language
+) -> None:
     if len(before) != len(after):
-        tell(f"{_('At the table:')} {', '.join(seat.name for seat in after)}")
+        tell(f"{language(_('At the table:'))} {', '.join(seat.name for seat in after)}")
     else:
         for line in filter(None, map(presence_change, before, after)):
-            tell(line)
+            tell(language(line))
 
 
-def _tell_news(news: News) -> None:
+def _tell_news(language: Language, news: News) -> None:
     if isinstance(news, Contact):
         lost = _("The host does not answer. Waiting for it to come back.")
-        tell(_("The host is back.") if news.restored else lost)
+        tell(language(_("The host is back.") if news.restored else lost))
     elif isinstance(news, Mismatch | Twin):
-        tell(news)
+        tell(language(warning_words(news)))
 
 
 def _tell_fault(failed: tuple[str, Fault]) -> None:
@@ -97,6 +111,6 @@ def _tell_fault(failed: tuple[str, Fault]) -> None:
     tell(f"{name} {fault.what}.\n{fault.trace}".strip())
 
 
-def _say_result(view: View, names: list[str]) -> None:
+def _say_result(view: View, names: list[str], language: Language) -> None:
     say(", ".join(f"{name} {total}" for name, total in zip(names, view.totals)))
-    say(winner_words(view.winners, names))
+    say(language(winner_words(view.winners, names)))

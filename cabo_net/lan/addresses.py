@@ -4,8 +4,7 @@ import ipaddress
 import re
 from typing import NamedTuple
 
-from cabo import CaboError
-from cabo_net.i18n import _
+from cabo_net.phrase import Trouble, _
 
 DEFAULT_PORT = 7420
 LAST_PORT = 65534  # A table takes the next port too.
@@ -28,7 +27,7 @@ def parse_address(typed: str) -> Address:
     found = re.fullmatch(r"(?:\[([\w:.%-]+)\]|([\w.-]+))(?::(\d{1,5}))?", text)
     if not found or not 0 < int(found[3] or DEFAULT_PORT) <= LAST_PORT:
         problem = _("{text} is not an address. Type it as the host shows it: {example}")
-        raise CaboError(problem.format(text=repr(typed.strip()), example="192.168.1.20:7420"))
+        raise Trouble(problem.format(text=repr(typed.strip()), example="192.168.1.20:7420"))
     return Address(found[1] or found[2], int(found[3] or DEFAULT_PORT))
 
 

@@ -7,7 +7,6 @@ from threading import Thread
 from typing import TypeVar
 
 from cabo import CaboError
-from cabo_net.i18n import _
 from cabo_net.lan.addresses import Address
 from cabo_net.lan.line import Keys, Line
 from cabo_net.lan.pairing import Pairing, plain_code
@@ -25,6 +24,7 @@ from cabo_net.messages import (
     Welcome,
     encode,
 )
+from cabo_net.phrase import Trouble, _
 
 CONNECT_SECONDS, ANSWER_SECONDS = 3.0, 3.0
 
@@ -33,7 +33,9 @@ M = TypeVar("M", bound=Message)
 _read = Reader[Message](Welcome | Offer | Proof | Refused)
 
 
-class CodeNeeded(CaboError):
+class CodeNeeded(Trouble):
+    """The player has given no code, and must be asked."""
+
     def __init__(self) -> None:
         super().__init__(_("The host needs the code that its screen shows. Give it with --code."))
 
@@ -55,25 +57,25 @@ def dial(address: Address, purpose: Purpose, name: str, code: str | None) -> tup
         welcome = ask(Knock(PROTOCOL), Welcome)
         _check_welcome(welcome, purpose, address)
         ticket = Ticket(welcome.table, name, wait=purpose == "entries")
-        stub = ticket.stub
+        stored = ticket.stored
         try:
             if welcome.open and code:  # Anybody could pose as an open table.
-                raise CaboError(_("This host takes no code. If you expect that, leave it out."))
-            known = stub.host_key == welcome.key
-            code = plain_code(code or (stub.code if known else ""))
+                raise Trouble(_("This host takes no code. If you expect that, leave it out."))
+            known = stored.host_key == welcome.key
+            code = plain_code(code or (stored.code if known else ""))
             if not code and not welcome.open:
                 raise CodeNeeded
-            if not known or code != stub.code or purpose == "entries":
+            if not known or code != stored.code or purpose == "entries":
                 pairing = Pairing(False, code, ticket.key, welcome.key)
                 pairing.receive(ask(Offer(ticket.key, pairing.offer), Offer).spake)
                 if not pairing.accepts(ask(Proof(pairing.proof), Proof).proof):
                     raise refusal(Refused("code"))
-                stub.host_key, stub.code = welcome.key, code
+                stored.host_key, stored.code = welcome.key, code
                 ticket.save()
         except BaseException:
             ticket.release()
             raise
-    keys = Keys(stub.secret_key, ticket.key, stub.host_key)
+    keys = Keys(stored.secret_key, ticket.key, stored.host_key)
     return Line(Address(reached.host, reached.port + 1), keys), ticket
 
 
@@ -91,12 +93,12 @@ def _ask(door: Line, message: Message) -> Message | None:
     return _read(data) if data else None
 
 
-def nobody_at(address: Address) -> CaboError:
+def nobody_at(address: Address) -> Trouble:
     problem = _(
         "No Cabo host answers at {address}. Is one running there, and does its firewall allow "
         "TCP ports {first} and {second}?"
     )
-    return CaboError(problem.format(address=address, first=address.port, second=address.port + 1))
+    return Trouble(problem.format(address=address, first=address.port, second=address.port + 1))
 
 
 def _check_welcome(welcome: Welcome, purpose: Purpose, address: Address) -> None:
@@ -107,7 +109,7 @@ def _check_welcome(welcome: Welcome, purpose: Purpose, address: Address) -> None
             "table": _("{address} is a table, not a tournament. Use: cabo join"),
             "entries": _("{address} collects bots for a tournament. Use: cabo submit"),
         }
-        raise CaboError(problems[welcome.purpose].format(address=address))
+        raise Trouble(problems[welcome.purpose].format(address=address))
 
 
 def _reach(address: Address) -> Address:
@@ -126,7 +128,7 @@ def _reach(address: Address) -> Address:
         return Address(outcome.result(CONNECT_SECONDS), address.port)
     except (socket.gaierror, UnicodeError):
         problem = _("No machine is called {name}. Try the address that the host shows.")
-        raise CaboError(problem.format(name=address.host)) from None
+        raise Trouble(problem.format(name=address.host)) from None
     except OSError:
         raise nobody_at(address) from None
 

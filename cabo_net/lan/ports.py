@@ -4,9 +4,8 @@ import errno
 import socket
 from itertools import repeat
 
-from cabo import CaboError
-from cabo_net.i18n import _
 from cabo_net.lan.addresses import DEFAULT_PORT, LAST_PORT
+from cabo_net.phrase import Trouble, _
 
 TRIES = 50
 
@@ -24,11 +23,11 @@ def open_ports(bind: str | None, port: int | None) -> tuple[socket.socket, socke
             if getattr(error, "errno", None) != errno.EADDRINUSE:
                 problem = _("Cannot listen on {address}: {reason}. Check --bind and --port.")
                 where = f"{bind or '*'}:{first}"
-                raise CaboError(problem.format(address=where, reason=error)) from None
+                raise Trouble(problem.format(address=where, reason=error)) from None
         for each in opened:
             each.close()
     problem = _("Port {port} or the next is in use. Stop what uses it, or choose another --port.")
-    raise CaboError(problem.format(port=port or DEFAULT_PORT))
+    raise Trouble(problem.format(port=port or DEFAULT_PORT))
 
 
 def _listen(bind: str | None, port: int) -> socket.socket:

@@ -1,16 +1,15 @@
 """Why a host said no, in words."""
 
-from cabo import CaboError
 from cabo.text import plain
-from cabo_net.i18n import _
 from cabo_net.messages import PROTOCOL, Refused
+from cabo_net.phrase import Trouble, _
 
 
-class WrongCode(CaboError):
-    pass
+class WrongCode(Trouble):
+    """The player may try another."""
 
 
-def refusal(refused: Refused) -> CaboError:
+def refusal(refused: Refused) -> Trouble:
     reasons = {
         "code": _("Wrong code. Check it on the host's screen, and try again."),
         "guesses": _("Too many wrong codes were tried. Wait a minute, and try again."),
@@ -42,6 +41,6 @@ def refusal(refused: Refused) -> CaboError:
     }
     if refused.reason.startswith("rule "):
         words = _("This table plays by a rule that this Cabo does not know: {rule}. Upgrade Cabo.")
-        return CaboError(words.format(rule=plain(refused.reason.removeprefix("rule "))))
-    kind = WrongCode if refused.reason == "code" else CaboError
+        return Trouble(words.format(rule=plain(refused.reason.removeprefix("rule "))))
+    kind = WrongCode if refused.reason == "code" else Trouble
     return kind(reasons.get(refused.reason, reasons["closed"]))

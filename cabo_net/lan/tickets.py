@@ -16,7 +16,7 @@ from cabo_net.messages import Key
 FORMAT = 1
 
 
-class Stub(msgspec.Struct):
+class StoredTicket(msgspec.Struct):
     format: int
     secret_key: Key
     host_key: bytes = b""
@@ -27,7 +27,7 @@ class Stub(msgspec.Struct):
 class Ticket:
     """The first ticket for this table and name that no running program holds."""
 
-    stub: Stub
+    stored: StoredTicket
     key: bytes
 
     def __init__(self, table: str, name: str, wait: bool = False) -> None:
@@ -49,7 +49,7 @@ class Ticket:
             self.release()
 
     def save(self) -> None:
-        files.write_private(self._path, msgspec.json.encode(self.stub), durable=True)
+        files.write_private(self._path, msgspec.json.encode(self.stored), durable=True)
 
     def tear_up(self) -> None:
         self._path.unlink(missing_ok=True)
@@ -60,7 +60,7 @@ class Ticket:
     def _read_or_make(self) -> None:
         if self._path.exists():
             try:
-                self.stub = files.read_json(self._path, FORMAT, Stub)
+                self.stored = files.read_json(self._path, FORMAT, StoredTicket)
             except CaboError as error:
                 if isinstance(error, files.TooNew):
                     raise
@@ -68,9 +68,9 @@ class Ticket:
                 self._path.replace(self._path.with_suffix(".damaged"))
                 home.warn(f"The key in {self._path} was damaged, so a new one takes its place.")
         if not self._path.exists():
-            self.stub = Stub(FORMAT, new_secret_key())
+            self.stored = StoredTicket(FORMAT, new_secret_key())
             self.save()
-        self.key = public_key(self.stub.secret_key)
+        self.key = public_key(self.stored.secret_key)
 
 
 def reserve(key: bytes) -> FileLock:

@@ -14,32 +14,39 @@ from textual.theme import Theme
 
 from cabo import CaboError
 from cabo_net import home
-from cabo_net.follow.sitting import Sitting
-from cabo_net.home import Preferences
 from cabo_net.screens.ascii import AsciiFilter
 from cabo_net.screens.cards import CURSOR, FELT, GOLD, INK
-from cabo_net.screens.seated import Seated
+from cabo_net.viewer.preferences import Preferences
+from cabo_net.viewer.viewer import Viewer
+from cabo_net.words.language import Language
 
 Flow = Callable[["CaboApp"], Awaitable[object]]
+Bindings = list[BindingType]
 
 
 class CaboApp(App[CaboError | None]):
+    """One person's terminal: their preferences, their language and their screens."""
+
     CSS_PATH = "cabo.tcss"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "interrupt", priority=True)]
+    BINDINGS: ClassVar[Bindings] = [Binding("ctrl+c,ctrl+q", "interrupt", priority=True)]
 
     def __init__(self, flow: Flow, preferences: Preferences, ascii_only: bool = False) -> None:
         self._extra_filters = [AsciiFilter()] if ascii_only else []
         super().__init__()
         self.preferences, self._flow = preferences, flow
-        self.sitting: Sitting | None = None
+        self.viewer: Viewer | None = None
         """The latest, for the caller to close if the application ends in the middle of it."""
         self._warned = 0
         self.register_theme(
             Theme("cabo", primary=CURSOR, accent=GOLD, foreground=INK, background=FELT)
         )
         self.theme = "cabo"
+
+    @property
+    def say(self) -> Language:
+        return self.preferences.say
 
     def new_warnings(self) -> list[str]:
         """Standard error is out of sight while the application runs."""
@@ -56,11 +63,9 @@ class CaboApp(App[CaboError | None]):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, leave)
         self.run_worker(self._follow_flow())
 
-    def action_interrupt(self) -> None:
-        """At a table it asks first, so a second Ctrl-C leaves at once."""
-        if isinstance(self.screen, Seated):
-            self.screen.run_worker(self.screen.leave())
-        else:
+    async def action_interrupt(self) -> None:
+        """A screen may have its own, which asks first. A second Ctrl-C then leaves at once."""
+        if not await self.run_action("screen.interrupt"):
             self.exit()
 
     async def _follow_flow(self) -> None:

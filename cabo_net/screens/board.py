@@ -10,16 +10,19 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.widget import Widget
 
-from cabo_net.follow.choice import Button
-from cabo_net.i18n import _
+from cabo_net.phrase import Words, _
+from cabo_net.screens.app import CaboApp
 from cabo_net.screens.cards import CURSOR, FAINT, GOLD, INK
 from cabo_net.screens.layout import Layout, Picture, Target, lay_out
+from cabo_net.viewer.choice import Button
 
 LOG_LINES = 2
 
 
 class Board(Widget):
     """Scrolls only when rows are so long that they wrap."""
+
+    app: CaboApp
 
     class Clicked(Message):
         def __init__(self, target: Target) -> None:
@@ -48,7 +51,7 @@ class Board(Widget):
         below = self._top + self._height < len(self.drawn.lines)
         for index, is_more, sign in ((0, self._top > 0, "↑"), (-1, below, "↓")):
             if is_more and lines:
-                more = f"{sign} {_('more')} "
+                more = f"{sign} {self.app.say(_('more'))} "
                 lines[index] = Text(more, f"bold reverse {GOLD}") + lines[index][len(more) :]
         return Text("\n").join(lines)
 
@@ -87,11 +90,11 @@ class Felt(Vertical):
         yield self.log_lines
 
     def show(
-        self, picture: Picture, old: Sequence[str], new: Sequence[str], guide: str = ""
+        self, picture: Picture, old: Sequence[Words], new: Sequence[Words], guide: Words = ""
     ) -> None:
-        self._picture = picture
-        lines = [*(Text(x, FAINT) for x in old), *(Text(x, f"bold {INK}") for x in new)]
-        self.log_lines.lines = [*lines, Text(guide, f"bold {GOLD}")] if guide else lines
+        self._picture, say = picture, picture.say
+        lines = [*(Text(say(x), FAINT) for x in old), *(Text(say(x), f"bold {INK}") for x in new)]
+        self.log_lines.lines = [*lines, Text(say(guide), f"bold {GOLD}")] if guide else lines
         self.log_lines.refresh()
         self.on_resize()
 
@@ -103,6 +106,8 @@ class Felt(Vertical):
 
 class Bar(Widget):
     """A line of things to click. As the footer, it shows their keys."""
+
+    app: CaboApp
 
     class Pressed(Message):
         def __init__(self, action: str) -> None:
@@ -121,7 +126,8 @@ class Bar(Widget):
 
     def render(self) -> Text:
         line, self.spans = Text(), {}
-        for action, label, key in self._buttons:
+        for button in self._buttons:
+            action, label, key = button.action, self.app.say(button.label), self.app.say(button.key)
             if self.id == "footer":
                 item = Text.assemble((key, f"bold {GOLD}"), f" {label}")
             elif action == self._cursor:

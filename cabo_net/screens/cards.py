@@ -5,8 +5,9 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
-from cabo_net.follow.scene import Face, Mark
-from cabo_net.follow.words import power_name
+from cabo_net.viewer.scene import Face, Mark
+from cabo_net.words.game import power_name
+from cabo_net.words.language import Language
 
 FELT, INK, FAINT, GOLD, CURSOR = "#10402f", "#f2efe4", "#93b8a6", "#ffd166", "#7fe7ff"
 PAPER, BACK, BACK_PATTERN = "#f7f3e6", "#7d2433", "#b04a5b"
@@ -19,7 +20,9 @@ class Size(NamedTuple):
     height: int
 
 
-class Look(NamedTuple):
+class CardLook(NamedTuple):
+    """All that is drawn of one card."""
+
     face: Face | None
     """None is an empty place."""
     label: str = ""
@@ -28,7 +31,7 @@ class Look(NamedTuple):
     cursor: bool = False
 
 
-def draw_card(look: Look, size: Size) -> list[Text]:
+def draw_card(look: CardLook, size: Size, say: Language) -> list[Text]:
     if look.cursor:
         frame, colour = "┏━┓┃┗┛", f"bold {CURSOR}"
     elif look.picked or look.mark:
@@ -37,8 +40,9 @@ def draw_card(look: Look, size: Size) -> list[Text]:
         frame, colour = "╭─╮│╰╯" if look.face else "·┄·┆··", FAINT
     top_left, line, top_right, side, bottom_left, bottom_right = tuple(frame)
     width, height = size.width - 2, size.height - 2
-    power = power_name(look.face.value) if look.face else ""
-    sign = "✓" if look.picked else _SIGNS[look.mark] if look.mark else power * (height == 1)
+    power = say(power_name(look.face.value)) if look.face else ""
+    on_frame = power if height == 1 else ""  # A taller card has room for it inside.
+    sign = "✓" if look.picked else _SIGNS[look.mark] if look.mark else on_frame
     label = f"▸{look.label}◂" if look.cursor else look.label
     return [
         Text(top_left + _centred(sign, width, line) + top_right, colour),

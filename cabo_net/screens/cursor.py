@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cabo.marks import Place
+from cabo.moves import Place
 
 Spot = Place | str
 

@@ -3,33 +3,38 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from rich.console import RenderableType
+from rich.console import ConsoleRenderable, RichCast
 from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding
 from textual.containers import Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
-from cabo_net.i18n import _
+from cabo_net.phrase import Phrase, Words, _
+from cabo_net.screens.app import Bindings, CaboApp
+
+Labels = Mapping[str, Words]
 
 
 class Choices(OptionList):
     """Marks the highlighted line with a sign too, for terminals without colour."""
 
-    def __init__(self, choices: Mapping[str, str], start: str | None = None) -> None:
+    app: CaboApp
+
+    def __init__(self, choices: Labels, start: str | None = None) -> None:
         super().__init__(markup=False)
         self._labels: Mapping[str, str] = {}
         self.offer(choices, start)
 
-    def offer(self, choices: Mapping[str, str], start: str | None = None) -> None:
-        if choices != self._labels:
+    def offer(self, choices: Labels, start: str | None = None) -> None:
+        labels = {key: self.app.say(label) for key, label in choices.items()}
+        if labels != self._labels:
             start = start or (self.highlighted_option.id if self.highlighted_option else None)
-            self._labels = choices
-            self.set_options([Option(Text(f"  {label}"), key) for key, label in choices.items()])
-            self.highlighted = list(choices).index(start) if start and start in choices else 0
+            self._labels = labels
+            self.set_options([Option(Text(f"  {label}"), key) for key, label in labels.items()])
+            self.highlighted = list(labels).index(start) if start and start in labels else 0
             self.on_option_list_option_highlighted()
 
     def on_option_list_option_highlighted(self) -> None:
@@ -39,7 +44,10 @@ class Choices(OptionList):
 
 
 class Box(ModalScreen[str | None]):
-    BINDINGS: ClassVar[list[BindingType]] = [("escape", "answer")]
+    """Lies over another screen, until it is answered."""
+
+    app: CaboApp
+    BINDINGS: ClassVar[Bindings] = [("escape", "answer")]
 
     def action_answer(self, answer: str | None = None) -> None:
         if self.is_current:
@@ -47,26 +55,37 @@ class Box(ModalScreen[str | None]):
 
 
 class Dialog(Box):
+    """Something to read, and a list to choose from."""
+
     AUTO_FOCUS = "Choices"
+    BINDINGS: ClassVar[Bindings] = [
+        ("y", "choose('yes')"),
+        ("n", "choose('no')"),
+        Binding("up", "scroll_line(-1)", priority=True),
+        Binding("down", "scroll_line(1)", priority=True),
+        Binding("pageup", "scroll_page(-10)", priority=True),
+        Binding("pagedown", "scroll_page(10)", priority=True),
+    ]
 
     def __init__(
         self,
-        title: str,
-        body: RenderableType = "",
-        choices: Mapping[str, str] | None = None,
+        title: Words,
+        body: Words | ConsoleRenderable | RichCast = "",
+        choices: Labels | None = None,
         start: str | None = None,
         classes: str = "",
     ) -> None:
         super().__init__(classes=classes)
-        self.heading, self._body = title, Text(body) if isinstance(body, str) else body
+        self.heading, self._body = title, body
         self.choices, self._start = choices or {"close": _("Close")}, start
 
     def compose(self) -> ComposeResult:
+        say, body = self.app.say, self._body
         with Vertical(classes="box"):
-            yield Static(Text(self.heading), classes="title")
-            if self._body:
+            yield Static(Text(say(self.heading)), classes="title")
+            if body:
                 with VerticalScroll(can_focus=False):
-                    yield Static(self._body)
+                    yield Static(Text(say(body)) if isinstance(body, Phrase | str) else body)
             yield Choices(self.choices, self._start)
 
     def on_mount(self) -> None:
@@ -78,28 +97,38 @@ class Dialog(Box):
         for body in self.query(VerticalScroll):
             body.styles.max_height = max(1, self.app.size.height - 4 - listed)
 
-    def on_key(self, event: events.Key) -> None:
-        if (answer := {"y": "yes", "n": "no"}.get(event.key)) in self.choices:
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """The list keeps the keys that it has a use for."""
+        if action == "scroll_line":
+            return len(self.choices) == 1
+        return bool(self._body) if action == "scroll_page" else True
+
+    def action_choose(self, answer: str) -> None:
+        if answer in self.choices:
             self.action_answer(answer)
-        elif len(self.choices) == 1 or event.key.startswith("page"):
-            lines = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}.get(event.key, 0)
-            for body in self.query(VerticalScroll):
-                body.scroll_relative(y=lines, animate=False)
+
+    def action_scroll_page(self, lines: int) -> None:
+        for body in self.query(VerticalScroll):
+            body.scroll_relative(y=lines, animate=False)
+
+    action_scroll_line = action_scroll_page
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.action_answer(None if event.option.id == "back" else event.option.id)
 
 
 class Question(Box):
-    def __init__(self, title: str, advice: str = "", value: str = "", limit: int = 200) -> None:
+    """Asks for a line of text."""
+
+    def __init__(self, title: Words, advice: Words = "", value: str = "", limit: int = 200) -> None:
         super().__init__()
         self.heading, self._advice, self._value, self._limit = title, advice, value, limit
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="box"):
-            yield Static(Text(self.heading), classes="title")
+            yield Static(Text(self.app.say(self.heading)), classes="title")
             if self._advice:
-                yield Static(Text(self._advice))
+                yield Static(Text(self.app.say(self._advice)))
             yield Input(self._value, max_length=self._limit)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
@@ -107,16 +136,12 @@ class Question(Box):
 
 
 def picker(
-    title: str,
-    choices: Mapping[str, str],
-    start: str | None = None,
-    body: str = "",
-    classes: str = "",
+    title: Words, choices: Labels, start: str | None = None, body: Words = "", classes: str = ""
 ) -> Dialog:
     """A list that can be left without Esc."""
     return Dialog(title, body, {**choices, "back": _("Back")}, start, classes)
 
 
-def confirmation(question: str, consequence: str) -> Dialog:
+def confirmation(question: Words, consequence: Words) -> Dialog:
     """No comes first, so that one Enter too many does no harm."""
     return Dialog(question, consequence, {"no": _("No"), "yes": _("Yes")})

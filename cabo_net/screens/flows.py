@@ -3,78 +3,76 @@
 import asyncio
 
 from cabo import CaboError
-from cabo_net.follow.lesson import Lesson
-from cabo_net.follow.rule_words import found_words
-from cabo_net.follow.sitting import Sitting
-from cabo_net.i18n import _
 from cabo_net.lan.addresses import Address, parse_address
 from cabo_net.lan.refusals import WrongCode
 from cabo_net.messages import Role
+from cabo_net.phrase import Words, _, error_words
 from cabo_net.screens.app import CaboApp
 from cabo_net.screens.dialogs import Dialog, Question, picker
 from cabo_net.screens.lobby import Lobby
 from cabo_net.screens.settings import name_for_others
 from cabo_net.screens.table import TableScreen
-from cabo_net.table.opening import HostChoice, saved_table
+from cabo_net.viewer.lesson import Lesson
+from cabo_net.viewer.viewer import Viewer
+from cabo_net.words.table import found_words
 
 
-async def sit(app: CaboApp, sitting: Sitting) -> str:
+async def sit(app: CaboApp, viewer: Viewer) -> str:
     """Returns how it ended."""
-    app.sitting = sitting
-    play = sitting.host and sitting.host.table.play
-    if play and sitting.is_on_lan:
-        await app.push_screen_wait(Dialog(_("Address and code"), sitting.invitation()))
-    outcome = "started"
-    if sitting.is_on_lan and not play:
-        outcome = await app.push_screen_wait(Lobby(sitting))
+    app.viewer, outcome = viewer, "started"
+    if viewer.begins_in_lobby:
+        outcome = await app.push_screen_wait(Lobby(viewer))
+    elif invitation := viewer.invitation():
+        await app.push_screen_wait(Dialog(_("Address and code"), invitation))
     while outcome == "started":
-        outcome = await app.push_screen_wait(TableScreen(sitting))
+        outcome = await app.push_screen_wait(TableScreen(viewer))
         if outcome in ("take-over", "new-host"):
-            successor = await _successor(app, sitting, outcome)
+            successor = await _successor(app, viewer, outcome)
             if successor:
                 return await sit(app, successor)
             outcome = "started"
-    await asyncio.to_thread(sitting.close)
-    if outcome == "ended" and sitting.ended:
-        raise sitting.ended
+    await asyncio.to_thread(viewer.close)
+    if outcome == "ended" and viewer.ended:
+        raise viewer.ended
     return outcome
 
 
-async def _successor(app: CaboApp, sitting: Sitting, way: str) -> Sitting | None:
-    guest = sitting.guest
-    assert guest
-    successor: Sitting | None = None
+async def _successor(app: CaboApp, viewer: Viewer, way: str) -> Viewer | None:
+    from cabo_net.viewer.visiting import GuestViewer
+
+    assert isinstance(viewer, GuestViewer)
+    successor: Viewer | None = None
     if way == "new-host":
-        guest.lend_ticket()
-        successor = await _find_table(app, guest.name, guest.role)
-    elif guest.copy:
+        viewer.lend_seat()
+        successor = await _find_table(app, viewer.name, viewer.role)
+    else:
         try:
-            successor = Sitting.hosting(saved_table(guest.copy, HostChoice()))
+            successor = viewer.take_over()
         except CaboError as error:
-            await app.push_screen_wait(Dialog(_("Host from here"), str(error)))
+            await app.push_screen_wait(Dialog(_("Host from here"), error_words(error)))
     if successor:
-        await asyncio.to_thread(sitting.close)
+        await asyncio.to_thread(viewer.close)
     return successor
 
 
 async def join_table(app: CaboApp, role: Role, code: str | None = None) -> None:
-    if sitting := await _find_table(app, await name_for_others(app), role, code):
-        await sit(app, sitting)
+    if viewer := await _find_table(app, await name_for_others(app), role, code):
+        await sit(app, viewer)
 
 
 async def _find_table(
     app: CaboApp, name: str, role: Role, code: str | None = None
-) -> Sitting | None:
+) -> Viewer | None:
     """Until a table takes us, or the player gives up."""
     while True:
         try:
             address = await _choose_address(app)
             if not address:
                 return None
-            if sitting := await _knock(app, address, name, role, code):
-                return sitting
+            if viewer := await _knock(app, address, name, role, code):
+                return viewer
         except CaboError as error:
-            await app.push_screen_wait(Dialog(_("Cannot join"), str(error)))
+            await app.push_screen_wait(Dialog(_("Cannot join"), error_words(error)))
             code = None
 
 
@@ -83,7 +81,7 @@ async def _choose_address(app: CaboApp) -> Address | None:
 
     title = _("Join a table")
     answer: str | None = "again"
-    by_hand = {"type": _("Type an address")}
+    by_hand: dict[str, Words] = {"type": _("Type an address")}
     while answer == "again":
         searching = Dialog(title, _("Looking for tables on the network…"), by_hand)
         waiting = asyncio.get_running_loop().create_future()
@@ -95,8 +93,10 @@ async def _choose_address(app: CaboApp) -> Address | None:
             break
         await searching.dismiss()
         tables = {str(each.address): found_words(each) for each in found.result()}
-        body = "" if tables else _("No table was found. Some networks hide them: type the address.")
-        choices = tables | {"again": _("Look again")} | by_hand
+        body: Words = (
+            "" if tables else _("No table was found. Some networks hide them: type the address.")
+        )
+        choices = {**tables, "again": _("Look again"), **by_hand}
         answer = await app.push_screen_wait(picker(title, choices, body=body, classes="wide"))
     if answer == "type":
         answer = await app.push_screen_wait(Question(title, _("Address")))
@@ -105,21 +105,21 @@ async def _choose_address(app: CaboApp) -> Address | None:
 
 async def _knock(
     app: CaboApp, address: Address, name: str, role: Role, code: str | None
-) -> Sitting | None:
+) -> Viewer | None:
     from cabo_net.lan.dial import CodeNeeded
-    from cabo_net.table.joining import Guest
+    from cabo_net.viewer.visiting import GuestViewer
 
     try:
-        return Sitting.visiting(await asyncio.to_thread(Guest, address, code, name, role))
+        return await asyncio.to_thread(GuestViewer, address, code, name, role)
     except (CodeNeeded, WrongCode) as error:
-        advice = str(error) if code else _("The host's screen shows it.")
+        advice = error.phrase if code else _("The host's screen shows it.")
         code = await app.push_screen_wait(Question(_("Code"), advice))
         return await _knock(app, address, name, role, code) if code else None
 
 
 async def learn(app: CaboApp) -> bool:
     """Whether the player wants a real game next."""
-    if await sit(app, Lesson(app.preferences.name)) != "learnt":
+    if await sit(app, Lesson(app.preferences.name, app.say)) != "learnt":
         return False
     words = _(
         "Rounds go on until somebody's total passes 100, and the lowest total wins. "

@@ -6,11 +6,12 @@ from math import ceil
 
 from rich.text import Text
 
-from cabo.marks import Place
-from cabo_net.follow.scene import Face, Mark, Pile, Scene
-from cabo_net.follow.words import power_name
-from cabo_net.i18n import _
-from cabo_net.screens.cards import FAINT, GOLD, INK, Look, Size, draw_card
+from cabo.moves import Place
+from cabo_net.phrase import Words, _
+from cabo_net.screens.cards import FAINT, GOLD, INK, CardLook, Size, draw_card
+from cabo_net.viewer.scene import Face, Mark, Pile, Scene
+from cabo_net.words.game import power_name
+from cabo_net.words.language import ENGLISH, Language
 
 SIZES = (Size(12, 9), Size(10, 7), Size(8, 5), Size(6, 4), Size(6, 3))
 NAME_WIDTH = 20
@@ -26,10 +27,11 @@ class Picture:
     scene: Scene
     names: Sequence[str]
     viewer: int | None = None
-    notes: Sequence[str] = ()
+    notes: Sequence[Words] = ()
     """By seat, such as a lost connection."""
     picked: Sequence[Place] = ()
     cursor: Place | None = None
+    say: Language = ENGLISH
 
     @property
     def order(self) -> list[int]:
@@ -40,6 +42,8 @@ class Picture:
 
 @dataclass
 class Layout:
+    """The lines to draw, and where each thing that can be clicked lies in them."""
+
     lines: list[Text] = field(default_factory=list)
     boxes: dict[Target, tuple[int, int, Size]] = field(default_factory=dict)
 
@@ -69,43 +73,45 @@ def lay_out(picture: Picture, width: int, height: int) -> Layout:
     layout = Layout([Text()] * spacing)
     for position, seat in enumerate(order):
         if position == (len(order) + 1) // 2 and not scene.scores:
-            _add_piles(layout, scene, size, piles_indent)
+            _add_piles(layout, picture, size, piles_indent)
             layout.lines += [Text()] * spacing
         for part in range(ceil(len(looks[seat]) / per_line)):
             side = above_name + _name_lines(picture, seat) if part == 0 else []
             band = [Text(" " * margin) + _fitted(side, y, NAME_WIDTH) for y in range(size.height)]
             for place, look in looks[seat][part * per_line : (part + 1) * per_line]:
-                _add_card(layout, band, place, look, size)
+                _add_card(layout, band, place, draw_card(look, size, picture.say), size)
             layout.lines += band
         layout.lines += [Text()] * spacing
     return layout
 
 
-def _row_looks(picture: Picture, seat: int) -> list[tuple[Place | None, Look]]:
+def _row_looks(picture: Picture, seat: int) -> list[tuple[Place | None, CardLook]]:
     scene = picture.scene
-    looks: list[tuple[Place | None, Look]] = []
+    looks: list[tuple[Place | None, CardLook]] = []
     for slot, face in enumerate(scene.rows[seat]):
         place = (seat, slot)
         mark, is_picked = scene.marks.get(place), place in picture.picked
-        looks.append((place, Look(face, str(slot + 1), mark, is_picked, place == picture.cursor)))
+        looks.append(
+            (place, CardLook(face, str(slot + 1), mark, is_picked, place == picture.cursor))
+        )
     for gap in scene.gaps if seat == scene.mover else ():
-        looks.insert(gap, (None, Look(None)))
+        looks.insert(gap, (None, CardLook(None)))
     return looks
 
 
 def _name_lines(picture: Picture, seat: int) -> list[Text]:
-    scene = picture.scene
+    scene, say = picture.scene, picture.say
     is_mover = seat == scene.to_move
     name = Text(picture.names[seat], f"bold {GOLD if is_mover else INK}")
-    you = f" ({_('you')})" * (seat == picture.viewer)
+    you = f" ({say(_('you'))})" if seat == picture.viewer else ""
     name.truncate(NAME_WIDTH - 3 - len(you), overflow="ellipsis")
-    total = Text(_("total {points}").format(points=scene.totals[seat]), FAINT)
+    total = Text(say(_("total {points}").format(points=scene.totals[seat])), FAINT)
     called = Text(" CABO! ", f"bold reverse {GOLD}") if seat == scene.caller else Text()
-    note = Text(picture.notes[seat] if picture.notes else "", f"italic {GOLD}")
+    note = Text(say(picture.notes[seat]) if picture.notes else "", f"italic {GOLD}")
     if scene.scores:
         words = _("sum {sum}, scores {points}")
         row_sum = sum(face.value or 0 for face in scene.rows[seat])
-        note = Text(words.format(sum=row_sum, points=scene.scores[seat]), f"bold {GOLD}")
+        note = Text(say(words.format(sum=row_sum, points=scene.scores[seat])), f"bold {GOLD}")
     return [
         Text.assemble(("▶ " if is_mover else "  ", GOLD), name, (you, FAINT)),
         Text.assemble("  ", total, " ", called),
@@ -113,10 +119,11 @@ def _name_lines(picture: Picture, seat: int) -> list[Text]:
     ]
 
 
-def _add_piles(layout: Layout, scene: Scene, size: Size, indent: int) -> None:
+def _add_piles(layout: Layout, picture: Picture, size: Size, indent: int) -> None:
+    scene, say = picture.scene, picture.say
     deck = Face(None) if scene.deck_size else None
     top = None if scene.top is None else Face(scene.top, True)
-    piles: list[tuple[Pile, Face | None, str, str]] = [
+    piles: list[tuple[Pile, Face | None, Words, Words]] = [
         ("deck", deck, _("Deck"), str(scene.deck_size) if deck else _("empty")),
         ("discard", top, _("Discards"), "" if top else _("empty")),
     ]
@@ -125,19 +132,21 @@ def _add_piles(layout: Layout, scene: Scene, size: Size, indent: int) -> None:
     band = [Text(" " * indent) for _y in range(size.height)]
     for pile, face, *words in piles:
         mark: Mark | None = "new" if pile in scene.marked_piles else None
-        _add_card(layout, band, pile, Look(face, mark=mark), size)
-        label = [Text()] * ((size.height - 2) // 2) + [Text(f" {word}", FAINT) for word in words]
+        _add_card(layout, band, pile, draw_card(CardLook(face, mark=mark), size, say), size)
+        label = [Text()] * ((size.height - 2) // 2) + [
+            Text(f" {say(word)}", FAINT) for word in words
+        ]
         for y, line in enumerate(band):
             line.append(_fitted(label, y, PILE_LABEL_WIDTH))
     layout.lines += band
 
 
 def _add_card(
-    layout: Layout, band: list[Text], target: Target | None, look: Look, size: Size
+    layout: Layout, band: list[Text], target: Target | None, card: list[Text], size: Size
 ) -> None:
     if target:
         layout.boxes[target] = (band[0].cell_len, len(layout.lines), size)
-    for line, piece in zip(band, draw_card(look, size)):
+    for line, piece in zip(band, card):
         line.append(piece)
 
 

@@ -1,25 +1,33 @@
 """The table before the first deal."""
 
+from typing import ClassVar
+
 from rich.text import Text
 from textual import work
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import OptionList, Static
 
-from cabo_net.follow.rule_words import rules_name
-from cabo_net.i18n import _
-from cabo_net.messages import Command, State
+from cabo.rules import MIN_PLAYERS
+from cabo_net.messages import State
+from cabo_net.phrase import Words, _
+from cabo_net.screens.app import Bindings
 from cabo_net.screens.board import Log
 from cabo_net.screens.cards import FAINT, GOLD
 from cabo_net.screens.dialogs import Choices, Dialog, picker
-from cabo_net.screens.seated import Seated
-from cabo_net.screens.settings import assist_words, bot_choices
 from cabo_net.screens.sheets import rules_dialog
+from cabo_net.screens.viewer_screen import ViewerScreen
+from cabo_net.words.language import Language
+from cabo_net.words.table import lobby_notes, seat_note
 
 
-class Lobby(Seated):
+class Lobby(ViewerScreen):
+    """Who is there, and for the host, the way to start."""
+
+    BINDINGS: ClassVar[Bindings] = [("question_mark", "act('rules')"), ("escape", "act('leave')")]
+
     def compose(self) -> ComposeResult:
-        yield Static(Text(f"CABO · {_('Lobby')}"), id="header")
+        yield Static(Text(f"CABO · {self.app.say(_('Lobby'))}"), id="header")
         yield Static(id="invitation")
         with Horizontal(id="room"):
             yield Static(id="seats")
@@ -27,87 +35,57 @@ class Lobby(Seated):
                 yield Choices({"leave": _("Leave")})
         yield Log()
 
-    def tell(self, lines: list[str]) -> None:
-        sitting, state = self.sitting, self.sitting.state
+    def tell(self, lines: list[Words]) -> None:
+        viewer, state, say = self.viewer, self.viewer.state, self.app.say
         log = self.query_one(Log)
-        log.lines = [*log.lines[-50:], *map(Text, lines)]
+        log.lines = [*log.lines[-50:], *(Text(say(line)) for line in lines)]
         log.refresh()
         if not state:
             return
         if state.view:
             self.finish("started")
             return
-        advice = (
-            _("On the other machines, run: cabo join")
-            if sitting.host
-            else _("The host starts the game.")
-        )
-        welcome = Text.assemble((sitting.invitation(), f"bold {GOLD}"), "\n" * bool(sitting.host))
-        self.query_one("#invitation", Static).update(welcome + (sitting.hold_up() or advice))
-        self.query_one("#seats", Static).update(_seat_list(state))
+        welcome, advice = Text(), _("The host starts the game.")
+        if invitation := viewer.invitation():
+            welcome.append(f"{say(invitation)}\n", f"bold {GOLD}")
+            advice = _("On the other machines, run: cabo join")
+        self.query_one("#invitation", Static).update(welcome + say(viewer.hold_up() or advice))
+        self.query_one("#seats", Static).update(_seat_list(state, say))
+        labels = self.labels("start", "carry-on", "add-bot", "remove", "assist")
+        labels |= {"rules": _("Rules"), "chat": _("Chat"), "leave": _("Leave")}
         choices = self.query_one(Choices)
-        choices.offer(self._choices(state), "start" if choices.option_count == 1 else None)
-
-    def _choices(self, state: State) -> dict[str, str]:
-        choices = {}
-        if self.sitting.host:
-            choices["start"] = _("Start the game")
-            if state.paused:
-                choices["carry-on"] = _("Carry on")
-            if len(state.seats) < state.size:
-                choices["add-bot"] = _("Add a bot")
-            if len(state.seats) > 1:
-                choices["remove"] = _("Remove a player or a bot")
-            choices["assist"] = assist_words(state.assist)
-        return choices | {"rules": _("Rules"), "chat": _("Chat"), "leave": _("Leave")}
+        choices.offer(labels, "start" if choices.option_count == 1 else None)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.act(event.option.id or "")
-
-    def key_question_mark(self) -> None:
-        self.act("rules")
-
-    def key_escape(self) -> None:
-        self.act("leave")
+        self.action_act(event.option.id or "")
 
     @work
-    async def act(self, action: str) -> None:
-        sitting, state, ask = self.sitting, self.sitting.state, self.app.push_screen_wait
+    async def action_act(self, action: str) -> None:
+        viewer, state, ask = self.viewer, self.viewer.state, self.app.push_screen_wait
         if not state or action == "leave":
             await self.leave()
-        elif action == "start" and len(state.seats) < 2:
-            await ask(Dialog(_("Start the game"), _("Wait for another player, or add a bot.")))
-        elif action == "start":
-            sitting.send(Command("carry-on"))
-            sitting.send(Command("start"))
-        elif action == "assist":
-            sitting.send(Command("assist"))
-        elif action == "carry-on":
-            sitting.send(Command("carry-on"))
-        elif action == "add-bot":
-            if bot := await ask(picker(_("Add a bot"), bot_choices(), "medium")):
-                sitting.send(Command("add-bot", bot=bot))
-        elif action == "remove":
-            others = {s.key.hex(): s.name for n, s in enumerate(state.seats) if n != state.seat}
-            if key := await ask(picker(_("Remove a player or a bot"), others)):
-                sitting.send(Command("remove", bytes.fromhex(key)))
         elif action == "rules":
-            await ask(rules_dialog(state.rules))
-        else:
+            await ask(rules_dialog(state.rules, self.app.say))
+        elif action == "chat":
             await self.chat()
+        elif action == "start" and len(state.seats) < MIN_PLAYERS:
+            await ask(Dialog(_("Start the game"), _("Wait for another player, or add a bot.")))
+        elif subjects := viewer.subjects(action):
+            if subject := await ask(picker(viewer.offers().get(action, ""), subjects, "medium")):
+                viewer.do(action, subject)
+        else:
+            viewer.do(action)
 
 
-def _seat_list(state: State) -> Text:
+def _seat_list(state: State, say: Language) -> Text:
     lines = []
     for number in range(state.size):
         line = Text(f"{number + 1}. ")
         if number >= len(state.seats):
-            line.append(_("free seat"), f"italic {FAINT}")
+            line.append(say(_("free seat")), f"italic {FAINT}")
         else:
-            seat = state.seats[number]
-            note = _("you") if number == state.seat else _("bot") * (seat.role == "bot")
-            line.append(seat.name, "bold").append(f" ({note})" * bool(note), FAINT)
+            line.append(state.seats[number].name, "bold")
+            if note := seat_note(state, number):
+                line.append(f" ({say(note)})", FAINT)
         lines.append(line)
-    notes = ["", rules_name(state.rules.name), assist_words(state.assist)]
-    notes += [_("Spectators: {count}").format(count=state.watchers)] * bool(state.watchers)
-    return Text("\n").join([*lines, *(Text(note, FAINT) for note in notes)])
+    return Text("\n").join([*lines, Text(), *(Text(say(x), FAINT) for x in lobby_notes(state))])

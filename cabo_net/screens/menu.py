@@ -13,20 +13,8 @@ from cabo import CaboError, Record
 from cabo.rules import MAX_PLAYERS, PRESETS
 from cabo.text import MAX_NAME
 from cabo_bots.entry import find_bot
-from cabo_bots.limits import Limits
-from cabo_net.follow.replay import player_names
-from cabo_net.follow.rule_words import rules_name
-from cabo_net.follow.scene import Face
-from cabo_net.follow.sitting import Sitting
-from cabo_net.i18n import _, labelled
-from cabo_net.screens.app import CaboApp
-from cabo_net.screens.cards import Look, Size, draw_card
-from cabo_net.screens.dialogs import Dialog, Question, picker
-from cabo_net.screens.flows import join_table, learn, sit
-from cabo_net.screens.replay import ReplayScreen
-from cabo_net.screens.settings import assist_words, bot_choices, edit_settings, name_for_others
-from cabo_net.table import save
-from cabo_net.table.opening import (
+from cabo_bots.sandbox.limits import Limits
+from cabo_net.host.opening import (
     FIRST_OPPONENT,
     HostChoice,
     local_table,
@@ -34,7 +22,22 @@ from cabo_net.table.opening import (
     saved_table,
     seats_for,
 )
-from cabo_net.table.setup import Setup
+from cabo_net.phrase import Words, _, error_words, labelled
+from cabo_net.saves import save
+from cabo_net.saves.setup import Setup
+from cabo_net.screens.app import CaboApp
+from cabo_net.screens.cards import CardLook, Size, draw_card
+from cabo_net.screens.dialogs import Dialog, Question, picker
+from cabo_net.screens.flows import join_table, learn, sit
+from cabo_net.screens.replay import ReplayScreen
+from cabo_net.screens.settings import edit_settings, name_for_others
+from cabo_net.viewer.hosting import HostViewer
+from cabo_net.viewer.replay import player_names
+from cabo_net.viewer.scene import Face
+from cabo_net.viewer.viewer import Viewer
+from cabo_net.words.language import Language
+from cabo_net.words.rules import rules_name
+from cabo_net.words.table import assist_words, bot_choices
 
 LISTED_RECORDS = 30
 
@@ -56,46 +59,47 @@ async def menu(app: CaboApp) -> None:
             "quit": _("Quit"),
         }
         answer = await app.push_screen_wait(
-            Dialog("C A B O", _emblem(), choices, classes="home opaque")
+            Dialog("C A B O", _emblem(app.say), choices, classes="home opaque")
         )
         if answer in (None, "quit"):
             return
         try:
             await perform(app, answer, copy if answer == "take-over" else left)
         except CaboError as error:
-            await app.push_screen_wait(Dialog(choices[answer], str(error)))
+            await app.push_screen_wait(Dialog(choices[answer], error_words(error)))
 
 
 async def perform(app: CaboApp, answer: str, left: save.Save | None = None) -> None:
-    name, sitting = app.preferences.name, None
+    name = app.preferences.name
+    viewer: Viewer | None = None
     if answer == "play" or (answer == "learn" and await learn(app)):
-        sitting = _deal([name], [FIRST_OPPONENT], Setup())
+        viewer = _deal([name], [FIRST_OPPONENT], Setup())
     elif answer == "custom":
-        sitting = await _set_up(app)
+        viewer = await _set_up(app)
     elif answer in ("resume", "take-over") and left:
         lan = None if left.setup().kind == "local" else HostChoice()
-        sitting = Sitting.hosting(saved_table(left, lan))
+        viewer = HostViewer(saved_table(left, lan))
     elif answer == "host" and (rules := await _choose_rules(app)):
         setup = Setup(
             rules=PRESETS[rules], seats=seats_for([await name_for_others(app)], [], Limits())
         )
-        sitting = Sitting.hosting(new_table(setup, None, HostChoice()))
+        viewer = HostViewer(new_table(setup, None, HostChoice()))
     elif answer == "join":
         await join_table(app, "person")
     elif answer == "replay":
         await _replay(app)
     elif answer == "settings":
         await edit_settings(app)
-    if sitting:
-        await sit(app, sitting)
+    if viewer:
+        await sit(app, viewer)
 
 
-def _deal(people: list[str], bots: list[str], setup: Setup) -> Sitting:
+def _deal(people: list[str], bots: list[str], setup: Setup) -> Viewer:
     seats = seats_for(people, [find_bot(bot) for bot in bots], Limits())
-    return Sitting.hosting(local_table(setup, seats))
+    return HostViewer(local_table(setup, seats))
 
 
-async def _set_up(app: CaboApp) -> Sitting | None:
+async def _set_up(app: CaboApp) -> Viewer | None:
     people, bots, setup = [app.preferences.name], list[str](), Setup()
     ask = app.push_screen_wait
     answer: str | None = "bot"
@@ -134,7 +138,8 @@ async def _choose_rules(app: CaboApp) -> str | None:
 
 
 async def _replay(app: CaboApp) -> None:
-    choices = await asyncio.to_thread(_recent_games) | {"file": _("Open a file")}
+    games = await asyncio.to_thread(_recent_games)
+    choices: dict[str, Words] = {**games, "file": _("Open a file")}
     answer = await app.push_screen_wait(picker(_("Replay a game"), choices))
     if answer == "file":
         answer = await app.push_screen_wait(Question(_("Open a file"), limit=1000))
@@ -153,7 +158,7 @@ def _recent_games() -> dict[str, str]:
     return games
 
 
-def _emblem() -> Align:
+def _emblem(say: Language) -> Align:
     faces = (Face(0, True), Face(None), Face(7, True), Face(None), Face(13, True))
-    cards = [draw_card(Look(face), Size(7, 5)) for face in faces]
+    cards = [draw_card(CardLook(face), Size(7, 5), say) for face in faces]
     return Align.center(Text("\n").join(Text().join(pieces) for pieces in zip(*cards)))

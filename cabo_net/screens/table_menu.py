@@ -1,75 +1,61 @@
 """All that a player can do at the table besides moving."""
 
-from typing import TYPE_CHECKING
-
-from cabo_net.follow.words import winner_words
-from cabo_net.i18n import _
-from cabo_net.messages import Command
+from cabo_net.phrase import Words, _, joined
 from cabo_net.screens.dialogs import Dialog
 from cabo_net.screens.replay import ReplayScreen
 from cabo_net.screens.settings import edit_settings
 from cabo_net.screens.sheets import rules_dialog, scoresheet
-
-if TYPE_CHECKING:
-    from cabo_net.screens.table import TableScreen
+from cabo_net.screens.viewer_screen import ViewerScreen
+from cabo_net.words.game import winner_words
 
 RECENT_ROUNDS = 10
 
 
-async def perform(screen: "TableScreen", action: str | None) -> None:
-    sitting, ask = screen.sitting, screen.app.push_screen_wait
-    beat, names = sitting.follower.beat, sitting.names
-    if not beat:
+async def perform(screen: ViewerScreen, action: str | None) -> None:
+    viewer, ask, say = screen.viewer, screen.app.push_screen_wait, screen.app.say
+    moment, names = viewer.playback.moment, viewer.names
+    if not moment or not action:
         return
     match action:
         case "menu":
             await perform(screen, await ask(Dialog(_("Menu"), choices=_menu(screen))))
         case "rules":
-            await ask(rules_dialog(beat.view.rules))
+            await ask(rules_dialog(moment.view.rules, say))
         case "scores":
-            await ask(Dialog(_("Scores"), scoresheet(beat.view, names)))
+            await ask(Dialog(_("Scores"), scoresheet(moment.view, names, say)))
         case "result":
-            choices = {"rematch": _("Rematch")} if sitting.host else {}
-            if not sitting.host and not sitting.ended:
-                choices["wait"] = _("Wait for a rematch")
-            choices |= {"review": _("Replay with the coach"), "leave": _("Leave")}
-            sheet = scoresheet(beat.view, names, RECENT_ROUNDS)
-            title = f"★ {winner_words(beat.view.winners, names)} ★"
+            choices = screen.labels("rematch", "wait", "review") | {"leave": _("Leave")}
+            sheet = scoresheet(moment.view, names, say, RECENT_ROUNDS)
+            title = joined(" ", ["★", winner_words(moment.view.winners, names), "★"])
             await perform(screen, await ask(Dialog(title, sheet, choices, classes="result")))
-        case "review" if record := sitting.record():
-            await ask(ReplayScreen(record, beat.view.seat, coach=beat.view.seat is not None))
+        case "review" if record := viewer.record():
+            await ask(ReplayScreen(record, moment.view.seat, coach=moment.view.seat is not None))
         case "settings":
             await edit_settings(screen.app)
         case "invitation":
-            await ask(Dialog(_("Address and code"), sitting.invitation()))
+            await ask(Dialog(_("Address and code"), viewer.invitation()))
         case "chat":
             await screen.chat()
         case "leave":
             await screen.leave()
-        case "rematch":
-            sitting.send(Command("start"))
-        case "pause" | "carry-on":
-            sitting.send(Command(action))
         case "take-over":
             consequence = _("This round is dealt again. The others join you with a new code.")
             if await screen.confirms(_("Host from here"), consequence):
                 screen.finish(action)
         case "new-host":
             screen.finish(action)
-        case str() if action.startswith("free "):
-            sitting.send(Command("free-seat", bytes.fromhex(action.removeprefix("free "))))
+        case _:
+            viewer.do(*action.split())
 
 
-def _menu(screen: "TableScreen") -> dict[str, str]:
-    sitting, state = screen.sitting, screen.sitting.state
-    choices = {"close": _("Back to the game"), "scores": _("Scores"), "rules": _("Rules")}
-    if sitting.is_on_lan:
-        choices["chat"] = _("Chat")
-    if state and sitting.host and sitting.is_on_lan:
-        choices |= {"carry-on": _("Carry on")} if state.paused else {"pause": _("Pause")}
-        choices["invitation"] = _("Address and code")
-        for seat in state.seats:
-            if seat.presence in ("dropped", "left"):
-                words = _("Give the seat of {name} to a newcomer")
-                choices[f"free {seat.key.hex()}"] = words.format(name=seat.name)
-    return choices | {"settings": _("Settings"), "leave": _("Leave")}
+def _menu(screen: ViewerScreen) -> dict[str, Words]:
+    absent = screen.viewer.subjects("free-seat")
+    return {
+        "close": _("Back to the game"),
+        "scores": _("Scores"),
+        "rules": _("Rules"),
+        **screen.labels("chat", "carry-on", "pause", "invitation"),
+        **{f"free-seat {key}": label for key, label in absent.items()},
+        "settings": _("Settings"),
+        "leave": _("Leave"),
+    }

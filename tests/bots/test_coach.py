@@ -1,10 +1,9 @@
 import pytest
 
 from cabo import CaboError, Game, Record
-from cabo.moves import parse
+from cabo.deck import stacked
+from cabo_bots.builtin import built_in
 from cabo_bots.coach import Advice, hint, review
-from cabo_bots.ladder import built_in
-from cabo_bots.positions import stacked
 
 
 def game_after(top, *moves):
@@ -43,7 +42,8 @@ def test_hints_are_legal_and_their_reasons_true(names):
             view = game.view(game.to_move)
             advice = hint(view)
             game.copy().play(view.seat, advice.move)
-            _, verb, numbers, _ = parse(advice.move)
+            verb, *numbers = advice.move.split()
+            numbers = list(map(int, numbers))
             row = view.rows[view.seat]
             new = view.discards[-1] if verb == "take" else view.drawn
             given.add(advice.reason)

@@ -1,3 +1,4 @@
+import hashlib
 import runpy
 from pathlib import Path
 
@@ -70,3 +71,10 @@ def test_the_example_plays_a_whole_game(players):
     while not game.over:
         game.play(game.to_move, act(game.view(game.to_move)))
     assert game.winners
+
+
+def test_the_actions_keep_their_numbers_however_many_seats_there_are():
+    digest = hashlib.sha256("\n".join(rl.ACTIONS).encode()).hexdigest()
+    assert (len(rl.ACTIONS), digest[:16]) == (631, "8ac3ff5eda2a04e9")
+    assert rl.actions(2) == rl.ACTIONS == rl.actions(8)[: len(rl.ACTIONS)]
+    assert "swap 7 7 7" in rl.actions(8)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import cabo
 from cabo.card import VALUE
+from cabo.effects import looked_at, rearrange, without_secret
 
 games = given(
     players=st.integers(2, 5),
@@ -180,3 +181,20 @@ def test_a_game_made_with_the_true_cards_plays_on_like_the_real_one(players, rul
             made.play(seat, move)
             real.play(seat, move)
         assert made.totals == real.totals
+
+
+@quick
+@games
+def test_an_events_effects_are_what_the_move_did(players, rules, seed):
+    before = None
+    for game in positions(players, rules, seed):
+        view, (rows, hand) = game.view(None), game.open_cards()
+        if before and view.events[-1].move != "round-end":
+            event, (old_view, old_rows, old_hand) = view.events[-1], before
+            moved = list(map(list, old_rows))
+            rearrange(moved, event, (0, *old_view.discards)[-1] if old_hand is None else old_hand)
+            assert moved == list(map(list, rows))
+            for owner, slot in looked_at(event):
+                assert event.seat in view.seen_by[owner][slot]
+            assert without_secret(game.view(event.seat).events[0]) == event
+        before = view, rows, hand

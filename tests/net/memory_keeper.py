@@ -3,7 +3,7 @@
 import msgspec
 
 from cabo import Record
-from cabo_net.table.setup import Setup
+from cabo_net.saves.setup import Setup
 
 
 class MemoryKeeper:

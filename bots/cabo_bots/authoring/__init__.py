@@ -1,0 +1,1 @@
+"""For a bot's author: a first bot, and the check."""

@@ -1,0 +1,107 @@
+"""Trying a bot in the awkward positions, under both rule sets and at every table size."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from time import monotonic
+
+from cabo import Bot, CaboError, Game, Record, View
+from cabo.record import Forfeit
+from cabo.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS
+from cabo_bots.authoring.positions import Position, positions
+from cabo_bots.builtin import built_in
+from cabo_bots.child import script
+from cabo_bots.child.fault import Fault
+from cabo_bots.player import Player
+from cabo_bots.referee import Stopwatch, play_move
+from cabo_bots.sandbox.manifest import read_command
+
+FREE_MOVES = 6
+
+
+@dataclass
+class Verdict:
+    name: str
+    games: int = 0
+    is_cut_short: bool = False
+    stopwatch: Stopwatch = field(default_factory=Stopwatch)
+    fault: Fault | None = None
+    position: str = ""
+    view: View | None = None
+    record: Record | None = None
+    slowest_game: tuple[float, float] | None = None
+    """The seconds that counted in it, and those that were allowed, if it ran under limits."""
+
+    def __str__(self) -> str:
+        if not self.fault:
+            watch, counted = self.stopwatch, ""
+            if self.slowest_game:
+                counted = (
+                    "\nTime that counts, thinking and waiting: {:.2f} s in its slowest game, "
+                    "against a limit of {:g} s."
+                ).format(*self.slowest_game)
+            cut = " It is slow, so the check was cut short." if self.is_cut_short else ""
+            return (
+                f"{self.name} passed: {watch.moves} moves in {self.games} games, with no fault."
+                f"{cut}\n"
+                f"Time per move: {1000 * watch.seconds / watch.moves:.2f} ms on average, "
+                f"{1000 * watch.slowest:.1f} ms at most.{counted}"
+            )
+        where = f"Position: {self.position}." if self.position else ""
+        parts = (f"{self.name} {self.fault.what}.", self.fault.trace.strip(), where, self.view)
+        return "\n\n".join(str(part) for part in parts if part)
+
+
+def check(name: str, bot: Bot, seconds: float = float("inf")) -> Verdict:
+    """Stops at the first fault, or at the first game's end after `seconds`."""
+    verdict, began = Verdict(name), monotonic()
+    for players in range(MIN_PLAYERS, MAX_PLAYERS + 1):
+        for rules in PRESETS:
+            for position in positions(players):
+                decks = [position.deck] if position.deck else None
+                game = Game(players, rules, seed=verdict.games, decks=decks)
+                try:
+                    _play(game, position, bot, verdict.stopwatch)
+                except Fault as fault:
+                    if fault.kind == "load":
+                        return Verdict(name, fault=fault)
+                    seat = position.seat
+                    names = [name if other == seat else "rival" for other in range(players)]
+                    verdict.fault, verdict.view = fault, game.view(seat)
+                    verdict.position = f"{position.name} ({players} players, {rules} rules)"
+                    forfeit = None if game.over else Forfeit(seat, str(fault))
+                    verdict.record = Record.of(game, names, forfeit)
+                    return verdict
+                verdict.games += 1
+                if isinstance(bot, Player) and bot.spent.slowest_game[1]:
+                    verdict.slowest_game = bot.spent.slowest_game
+                if monotonic() - began > seconds:
+                    verdict.is_cut_short = True
+                    return verdict
+    return verdict
+
+
+def check_in_process(name: str, path: Path) -> Verdict:
+    """For the author's own debugger: no limits, and no confinement."""
+    if path.is_dir() and read_command(path):
+        raise CaboError("Only a Python bot can run in this process. Leave out --in-process.")
+    try:
+        return check(name, script.load(path))
+    except Fault as fault:
+        return Verdict(name, fault=fault)
+
+
+def _play(game: Game, position: Position, bot: Bot, stopwatch: Stopwatch) -> None:
+    seat, rival = position.seat, built_in("random", game.players)
+    bot.on_game_start(game.view(seat))
+    for move in position.moves:
+        assert game.to_move is not None
+        if game.to_move == seat:  # It is asked and then overruled, so that it misses no event.
+            play_move(game.copy(), seat, bot, stopwatch)
+        game.play(game.to_move, move)
+    enough = stopwatch.moves + FREE_MOVES if position.deck else float("inf")
+    while game.to_move is not None:
+        if game.to_move == seat and stopwatch.moves < enough:
+            play_move(game, seat, bot, stopwatch)
+        else:
+            play_move(game, game.to_move, rival, Stopwatch())
+    bot.on_game_end(game.view(seat))

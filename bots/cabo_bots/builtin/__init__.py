@@ -1,0 +1,21 @@
+"""The built-in bots, weakest first."""
+
+from importlib import import_module
+
+from cabo import Bot
+
+BUILT_INS = {
+    "random": "Picks any listed move.",
+    "easy": "A beginner: forgets cards quickly, and calls on a hunch.",
+    "medium": "Plays sensibly, but forgets old and moved cards as people do.",
+    "hard": "Counts cards, reads your row, and calls on its chance of being lowest.",
+    "expert": "Learned in self-play. Plays for the whole game, resets and kamikazes included.",
+}
+STAND_IN = "medium"
+"""It plays for whoever has failed or is away."""
+
+
+def built_in(name: str, seed: int) -> Bot:
+    """A new bot. The same seed and the same views give the same moves."""
+    bot: Bot = getattr(import_module(f"{__name__}.{name}"), name.title())(seed)
+    return bot

@@ -1,0 +1,34 @@
+"""The trained weights, and the arithmetic that runs them."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from cabo_bots.builtin.expert.reading import Floats
+
+POINTS = 10
+"""The network's output is in tens of points."""
+
+
+class Network:
+    def __init__(self, path: Path) -> None:
+        with np.load(path) as stored:
+            self.odds: Floats = stored["odds"].tolist()
+            names = sorted(name for name in stored if name.startswith("value."))
+            arrays = [stored[name].astype(np.float32) for name in names]
+        self._layers = [(bias, weight.T.copy()) for bias, weight in zip(arrays[::2], arrays[1::2])]
+
+    def worth(self, positions: list[Floats]) -> Floats:
+        """In points. A table of fewer seats than the network has uses its first inputs."""
+        # Row by row: one large product would start threads, which crawl on a busy machine.
+        signal = np.array(positions, np.float32)[:, None]
+        for depth, (bias, weight) in enumerate(self._layers):
+            signal = (np.maximum(signal, 0) if depth else signal) @ weight[: signal.shape[2]] + bias
+        worths: Floats = (POINTS * signal[:, 0, 0]).tolist()
+        return worths
+
+
+@cache
+def network_for(players: int) -> Network:
+    return Network(Path(__file__).with_name("duel.npz" if players == 2 else "crowd.npz"))

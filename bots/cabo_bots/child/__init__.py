@@ -1,0 +1,1 @@
+"""What runs inside a Python bot's own process. Each import here is paid for at every start."""

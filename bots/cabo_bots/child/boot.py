@@ -1,0 +1,34 @@
+"""The first code in a Python bot's process: `python boot.py ORDERS BOT CABO_FOLDER [SITE]...`.
+
+It imports the two packages by their paths, because a confined process may not be allowed to
+list the folders that hold them. ORDERS are those of lock_in.py, and empty off Linux.
+"""
+
+import os
+import site
+import sys
+from importlib.util import module_from_spec, spec_from_file_location
+
+
+def _import(folder: str) -> None:
+    spec = spec_from_file_location(os.path.basename(folder), os.path.join(folder, "__init__.py"))
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+
+
+if __name__ == "__main__":
+    orders, bot, cabo_folder, *site_folders = sys.argv[1:]
+    _import(os.path.dirname(os.path.dirname(__file__)))
+    if orders:
+        from cabo_bots.child.lock_in import lock_in
+
+        os.close(lock_in(orders))
+    for site_folder in site_folders:
+        site.addsitedir(site_folder)
+    _import(cabo_folder)
+    sys.argv = [bot]
+
+    from cabo_bots.child.serve import serve
+
+    serve(bot)

@@ -1,0 +1,52 @@
+"""A Python bot's exception, worded for its author."""
+
+from pathlib import Path
+
+from cabo import View, files
+from cabo_bots.child.fault import Fault, FaultKind
+
+_ALONE = "a script runs alone: put bot.py and its other files in a folder, and name the folder"
+
+
+def diagnose(kind: FaultKind, error: BaseException, home: Path) -> Fault:
+    import traceback
+
+    report = traceback.TracebackException.from_exception(error)
+    own = [frame for frame in report.stack if Path(frame.filename).is_relative_to(home)]
+    del report.stack[:1]  # The loader's own frame.
+    where = f" at {Path(own[-1].filename).name}, line {own[-1].lineno}" if own else ""
+    text = str(error)[:300]
+    if isinstance(error, SyntaxError) and error.filename:
+        where, text = f" at {Path(error.filename).name}, line {error.lineno}", error.msg
+    what = f"raised {type(error).__name__}{where}: {text}".removesuffix(": ")
+    if isinstance(error, TypeError) and not report.stack:
+        what += " (act and the hooks take one argument, view, after self in a cabo.Bot)"
+    elif advice := _advice(error, home.is_dir()):
+        what += f" ({advice})"
+    if isinstance(error, MemoryError):
+        kind, what = "memory", f"ran out of memory{where}"
+    elif isinstance(error, SystemExit) and kind != "load":
+        kind, what = "exit", f"called exit(){where}"
+    return Fault(kind, what, "".join(report.format()) if report.stack or where else "")
+
+
+def _advice(error: BaseException, is_folder: bool) -> str:
+    match error:
+        case ModuleNotFoundError():
+            advice = "a library must be installed beside Cabo"
+            return advice if is_folder else f"{advice}; {_ALONE}"
+        case PermissionError() | FileNotFoundError() if is_folder:
+            return "a bot reads its own files beside __file__, and writes to its working folder"
+        case PermissionError() | FileNotFoundError():
+            return _ALONE
+        case EOFError():
+            return "a bot has no keyboard"
+        case AttributeError(obj=View(), name=str(name)):
+            return files.suggest(name, View.__struct_fields__).strip(" .")
+        case TypeError() if "View' object is not subscriptable" in str(error):
+            return "write view.options, not view['options']"
+        case TypeError() | AttributeError() if "'tuple' object" in str(error):
+            return "a view cannot be changed: copy a part with list()"
+    if type(error).__name__ == "BdbQuit":
+        return "breakpoint() needs: cabo bot check --in-process"
+    return ""

@@ -1,0 +1,42 @@
+"""The JSON lines between a runner and a bot's process. Each request gets one answer."""
+
+from typing import Literal
+
+import msgspec
+
+from cabo import View
+from cabo_bots.child.fault import Fault, FaultKind
+
+VERSION = 1
+
+
+class Request(msgspec.Struct, gc=False, omit_defaults=True):
+    type: Literal["hello", "game-start", "act", "game-end"]
+    view: View | None = None
+    protocol: int | None = None
+    seed: int | None = None
+
+
+class Answer(msgspec.Struct, gc=False, omit_defaults=True):
+    move: str | None = None
+    error: str | None = None
+    kind: FaultKind = "crash"
+    trace: str = ""
+
+
+encode = msgspec.json.Encoder().encode
+decode_request = msgspec.json.Decoder(Request).decode
+_decode_answer = msgspec.json.Decoder(Answer).decode
+
+
+def read_answer(line: bytes) -> str | None:
+    """The move in a bot's answer, if it has one."""
+    try:
+        answer = _decode_answer(line)
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        text = line[:60].decode(errors="replace").strip()
+        what = f'wrote {text!r} instead of a line like {{"move": "draw"}}'
+        raise Fault("bad-answer", f"{what} (print other things to standard error)") from None
+    if answer.error is not None:
+        raise Fault(answer.kind, answer.error, answer.trace)
+    return answer.move

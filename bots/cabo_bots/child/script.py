@@ -1,0 +1,94 @@
+"""Loading a Python bot into this process."""
+
+import linecache
+import reprlib
+import sys
+from collections.abc import Callable
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+
+from cabo import Bot, View, files
+from cabo_bots.child.diagnosis import diagnose
+from cabo_bots.child.fault import Fault
+
+MODULE = "cabo_entry"  # Not the file's own name, which may be `random`.
+
+Hook = Callable[[View], object]
+
+
+class Guarded(Bot):
+    """A bot in this process, each of whose failures is a `Fault`."""
+
+    def __init__(self, bot: Bot | ModuleType, home: Path) -> None:
+        self._act: Hook = bot.act
+        self._on_start: Hook | None = getattr(bot, "on_game_start", None)
+        self._on_end: Hook | None = getattr(bot, "on_game_end", None)
+        self._home = home
+
+    def act(self, view: View) -> str:
+        move = self._call(self._act, view)
+        if not isinstance(move, str):
+            raise Fault("bad-answer", f"returned {reprlib.repr(move)} instead of a move")
+        return move if type(move) is str else str.__str__(move)
+
+    def on_game_start(self, view: View) -> None:
+        if self._on_start:
+            self._call(self._on_start, view)
+
+    def on_game_end(self, view: View) -> None:
+        if self._on_end:
+            self._call(self._on_end, view)
+
+    def _call(self, hook: Hook, view: View) -> object:
+        try:
+            return hook(view)
+        except (Exception, SystemExit) as error:
+            raise diagnose("crash", error, self._home) from None
+
+
+def load(path: Path) -> Guarded:
+    """Run a script, or a folder's bot.py, and find the bot in it."""
+    script = path / "bot.py" if path.is_dir() else path
+    module = sys.modules[MODULE] = ModuleType(MODULE)
+    module.__file__ = str(script)
+    if path.is_dir():
+        sys.path.insert(0, str(path))
+        module.__path__, module.__package__ = [str(path)], MODULE
+    try:
+        source = _source(script)
+        linecache.cache[str(script)] = (len(source), None, source.splitlines(True), str(script))
+        exec(compile(source, str(script), "exec"), module.__dict__)
+        return Guarded(_bot_in(module), path)
+    except Fault:
+        raise
+    except (Exception, SystemExit) as error:
+        raise diagnose("load", error, path) from None
+
+
+def _source(script: Path) -> str:
+    data = script.read_bytes()
+    try:
+        return files.decode(data) if b"\0" in data[:4] else decode_source(data)
+    except (SyntaxError, UnicodeError):
+        return files.decode(data)
+
+
+def _bot_in(module: ModuleType) -> Bot | ModuleType:
+    if callable(getattr(module, "act", None)):
+        return module
+    found = {
+        value
+        for value in vars(module).values()
+        if isinstance(value, type) and issubclass(value, Bot) and value.act is not Bot.act
+    }
+    own = {kind for kind in found if kind.__module__ == MODULE} or found
+    leaves = [kind for kind in own if not any(kind in other.__mro__[1:] for other in own)]
+    if len(leaves) == 1:
+        return leaves[0]()
+    names = ", ".join(sorted(kind.__name__ for kind in leaves))
+    problem = f"defines several bots ({names})" if leaves else "defines no bot"
+    raise Fault(
+        "load",
+        f"{problem}: a script must define act(view), or one subclass of cabo.Bot with that method",
+    )

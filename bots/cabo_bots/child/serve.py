@@ -1,0 +1,58 @@
+"""A Python bot's own process: it answers the runner's requests."""
+
+import os
+import sys
+from pathlib import Path
+from typing import BinaryIO
+
+from cabo.moves import MAX_LENGTH
+from cabo_bots.child import script
+from cabo_bots.child.fault import Fault
+from cabo_bots.child.protocol import Answer, decode_request, encode
+from cabo_bots.child.seeding import seed_randomness
+
+
+def serve(path: str) -> None:
+    requests, answers = _take_over_streams()
+    try:
+        seed_randomness(decode_request(requests.readline() or sys.exit()).seed or 0)
+        bot = script.load(Path(path))
+        os.write(answers, b"{}\n")
+        for line in requests:
+            request = decode_request(line)
+            assert request.view
+            move = None
+            if request.type == "act":
+                move = bot.act(request.view)[: MAX_LENGTH + 1]
+                move = move if move.isascii() else ascii(move)[1:-1]
+            elif request.type == "game-start":
+                bot.on_game_start(request.view)
+            else:
+                bot.on_game_end(request.view)
+            os.write(answers, encode(Answer(move)) + b"\n")
+    except Fault as fault:
+        _flush()
+        os.write(answers, encode(Answer(None, fault.what, fault.kind, fault.trace)) + b"\n")
+    _flush()
+    os._exit(0)  # Without waiting for the bot's threads.
+
+
+def _take_over_streams() -> tuple[BinaryIO, int]:
+    """Move the protocol to private descriptors. The bot reads nothing and writes to its log."""
+    requests, answers = os.dup(0), os.dup(1)
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    if sys.platform != "win32":
+        # A forked copy of the bot must neither answer nor keep the pipes open.
+        os.register_at_fork(
+            after_in_child=lambda: [os.dup2(nothing, f) for f in (requests, answers)]
+        )
+    return open(requests, "rb"), answers
+
+
+def _flush() -> None:
+    for stream in (sys.__stdout__, sys.__stderr__):
+        if stream and not stream.closed:
+            stream.flush()

@@ -1,9 +1,0 @@
-"""A value network, learned in self-play, that judges the position after each candidate move.
-
-`table`, `reading`, `choices` and `features` use only numbers and indexing. In play they run on
-lists; in training numba compiles the same functions for arrays, so the two cannot drift apart.
-"""
-
-from cabo_bots.ladder.expert.judge import Expert
-
-__all__ = ["Expert"]

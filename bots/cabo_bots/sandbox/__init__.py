@@ -1,0 +1,1 @@
+"""Starting, confining, timing and ending a bot's process."""

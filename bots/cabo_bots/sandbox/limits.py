@@ -1,0 +1,40 @@
+"""What a bot may use."""
+
+import msgspec
+
+from cabo import CaboError
+
+MAX_PROCESSES = 16
+MAX_OPEN_FILES = 128
+MAX_DISK_BYTES = 64_000_000
+MAX_SCRATCH_FILES = 1000
+MAX_LOG_BYTES = 64_000
+MAX_ANSWER_BYTES = 64_000
+
+
+class Limits(msgspec.Struct, frozen=True):
+    move_seconds: float = 1.0
+    load_seconds: float = 10.0
+    memory_mb: int = 1024
+    confined: bool = True
+    """Wherever the system can confine."""
+
+    def __post_init__(self) -> None:
+        if not (0 < self.move_seconds < 1e6 and 0 < self.load_seconds < 1e6):
+            raise CaboError("A time limit must be above 0 seconds.")
+        if not 32 <= self.memory_mb < 1e9:
+            raise CaboError("The memory limit must be at least 32 MB.")
+
+
+def wall_seconds(cpu_seconds: float) -> float:
+    """The longest that one answer may take, waiting included."""
+    return max(5.0, min(10 * cpu_seconds, 20 + 3 * cpu_seconds))
+
+
+def game_seconds(limits: Limits, requests: int) -> float:
+    """What a game allows for thinking and waiting together: each move's time, and one long wait."""
+    return requests * limits.move_seconds + wall_seconds(limits.move_seconds)
+
+
+class Mishap(CaboError):
+    """The machine failed a bot. That is nobody's forfeit."""

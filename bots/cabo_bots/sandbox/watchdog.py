@@ -1,0 +1,123 @@
+"""A thread that holds one bot's processes to their limits.
+
+It ends a bot that passes one, which wakes the runner from its blocking read. So a quick move
+costs no system call for timing, and no platform needs `select` on pipes.
+"""
+
+import os
+import subprocess
+import threading
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic
+
+import psutil
+
+from cabo_bots.child.fault import Fault
+from cabo_bots.sandbox.clock import Clock
+from cabo_bots.sandbox.limits import (
+    MAX_DISK_BYTES,
+    MAX_PROCESSES,
+    MAX_SCRATCH_FILES,
+    Limits,
+    Mishap,
+)
+from cabo_bots.sandbox.machine import disk_mishap
+from cabo_bots.sandbox.meter import Meter, Usage
+from cabo_bots.sandbox.sweeper import kill_group
+
+SURVEY_SECONDS = 0.2
+PROMPT_SECONDS = 0.002
+"""Before this, a bot that sleeps may simply not have been handed its request yet."""
+PAUSE_SECONDS, MOST_PAUSES = 1.0, 10
+"""A longer gap means Ctrl-Z or a sleeping laptop, and costs nothing. The number is limited because
+a bot with thousands of busy threads can cause such gaps too."""
+
+
+class Watchdog(threading.Thread):
+    def __init__(
+        self,
+        process: "subprocess.Popen[bytes]",
+        scratch: Path,
+        limits: Limits,
+        clock: Clock,
+        needs_disk: bool,
+    ) -> None:
+        super().__init__(daemon=True)
+        self.turn = 0
+        """The runner adds 1 before and after each request, so it is odd while the bot thinks."""
+        self.asked_at = 0.0
+        self.game_began = 0
+        self.fault: Fault | None = None
+        self.mishap: Mishap | None = None
+        self._process, self._scratch, self._limits = process, scratch, limits
+        self._clock, self._meter, self._needs_disk = clock, Meter(process.pid), needs_disk
+        self._done = threading.Event()
+
+    def stop(self) -> None:
+        self._done.set()
+        self.join()
+
+    def run(self) -> None:
+        tick = max(0.005, min(0.05, self._limits.move_seconds / 4))
+        read, surveyed, pauses = monotonic(), float("-inf"), 0
+        while not self._done.wait(tick) and self._process.poll() is None:
+            now, game_began, turn = monotonic(), self.game_began, self.turn
+            passed, read = now - read, now
+            if now - surveyed >= SURVEY_SECONDS:
+                surveyed, self.fault = now, self._survey()
+            owes_answer = bool(turn % 2) and now - self.asked_at > PROMPT_SECONDS
+            # A reading that comes late stands for no more time than usual: the machine was busy.
+            usage = self._meter.read(min(passed, 1.5 * tick), owes_answer)
+            if passed > PAUSE_SECONDS and pauses < MOST_PAUSES:
+                usage, pauses = Usage(), pauses + 1
+            elif turn != self.turn:
+                usage = Usage(usage.cpu)
+            self.fault = self.fault or self._clock.count(usage, max(turn, 1), game_began)
+            if self._needs_disk:
+                self.mishap = disk_mishap(self._scratch)
+            if self.fault or self.mishap:
+                break
+        kill_group(self._process.pid)
+
+    def _survey(self) -> Fault | None:
+        self._meter.find_members()
+        members = self._meter.members
+        if len(members) > MAX_PROCESSES:
+            return Fault("processes", f"ran more than {MAX_PROCESSES} processes at once")
+        memory = 0
+        for member in members:
+            with suppress(psutil.Error):
+                memory += member.memory_info().rss
+        if memory > self._limits.memory_mb << 20:
+            return Fault("memory", f"used more than {self._limits.memory_mb} MB of memory")
+        return disk_fault(self._scratch, _deleted_bytes(members))
+
+
+def _deleted_bytes(members: list[psutil.Process]) -> int:
+    """A file that is deleted but still open takes up disk, though no folder lists it."""
+    sizes = {}
+    for member in members:
+        with suppress(OSError), os.scandir(f"/proc/{member.pid}/fd") as descriptors:
+            for status in (each.stat() for each in descriptors):
+                sizes[status.st_ino] = 0 if status.st_nlink else status.st_size
+    return sum(sizes.values())
+
+
+def disk_fault(scratch: Path, size: int = 0) -> Fault | None:
+    count, folders = 0, [str(scratch)]
+    while folders and size <= MAX_DISK_BYTES and count <= MAX_SCRATCH_FILES:
+        try:
+            with os.scandir(folders.pop()) as files:
+                for file in files:
+                    size, count = size + file.stat(follow_symlinks=False).st_size, count + 1
+                    if file.is_dir(follow_symlinks=False):
+                        folders.append(file.path)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError:
+            return Fault("disk", "made a folder that cannot be measured")
+    if size > MAX_DISK_BYTES or count > MAX_SCRATCH_FILES:
+        limit = f"{MAX_DISK_BYTES // 10**6} MB or {MAX_SCRATCH_FILES} files"
+        return Fault("disk", f"wrote more than {limit} to its scratch folder")
+    return None

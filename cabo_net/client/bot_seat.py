@@ -1,0 +1,86 @@
+"""A bot in a seat at a table."""
+
+import threading
+from collections.abc import Callable
+
+from cabo_bots.child.fault import Fault
+from cabo_bots.player import Player
+from cabo_bots.referee import illegal, with_legal_moves
+from cabo_bots.sandbox.limits import Mishap
+from cabo_net.client.client import News
+from cabo_net.client.connection import Connection
+from cabo_net.messages import Rejected, State
+
+
+class BotSeat:
+    def __init__(
+        self, connection: Connection, player: Player, report: Callable[[tuple[str, Fault]], None]
+    ) -> None:
+        self._connection, self._player, self._report = connection, player, report
+        self._started = self._ended = 0
+        self._answered: tuple[State, str] | None = None
+        self._thread = threading.Thread(target=self._play_on, daemon=True)
+        self._stopping = False
+
+    def start(self) -> None:
+        """Play in a thread, rematches included."""
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._connection.close()
+        self._thread.join(0.5)  # Time for its on_game_end.
+        self._player.interrupt()
+        self._thread.join()
+
+    def play_game(self, tell: Callable[[News], None]) -> State | None:
+        """Until a game ends, giving its last state, or until the connection does."""
+        while (news := self._connection.news.get()) is not None:
+            tell(news)
+            if not self._connection.client.failed:
+                self._react_or_give_up(news)
+            if isinstance(news, State) and news.is_over:
+                return news
+        return None
+
+    def _play_on(self) -> None:
+        with self._player:
+            while self.play_game(lambda _: None):
+                pass
+
+    def _react_or_give_up(self, news: News) -> None:
+        try:
+            if isinstance(news, State):
+                self._react(news)
+            elif isinstance(news, Rejected) and self._answered and (view := self._answered[0].view):
+                raise illegal(self._answered[1], news.reason, view)
+        except (Fault, Mishap) as error:
+            self._player.close()
+            if not self._stopping:
+                fault = error if isinstance(error, Fault) else _excused(error)
+                self._report((self._player.entry.name, fault))
+                if not (isinstance(news, State) and news.is_over):  # It may still play a rematch.
+                    self._connection.give_up()
+
+    def _react(self, state: State) -> None:
+        view = state.view
+        if not view:
+            return
+        if self._started != state.game:
+            self._started = state.game
+            self._player.on_game_start(view)
+        if view.phase == "over" and self._ended != state.game:
+            self._ended = state.game
+            self._player.on_game_end(view)
+        last = self._answered and self._answered[0]
+        if view.options and not (last and (last.game, last.number) == (state.game, state.number)):
+            try:
+                move = self._player.act(view)
+            except Fault as fault:
+                raise with_legal_moves(fault, view) from None
+            self._answered = state, move
+            self._connection.move(state, move)
+
+
+def _excused(mishap: Mishap) -> Fault:
+    return Fault("exit", f"cannot play on, through no fault of its own. {mishap}".rstrip("."))

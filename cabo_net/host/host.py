@@ -1,0 +1,108 @@
+"""The loop that runs a table: it owns the clock, the transports and the host's own bots."""
+
+import threading
+from queue import SimpleQueue
+from time import monotonic
+from typing import NamedTuple
+
+from cabo import Record
+from cabo_bots.child.fault import Fault
+from cabo_bots.entry import Entry
+from cabo_bots.player import Player
+from cabo_bots.sandbox.limits import Limits
+from cabo_net.client.bot_seat import BotSeat
+from cabo_net.client.connection import Connection
+from cabo_net.host.game import drawn_number
+from cabo_net.host.table import Outgoing, Table
+from cabo_net.host.transport import LocalTransport, Transport
+from cabo_net.lan.addresses import Address
+from cabo_net.saves.save import Save
+from cabo_net.saves.setup import Seat, Setup
+
+
+class Invitation(NamedTuple):
+    """What others need to join."""
+
+    addresses: list[Address]
+    code: str
+
+
+class Host:
+    """One table, served over any number of transports."""
+
+    def __init__(
+        self, setup: Setup, record: Record | None, save: Save, limits: Limits | None = None
+    ) -> None:
+        self.table, self.save = Table(setup, record, save, monotonic()), save
+        self.invitation: Invitation | None = None
+        """Only a table on the LAN has one."""
+        self.faults = SimpleQueue[tuple[str, Fault]]()
+        self._limits = limits or Limits()
+        self._local = LocalTransport(self.wake)
+        self._transports: list[Transport] = [self._local]
+        self._bots: dict[bytes, BotSeat] = {}
+        self._thread: threading.Thread | None = None
+        self._stopping = False
+
+    def add(self, transport: Transport, has_sockets: bool = False) -> None:
+        """The loop waits in one transport, which must be the one that `has_sockets` for it to
+        watch. Any other calls `wake` when something arrives."""
+        others = self._transports
+        self._transports = [transport, *others] if has_sockets else [*others, transport]
+
+    def wake(self) -> None:
+        self._transports[0].wake()
+
+    def connect(self, seat: Seat) -> Connection:
+        return Connection(self._local.link(seat.key), seat.name, seat.role)
+
+    def start(self) -> None:
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def step(self) -> None:
+        table = self.table
+        self._seat_bots()
+        seconds = table.next_tick(monotonic())
+        for transport in self._transports:
+            for key, message in transport.collect(seconds):
+                now = monotonic()
+                self._send(table.receive(key, message, now) if message else table.hung_up(key, now))
+            seconds = 0
+        if table.needs_tick(now := monotonic()):
+            self._send(table.tick(now))
+
+    def close(self) -> None:
+        """An unfinished game stays saved, and its clients wait for it to be resumed."""
+        self._stopping = True
+        self.wake()
+        if self._thread:
+            self._thread.join()
+        for bot in self._bots.values():
+            bot.stop()
+        is_done = not self.table.play or self.table.play.game.over
+        if self.invitation:
+            self._send(self.table.last_words() if is_done else self.table.adjourn(monotonic()))
+        for transport in self._transports:
+            transport.close(for_good=is_done)
+        if is_done:
+            self.save.forget_setup()
+        self.save.release()
+
+    def _run(self) -> None:
+        while not self._stopping:
+            self.step()
+
+    def _send(self, outgoing: Outgoing) -> None:
+        for key, message in outgoing:
+            for transport in self._transports:
+                transport.send(key, message)
+
+    def _seat_bots(self) -> None:
+        setup = self.table.setup
+        for number, seat in enumerate(setup.seats):
+            if seat.bot and seat.key not in self._bots:
+                seed = drawn_number(setup, f"bot {number}")
+                player = Player(Entry(seat.name, seat.bot), self._limits, seed, is_ranked=False)
+                bot = self._bots[seat.key] = BotSeat(self.connect(seat), player, self.faults.put)
+                bot.start()

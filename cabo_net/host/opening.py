@@ -1,0 +1,126 @@
+"""Setting up a table: a new one or a saved one, on this machine alone or on the LAN."""
+
+import socket
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cabo import CaboError, Record
+from cabo.text import clean_name, distinct_names
+from cabo_bots.entry import Entry
+from cabo_bots.player import require_loading
+from cabo_bots.sandbox.limits import Limits
+from cabo_net.host.host import Host, Invitation
+from cabo_net.saves.save import Save, remember
+from cabo_net.saves.setup import Lan, Seat, Setup
+
+if TYPE_CHECKING:  # A game on one machine loads no network code.
+    from cabo_net.lan.listener import Listener
+
+
+FIRST_OPPONENT = "easy"
+
+
+@dataclass(frozen=True)
+class HostChoice:
+    """None keeps what a saved table had, or takes the default."""
+
+    bind: str | None = None
+    port: int | None = None
+    code: str | None = None
+    pace: float | None = None
+    clock: float | None = None
+    grace: float | None = None
+    headless: bool = False
+
+
+def seats_for(people: Sequence[str], bots: Sequence[Entry], limits: Limits) -> list[Seat]:
+    require_loading(bots, limits)
+    names = distinct_names(map(clean_name, [*people, *(entry.name for entry in bots)]))
+    return [
+        *(Seat(name, local=True) for name in names[: len(people)]),
+        *(
+            Seat(name, "bot", local=True, bot=entry.source)
+            for name, entry in zip(names[len(people) :], bots)
+        ),
+    ]
+
+
+def local_table(
+    setup: Setup, seats: list[Seat], path: Path | None = None, limits: Limits | None = None
+) -> Host:
+    """It deals at once. The screen paces the moves, so the host need not."""
+    setup.seats, setup.size, setup.starts_when_full, setup.pace = seats, len(seats), True, 0
+    return new_table(setup, path, None, limits)
+
+
+def new_table(
+    setup: Setup, path: Path | None, lan: HostChoice | None, limits: Limits | None = None
+) -> Host:
+    """A file that lies at `path` is moved aside, to the host's `save.displaced`."""
+    save = Save(path) if path else Save.in_home(setup.table[:8])
+    return _open(setup, None, save, lan, limits)
+
+
+def saved_table(save: Save, lan: HostChoice | None = None, limits: Limits | None = None) -> Host:
+    """Resuming a client's copy is how a player takes over from a host that is gone."""
+    setup, record = save.load()
+    if (setup.kind == "local") != (lan is None):
+        command = "play" if setup.kind == "local" else "host"
+        raise CaboError(f"This game goes on with: cabo {command} --resume {save.path}")
+    return _open(setup, record, save, lan, limits)
+
+
+def _open(
+    setup: Setup, record: Record | None, save: Save, lan: HostChoice | None, limits: Limits | None
+) -> Host:
+    is_new = not setup.life and setup.kind != "copy"
+    with ExitStack() as undo:
+        save.hold()
+        undo.callback(save.release)
+        listener = _listen(setup, lan, is_new) if lan else None
+        if listener:
+            undo.callback(listener.close)
+        try:
+            if is_new:
+                save.clear()
+            host = Host(setup, record, save, limits)
+        except OSError as error:
+            raise save.failure(error) from None
+        undo.pop_all()
+    remember(save)
+    if listener:
+        from cabo_net.host.lan import LanTransport
+
+        people = setup.people_here
+        name = people[0].name if people else clean_name(socket.gethostname())
+        assert setup.lan
+        host.add(LanTransport(listener, host.table, name), has_sockets=True)
+        host.invitation = Invitation(listener.addresses, setup.lan.code)
+    return host
+
+
+def _listen(setup: Setup, choice: HostChoice, is_new: bool) -> "Listener":
+    from cabo_net.lan.listener import Listener
+    from cabo_net.lan.pairing import new_code, new_secret_key
+    from cabo_net.lan.tickets import Ticket
+
+    old = setup.lan
+    bind = choice.bind or (old.bind if old else None)
+    listener = Listener(bind, old.port if old and choice.port is None else choice.port)
+    lan = setup.lan = old or Lan(new_secret_key(), new_code(), None, 0)
+    lan.bind, lan.port = listener.bind, listener.port
+    lan.code = lan.code if choice.code is None else choice.code
+    setup.kind = "lan"
+    for setting in ("pace", "clock", "grace"):
+        if (chosen := getattr(choice, setting)) is not None:
+            setattr(setup, setting, chosen)
+    for seat in setup.people_here if choice.headless else ():
+        seat.local = False  # They can join from another terminal, with their ticket.
+    for seat in setup.people_here if is_new else ():
+        ticket = Ticket(setup.table, seat.name)  # To get the seat back if somebody else takes over.
+        seat.key = ticket.key
+        ticket.release()
+    return listener

@@ -1,0 +1,308 @@
+"""The host's logic: messages and the time go in, messages come out. It has no sockets."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import msgspec
+
+from cabo import IllegalMove, Record
+from cabo.rules import MIN_PLAYERS
+from cabo.text import plain
+from cabo_net.host.game import HostedGame
+from cabo_net.host.roster import Peer, Roster
+from cabo_net.messages import (
+    Alive,
+    Back,
+    Chat,
+    Command,
+    FromClient,
+    FromHost,
+    Hello,
+    Leave,
+    MoveMade,
+    Paused,
+    Refused,
+    Rejected,
+    Said,
+    State,
+)
+from cabo_net.saves.setup import Seat, Setup
+
+BOT_PACE = 0.6
+SECONDS_TO_READ_SCORES = 30
+TICK_SECONDS = 0.25
+STALL_SECONDS = 2.0
+ROUNDS_AT_ONCE = 10
+
+Outgoing = list[tuple[bytes, FromHost]]
+
+
+class Keeper(Protocol):
+    def keep_setup(self, setup: Setup) -> None: ...
+    def keep_record(self, record: Record) -> None: ...
+    def archive(self, record: Record) -> None: ...
+
+
+class Table:
+    """A `key` is the sender's authenticated public key. It alone decides the seat."""
+
+    def __init__(self, setup: Setup, record: Record | None, keeper: Keeper, now: float) -> None:
+        self.setup, self.roster, self._keeper = setup, Roster(setup, now), keeper
+        self.play = HostedGame(setup, record, keeper.keep_record) if setup.game else None
+        self.paused: Paused | None = None
+        self.save_error: OSError | None = None
+        self.twin = ""
+        """The address of another host of this game, if there is one."""
+        setup.life += 1
+        keeper.keep_setup(setup)
+        if self.play:
+            keeper.keep_record(self.play.record)
+        self._serial = self._stepped = setup.life << 32  # So it grows across a resume too.
+        self._kept = msgspec.json.encode(setup)
+        self._told: object = None
+        self.seats = self.roster.infos(now)
+        self._held: dict[int, MoveMade] = {}
+        self._out: Outgoing = []
+        self._now = self._moved = self._turn_began = now
+
+    def receive(self, key: bytes, message: FromClient | Command, now: float) -> Outgoing:
+        self._advance(now)
+        if key not in self.roster.peers and isinstance(message, Hello):
+            if reason := self.roster.welcome(key, message, now):
+                return [(key, Refused(reason))]
+        elif key not in self.roster.peers:
+            return []
+        peer, seat = self.roster.peers[key], self.roster.seat_of(key)
+        peer.heard, peer.connected, peer.left = now, True, False
+        if seat is not None:
+            self.setup.seats[seat].vacant = False
+        if isinstance(message, MoveMade) and seat is not None and self._is_next(seat, message):
+            self._held[seat], peer.idle = message, False
+        elif peer.messages.spend(now):
+            self._handle(key, peer, message)
+        return self._settle()
+
+    def hung_up(self, key: bytes, now: float) -> Outgoing:
+        if peer := self.roster.peers.get(key):
+            peer.connected = False
+        return self.tick(now)
+
+    def adjourn(self, now: float) -> Outgoing:
+        self.paused = "host-left"
+        return self.tick(now)
+
+    def last_words(self) -> Outgoing:
+        """The end of the game, for those who fell silent before it and may yet wake up."""
+        rounds: Sequence[FromHost] = self.play.finished_rounds(0) if self.play else ()
+        silent = [key for key, peer in self.roster.peers.items() if not peer.connected]
+        return [(key, message) for key in silent for message in (self._state(key), *rounds)]
+
+    def tick(self, now: float) -> Outgoing:
+        self._advance(now)
+        return self._settle()
+
+    def next_tick(self, now: float) -> float:
+        """How long the table can wait for a message."""
+        if not self.paused and any(self.seats[seat].role == "person" for seat in self._held):
+            return 0.0
+        if self.paused or not (self._held or self._stand_in_to_move() is not None):
+            return TICK_SECONDS
+        return min(TICK_SECONDS, max(0.0, self._moved + self._pace() - now))
+
+    @property
+    def all_have_heard(self) -> bool:
+        """Whether every player elsewhere has the present step, or has said goodbye."""
+        peers = (self.roster.peers[seat.key] for seat in self.setup.seats if not seat.local)
+        return all(peer.left or peer.serial >= self._stepped for peer in peers)
+
+    def needs_tick(self, now: float) -> bool:
+        return now - self._now >= TICK_SECONDS or self.next_tick(now) == 0
+
+    def _advance(self, now: float) -> None:
+        """A pause, or a host that slept, counts against nobody's clock or grace."""
+        passed, self._now = now - self._now, now
+        if self.paused or passed > STALL_SECONDS:
+            self._turn_began += passed
+            for peer in self.roster.peers.values():
+                if passed > STALL_SECONDS or not peer.connected:
+                    peer.heard += passed
+
+    def _handle(self, key: bytes, peer: Peer, message: FromClient | Command) -> None:
+        match message:
+            case Hello():
+                peer.failed, peer.serial = message.failed, message.serial
+                self._announce()
+                self._catch_up(key, message)
+            case Chat(text) if peer.chat.spend(self._now):
+                self._tell_all(Said(peer.name, plain(text)))
+            case Chat():
+                self._out.append((key, Rejected(None, "too much chat")))
+            case Back() if peer.idle:
+                peer.idle = False
+                self._turn_began = max(self._turn_began, self._now - (self.setup.clock or 0) / 2)
+            case Leave():
+                peer.connected, peer.left = False, True
+            case Command() if any(seat.key == key for seat in self.setup.people_here):
+                self._obey(message)
+
+    def _catch_up(self, key: bytes, hello: Hello) -> None:
+        self._out.append((key, Alive() if hello.serial == self._serial else self._state(key)))
+        if self.play:
+            missed = self.play.finished_rounds(hello.rounds if hello.game == self.setup.game else 0)
+            self._out += [(key, round_over) for round_over in missed[:ROUNDS_AT_ONCE]]
+
+    def _obey(self, command: Command) -> None:
+        setup, number = self.setup, self.roster.seat_of(command.key)
+        seat = None if number is None else setup.seats[number]
+        match command.action:
+            case "start" if not self.play or self.play.game.over:
+                self._start()
+            case "add-bot" if not self.play and self.roster.free_seats:
+                self.roster.add(Seat(command.bot, "bot", local=True, bot=command.bot), self._now)
+            case "remove" if not self.play and seat and seat not in setup.people_here:
+                self.roster.remove(seat.key)
+                self._out.append((seat.key, Refused("removed")))
+            case "free-seat" if seat and not self.roster.peers[seat.key].connected:
+                seat.vacant = True
+            case "assist" if not self.play:
+                setup.assist = not setup.assist
+            case "pause":
+                self.paused = "by-host"
+            case "carry-on":
+                self.paused = self.save_error = None
+
+    def _start(self) -> None:
+        if len(self.setup.seats) < MIN_PLAYERS:
+            return
+        upcoming = msgspec.structs.replace(self.setup, game=self.setup.game + 1)
+        dealt = HostedGame(upcoming, None, self._keeper.keep_record).record
+        try:
+            # In this order, a crash leaves no game without its record, and no record whose later
+            # decks would be those of the game before.
+            if self.play:
+                self._keeper.archive(self.play.record)
+            else:
+                self._keeper.keep_record(dealt)
+            self._keeper.keep_setup(upcoming)
+            self._keeper.keep_record(dealt)
+        except OSError as error:
+            self.paused, self.save_error = "cannot-save", error
+            return
+        if self.paused == "cannot-save":
+            self.paused = self.save_error = None
+        self.setup.game += 1
+        self.play = HostedGame(self.setup, None, self._keeper.keep_record)
+        self._held.clear()
+        self._moved = self._turn_began = self._now
+
+    def _settle(self) -> Outgoing:
+        self.roster.sweep(self._now)
+        starts = self.setup.starts_when_full and not self.play and not self.roster.free_seats
+        if starts and not self.paused:
+            self._start()
+        if self._clock() == 0:
+            for seat in self._waited_for():
+                self.roster.peers[self.setup.seats[seat].key].idle = True
+        self._announce()
+        if self.play and not self.paused:
+            self._make_due_moves(self.play)
+        out, self._out = self._out, []
+        return out
+
+    def _make_due_moves(self, play: HostedGame) -> None:
+        is_bots_time = self._now >= self._moved + self._pace()
+        for seat, held in list(self._held.items()):
+            if is_bots_time or self.setup.seats[seat].role == "person":
+                del self._held[seat]
+                if self._is_next(seat, held):
+                    self._make(play, seat, held.move)
+                    return
+        if is_bots_time and (absent := self._stand_in_to_move()) is not None:
+            self._make(play, absent, play.stand_in_move(absent))
+
+    def _make(self, play: HostedGame, seat: int, move: str) -> None:
+        rounds, mover = play.game.round + play.game.over, play.game.to_move
+        try:
+            play.make(seat, move)
+        except IllegalMove as error:
+            self._out.append((self.setup.seats[seat].key, Rejected(play.numbers[seat], str(error))))
+            return
+        except OSError as error:
+            self.paused, self.save_error = "cannot-save", error
+        self._moved, self._stepped = self._now, self._serial + 1
+        finished = play.finished_rounds(rounds - 1)
+        if finished or play.game.to_move != mover or move.startswith("look"):
+            self._turn_began = self._now
+        self._announce()
+        for round_over in finished:
+            self._tell_all(round_over)
+
+    def _announce(self) -> None:
+        """If anything has changed, save it, and only then tell everybody."""
+        setup = self.setup
+        if (encoded := msgspec.json.encode(setup)) != self._kept and self.paused != "cannot-save":
+            try:
+                self._keeper.keep_setup(setup)
+                self._kept = encoded
+            except OSError as error:
+                self.paused, self.save_error = "cannot-save", error
+        self.seats = self.roster.infos(self._now)
+        step = self.play and self.play.step
+        progress = (setup.game, step, self.paused, self.twin)
+        news = (self.seats, self.roster.spectators, setup.assist, *progress)
+        if news != self._told:
+            self._told, self._serial = news, self._serial + 1
+            self._out += [(key, self._state(key)) for key in self._listening()]
+
+    def _state(self, key: bytes) -> State:
+        setup, play, seat = self.setup, self.play, self.roster.seat_of(key)
+        return State(
+            serial=self._serial,
+            table=setup.table,
+            seat=seat,
+            seats=self.seats,
+            size=setup.size,
+            rules=setup.rules,
+            assist=setup.assist,
+            watchers=self.roster.spectators,
+            game=setup.game,
+            step=play.step if play else 0,
+            number=play.numbers[seat] if play and seat is not None else 0,
+            view=play.view(seat) if play else None,
+            paused=self.paused,
+            clock=self._clock(),
+            turn_seconds=setup.clock,
+            twin=self.twin or msgspec.UNSET,
+        )
+
+    def _tell_all(self, message: FromHost) -> None:
+        self._out += [(key, message) for key in self._listening()]
+
+    def _listening(self) -> list[bytes]:
+        return [key for key, peer in self.roster.peers.items() if peer.connected]
+
+    def _is_next(self, seat: int, move: MoveMade) -> bool:
+        play = self.play
+        return bool(play and (move.game, move.number) == (self.setup.game, play.numbers[seat]))
+
+    def _waited_for(self) -> list[int]:
+        play = self.play
+        return [n for n in range(len(play.numbers)) if play.game.view(n).options] if play else []
+
+    def _stand_in_to_move(self) -> int | None:
+        if not any(seat.stand_in for seat in self.seats):
+            return None
+        return next((seat for seat in self._waited_for() if self.seats[seat].stand_in), None)
+
+    def _clock(self) -> float | None:
+        if not self.setup.clock or not self.play or self.play.game.over:
+            return None
+        view = self.play.game.view(0)
+        extra = SECONDS_TO_READ_SCORES if view.phase == "look" and view.round > 1 else 0
+        return max(0.0, self._turn_began + self.setup.clock + extra - self._now)
+
+    def _pace(self) -> float:
+        if self.setup.pace is not None:
+            return self.setup.pace
+        followed = self.roster.spectators or any(seat.role == "person" for seat in self.seats)
+        return BOT_PACE if followed else 0.0

@@ -1,0 +1,83 @@
+"""The ways by which messages reach a host and leave it."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable
+from queue import Empty, SimpleQueue
+from typing import Protocol
+
+from cabo_net.messages import Command, FromClient, FromHost
+
+Arrival = tuple[bytes, FromClient | Command | None]
+"""A sender's key and its message, or None if its connection ended."""
+
+
+class Transport(Protocol):
+    """All but `wake` are called from the host's own thread."""
+
+    def collect(self, seconds: float) -> Iterable[Arrival]:
+        """What has arrived, after waiting at most so long for it."""
+
+    def wake(self) -> None:
+        """End the wait in `collect`."""
+
+    def send(self, key: bytes, message: FromHost) -> None:
+        """A key that is not this transport's is passed over."""
+
+    def close(self, for_good: bool) -> None:
+        """Unless it is `for_good`, clients wait for the table to be resumed."""
+
+
+class LocalLink:
+    """A client's link to a host in the same process."""
+
+    def __init__(self, post: Callable[[FromClient | Command], None]) -> None:
+        self.send = post
+        self.inbox = SimpleQueue[FromHost | None]()
+
+    def receive(self, seconds: float) -> FromHost | None:
+        try:
+            return self.inbox.get(timeout=seconds)
+        except Empty:
+            return None
+
+    def wake(self) -> None:
+        self.inbox.put(None)
+
+    def redial(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
+class LocalTransport:
+    """For clients in the host's own process, which are clients like any other."""
+
+    def __init__(self, wake_host: Callable[[], None]) -> None:
+        self._wake_host, self._woken = wake_host, threading.Event()
+        self._posted = deque[Arrival]()
+        self._links: dict[bytes, LocalLink] = {}
+
+    def link(self, key: bytes) -> LocalLink:
+        def post(message: FromClient | Command) -> None:
+            self._posted.append((key, message))
+            self._wake_host()
+
+        link = self._links[key] = LocalLink(post)
+        return link
+
+    def collect(self, seconds: float) -> list[Arrival]:
+        self._woken.wait(seconds)
+        self._woken.clear()
+        return [self._posted.popleft() for _ in range(len(self._posted))]
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def send(self, key: bytes, message: FromHost) -> None:
+        if link := self._links.get(key):
+            link.inbox.put(message)
+
+    def close(self, for_good: bool) -> None:
+        pass

@@ -1,0 +1,160 @@
+"""A saved table: its record, and a private file beside it."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from cabo import CaboError, Record, files
+from cabo_net import home
+from cabo_net.saves.setup import FORMAT, Setup
+
+SUFFIX = ".private"
+LAST_TABLE = "last-table.json"
+
+
+class LastTable(msgspec.Struct):
+    format: int
+    path: str
+
+
+class Save:
+    def __init__(self, path: Path) -> None:
+        self.path, self._private = path, path.with_name(path.name + SUFFIX)
+        self._lock: FileLock | None = None
+        self.displaced: Path | None = None
+
+    @classmethod
+    def in_home(cls, tag: str) -> "Save":
+        """The user's own save with this tag, which need not exist yet."""
+        folder = home.folder("games")
+        new = folder / f"{datetime.now():%Y-%m-%d-%H%M}-{tag}.json"
+        return cls(next(folder.glob(f"*-{tag}.json"), new))
+
+    @property
+    def can_resume(self) -> bool:
+        return self._private.exists()
+
+    @property
+    def changed(self) -> float:
+        return max(path.stat().st_mtime for path in (self.path, self._private) if path.exists())
+
+    def hold(self) -> None:
+        """Until `release`, no other table can use this save."""
+        name = hashlib.sha256(bytes(self.path.resolve())).hexdigest()[:16]
+        self._lock = FileLock(home.folder("locks") / name, timeout=0, thread_local=False)
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise CaboError(f"Another table is using {self.path}. Close that one first.") from None
+
+    def release(self) -> None:
+        if self._lock:
+            self._lock.release()
+
+    def clear(self) -> None:
+        """Make way for a new table, without losing what was here."""
+        if not self.path.exists():
+            return
+        if not self.path.is_file():
+            raise CaboError(f"{self.path} is not a file. Name a file for the record.")
+        aside = self._spare()
+        if self.can_resume:
+            self._private.rename(aside._private)
+        self.displaced = self.path.rename(aside.path)
+
+    def failure(self, error: OSError) -> CaboError:
+        return CaboError(f"Cannot save the game to {self.path}: {error.strerror}.")
+
+    def keep_setup(self, setup: Setup) -> None:
+        files.write_private(self._private, msgspec.json.encode(setup))
+
+    def keep_record(self, record: Record) -> None:
+        record.write(self.path)
+
+    def archive(self, record: Record) -> None:
+        """Keep a finished game before a rematch takes its file."""
+        record.write(self._spare().path)
+
+    def forget_setup(self) -> None:
+        self._private.unlink(missing_ok=True)
+
+    def load(self) -> tuple[Setup, Record | None]:
+        record = Record.read(self.path) if self.path.exists() or not self.can_resume else None
+        if not self.can_resume:
+            raise CaboError(
+                f"{self.path} cannot be resumed without {self._private.name}, which lay beside it. "
+                f"Put that back, or see the game with: cabo replay {self.path}"
+            )
+        setup = self.setup()
+        if not record and setup.game:  # Its decks would be dealt again, to players who saw them.
+            raise CaboError(
+                f"{self.path} is gone, and its game cannot go on without it. Put it back, or "
+                f"delete {self._private} and start a new game."
+            )
+        if record and not setup.game and not any(played.moves for played in record.rounds):
+            return setup, None  # The first deal was cut short, and nobody has seen it.
+        if record and (len(record.players) != len(setup.seats) or not setup.game):
+            raise CaboError(f"{self._private} belongs to another game than {self.path}.")
+        return setup, record
+
+    def setup(self) -> Setup:
+        return files.read_json(self._private, FORMAT, Setup)
+
+    def kind(self) -> str | None:
+        """None if the private file cannot be read."""
+        try:
+            return self.setup().kind
+        except CaboError:
+            return None
+
+    def _spare(self) -> "Save":
+        stem, suffix = self.path.stem, self.path.suffix
+        saves = (Save(self.path.with_name(f"{stem}-{number}{suffix}")) for number in count(1))
+        return next(save for save in saves if not save.path.exists() and not save.can_resume)
+
+
+def remember(save: Save) -> None:
+    """So that `--resume` alone finds a table that is saved outside the user's own folder."""
+    try:
+        note = LastTable(FORMAT, str(save.path.absolute()))
+        files.write_private(home.folder("") / LAST_TABLE, msgspec.json.encode(note))
+    except (OSError, UnicodeError):
+        home.warn(f"To go on with this game later, name its file after --resume: {save.path}")
+
+
+def unfinished(*kinds: str) -> Iterator[Save]:
+    """The user's saves of these kinds, newest first. A damaged one may be of any kind."""
+    paths = {path.with_suffix("") for path in home.folder("games").glob(f"*{SUFFIX}")}
+    if (note := home.folder("") / LAST_TABLE).exists():
+        try:
+            paths.add(Path(files.read_json(note, FORMAT, LastTable).path))
+        except CaboError as error:
+            home.warn(f"{error} If your last game had a --record file, name it after --resume.")
+    saves = [save for save in map(Save, paths) if save.can_resume]
+    for save in sorted(saves, key=lambda save: save.changed, reverse=True):
+        if save.kind() in (*kinds, None):
+            yield save
+
+
+def latest(*kinds: str) -> Save | None:
+    return next(unfinished(*kinds), None)
+
+
+def retire(table: str) -> None:
+    """Our own save of a table that somebody else now hosts is only good for replay."""
+    with suppress(CaboError, OSError):
+        if (save := latest("lan")) and save.setup().table == table:
+            save.hold()  # Fails if it is that very host's.
+            save.forget_setup()
+            save.release()
+
+
+def records() -> list[Path]:
+    """The user's own games, newest first."""
+    return sorted(home.folder("games").glob("*.json"), key=lambda path: -path.stat().st_mtime)

@@ -1,0 +1,1 @@
+"""What a person sees, may choose and is told, for any front end."""

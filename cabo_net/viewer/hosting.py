@@ -1,0 +1,105 @@
+"""The viewer of whoever runs the table."""
+
+from cabo import Record
+from cabo_net.host.host import Host
+from cabo_net.messages import Command
+from cabo_net.phrase import Words, _, joined
+from cabo_net.viewer.viewer import Viewer
+from cabo_net.words.table import assist_words, bot_choices, invitation_words
+
+
+class HostViewer(Viewer):
+    """It starts the host, and closes it."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__([host.connect(seat) for seat in host.table.setup.people_here])
+        self.host, self.has_company = host, bool(host.invitation)
+        self._had_game = bool(host.table.play)
+        host.start()
+
+    @property
+    def begins_in_lobby(self) -> bool:
+        return self.has_company and not self._had_game
+
+    def hold_up(self) -> Words:
+        if self.state and self.state.paused and (error := self.host.table.save_error):
+            words = _("Cannot save ({reason}). Make room, then carry on.")
+            return words.format(reason=error.strerror)
+        return super().hold_up()
+
+    def invitation(self) -> Words:
+        return invitation_words(*self.host.invitation) if self.host.invitation else ""
+
+    def record(self) -> Record | None:
+        play = self.host.table.play
+        return play.record if play and self.is_over else None
+
+    def cost_of_leaving(self) -> Words:
+        if not (self.state and self.state.view):
+            return ""
+        saved = _("The game is saved, and you can go on with it later.")
+        others = _("The others can wait for you, or one of them can take over.")
+        return joined(" ", [saved, others]) if self.has_company else saved
+
+    def farewell(self) -> Words:
+        if self.is_over or not (self.state and self.state.view):
+            return ""
+        words = _("The game is saved. Go on with it from the menu, or with: {command}")
+        return words.format(command=f"cabo {'host' if self.has_company else 'play'} --resume")
+
+    def offers(self) -> dict[str, Words]:
+        offers, state = super().offers(), self.state
+        if not state:
+            return offers
+        if not state.view:
+            offers |= {"start": _("Start the game"), "assist": assist_words(state.assist)}
+            if len(state.seats) < state.size:
+                offers["add-bot"] = _("Add a bot")
+            if self.subjects("remove"):
+                offers["remove"] = _("Remove a player or a bot")
+        if state.is_over:
+            offers["rematch"] = _("Rematch")
+            offers.pop("wait", None)
+        if state.paused:
+            offers["carry-on"] = _("Carry on")
+        elif self.has_company:
+            offers["pause"] = _("Pause")
+        if self.has_company:
+            offers["invitation"] = _("Address and code")
+        return offers
+
+    def subjects(self, action: str) -> dict[str, Words]:
+        state = self.state
+        others = [s for n, s in enumerate(state.seats) if n != state.seat] if state else []
+        if action == "remove":
+            return {seat.key.hex(): seat.name for seat in others}
+        if action == "free-seat":
+            words = _("Give the seat of {name} to a newcomer")
+            gone = (seat for seat in others if seat.presence in ("dropped", "left"))
+            return {seat.key.hex(): words.format(name=seat.name) for seat in gone}
+        return bot_choices() if action == "add-bot" else {}
+
+    def do(self, action: str, subject: str = "") -> bool:
+        match action:
+            case "start" | "rematch":
+                self._send(Command("start"))
+            case "assist" | "pause" | "carry-on":
+                self._send(Command(action))
+            case "add-bot":
+                self._send(Command(action, bot=subject))
+            case "remove" | "free-seat":
+                self._send(Command(action, bytes.fromhex(subject)))
+            case _:
+                return super().do(action, subject)
+        return True
+
+    def update(self) -> list[Words]:
+        lines = super().update()
+        while not self.host.faults.empty():
+            name, fault = self.host.faults.get()
+            lines.append(f"{name} {fault.what}.")
+        return lines
+
+    def _get_up(self) -> None:
+        self.host.close()
+        super()._get_up()

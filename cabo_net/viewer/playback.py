@@ -1,0 +1,130 @@
+"""Plays a game's states out one scene at a time, for whoever holds the keyboard."""
+
+from collections import deque
+from typing import NamedTuple
+
+from cabo import Event, View
+from cabo_net.messages import State
+from cabo_net.phrase import Words
+from cabo_net.viewer.scene import Scene, scenes
+from cabo_net.viewer.telling import log_of
+
+MAX_BACKLOG, MAX_LOG = 500, 100
+
+
+class Moment(NamedTuple):
+    """A scene, with the state and the view that it was made from."""
+
+    state: State
+    view: View
+    scene: Scene
+
+
+class Stream:
+    """The scenes of one seat that have not been shown yet."""
+
+    def __init__(self, shared: bool) -> None:
+        self.moments = deque[Moment](maxlen=MAX_BACKLOG)
+        self.latest: State | None = None
+        self.answered: tuple[int, int] | None = None
+        self.asked = deque[View](maxlen=100)
+        """The views that it moved from, which the coach reads."""
+        self._shared = shared
+
+    def add(self, state: State) -> None:
+        before, self.latest, view = self.latest, state, state.view
+        steps = state.step - before.step if before and before.game == state.game else None
+        if not view or steps == 0:
+            return
+        # At a shared keyboard, the others watch the screen between one's own turns.
+        remember = state.assist and (bool(view.options) or not self._shared)
+        events = _last_moves(view.events, 1 if steps is None else steps)
+        self.moments += [Moment(state, view, scene) for scene in scenes(view, events, remember)]
+
+    @property
+    def is_asked(self) -> bool:
+        state = self.latest
+        return bool(state and state.view and state.view.options) and not self.awaits_outcome
+
+    @property
+    def awaits_outcome(self) -> bool:
+        """Its move is on the way to the host."""
+        return self.latest is not None and self.answered == (self.latest.game, self.latest.number)
+
+
+class Playback:
+    """Which scene is shown now, and when the next is due."""
+
+    def __init__(self, seats: int) -> None:
+        self.streams = [Stream(shared=seats > 1) for _ in range(seats)]
+        self.holder = 0
+        self.moment: Moment | None = None
+        self.log = deque[Words](maxlen=MAX_LOG)
+        self.waiting = False
+        """For a key: the scene shows a secret, or the end of a round."""
+        self._has_keyboard = seats == 1
+        self._shown_at = 0.0
+
+    @property
+    def stream(self) -> Stream:
+        return self.streams[self.holder]
+
+    @property
+    def is_up_to_date(self) -> bool:
+        return bool(self.moment) and not self.waiting and not self.stream.moments
+
+    @property
+    def can_move(self) -> bool:
+        return self.is_up_to_date and self._has_keyboard and self.stream.is_asked
+
+    def due_in(self, now: float, pace: float) -> float | None:
+        """The seconds until `advance` or a hand-over, or None if nothing is coming."""
+        if self.waiting or not (self.stream.moments or self.next_holder() is not None):
+            return None
+        coming = self.stream.moments[0] if self.stream.moments else None
+        is_own = coming and coming.view.seat is not None and coming.scene.mover == coming.view.seat
+        if not self.moment or (is_own and coming and self._was_answered(coming.state)):
+            return 0.0
+        return max(0.0, self._shown_at + pace * self.moment.scene.weight - now)
+
+    def advance(self, now: float) -> Scene:
+        self.moment = self.stream.moments.popleft()
+        scene, self._shown_at = self.moment.scene, now
+        self.log += log_of(scene, [seat.name for seat in self.moment.state.seats])
+        self.waiting = bool(scene.covered or scene.scores)
+        return scene
+
+    def go_on(self, now: float) -> None:
+        assert self.moment
+        self.waiting = False
+        if covered := self.moment.scene.covered:
+            self.moment, self._shown_at = self.moment._replace(scene=covered), now
+        else:
+            self._shown_at = float("-inf")
+
+    def next_holder(self) -> int | None:
+        """Who must be handed the keyboard before play can go on."""
+        if not self.moment or not self.is_up_to_date or self.can_move or self.stream.awaits_outcome:
+            return None
+        here = (self.moment.state.game, self.moment.state.step)
+        for index, stream in enumerate(self.streams):
+            state = stream.latest
+            if state and stream.is_asked and (state.game, state.step) == here:
+                return index
+        return None
+
+    def hand_over(self, index: int) -> None:
+        """The others' scenes were public ones, which this player has watched."""
+        self.holder, self._has_keyboard = index, True
+        if self.stream.moments:
+            moment = self.stream.moments.pop()
+            self.moment = moment._replace(scene=moment.scene.covered or moment.scene)
+            self.stream.moments.clear()
+
+    def _was_answered(self, state: State) -> bool:
+        return self.stream.answered == (state.game, state.number - 1)
+
+
+def _last_moves(events: tuple[Event, ...], count: int) -> tuple[Event, ...]:
+    moves = [index for index, event in enumerate(events) if event.seat is not None]
+    return events[moves[-count] :] if 0 < count <= len(moves) else events

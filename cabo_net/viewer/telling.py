@@ -1,0 +1,44 @@
+"""A scene in words, the same for every front end."""
+
+from collections.abc import Iterator, Sequence
+from string import ascii_uppercase
+
+from cabo_net.phrase import Words, _, joined, labelled
+from cabo_net.viewer.scene import Scene
+from cabo_net.words.game import event_words, listed, round_words
+
+
+def log_of(scene: Scene, names: Sequence[str]) -> list[Words]:
+    """Lines that may be kept."""
+    lines: list[Words] = [event_words(move, names) for move in scene.moves]
+    if scene.starter is not None:
+        dealt = _("Round {number} is dealt. {name} starts.")
+        lines.append(dealt.format(number=scene.round, name=names[scene.starter]))
+    if scene.end:
+        lines += round_words(scene.end, scene.rules, names)
+    return lines
+
+
+def note_of(scene: Scene) -> Words:
+    """A line that must go with its scene, since it names cards that lie face down."""
+    if scene.missed:
+        return _("The cards were {values}.").format(values=listed(scene.missed))
+    return _("Only you see: {values}.").format(values=listed(scene.secret)) if scene.secret else ""
+
+
+def row_lines(scene: Scene, names: Sequence[str]) -> Iterator[Words]:
+    """The whole table."""
+    for seat, (name, row) in enumerate(zip(names, scene.rows)):
+        cards = joined(", ", (_("hidden") if f.value is None else str(f.value) for f in row))
+        notes: list[Words] = [
+            _("scores {points}").format(points=scene.scores[seat]) if scene.scores else "",
+            _("total {points}").format(points=scene.totals[seat]),
+            _("called Cabo") if seat == scene.caller else "",
+        ]
+        yield joined(
+            "", [f"  {ascii_uppercase[seat]}. {name}: ", cards, " (", joined(", ", notes), ")"]
+        )
+    if not scene.scores:
+        deck = labelled(_("Deck"), scene.deck_size)
+        top = labelled(_("Discards"), _("empty") if scene.top is None else scene.top)
+        yield joined("", ["  ", deck, ". ", top, "."])

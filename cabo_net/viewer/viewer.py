@@ -1,0 +1,278 @@
+"""The people at one keyboard or phone, seated at one table, wherever its host runs."""
+
+import threading
+from collections.abc import Callable, Sequence
+from queue import SimpleQueue
+from typing import Literal, Protocol
+
+from cabo import Record
+from cabo_net.client.client import Contact, Mismatch, News, Twin
+from cabo_net.lan.refusals import refusal
+from cabo_net.messages import (
+    MAX_CHAT,
+    Back,
+    Chat,
+    Command,
+    FromClient,
+    Refused,
+    Rejected,
+    Said,
+    State,
+)
+from cabo_net.phrase import Trouble, Words, _, joined
+from cabo_net.viewer.choice import Button, Choice
+from cabo_net.viewer.playback import Playback
+from cabo_net.viewer.telling import note_of
+from cabo_net.words.game import winner_words
+from cabo_net.words.table import presence_change, warning_words
+
+Situation = Literal["secret", "round-over", "held-up", "idle", "choosing", "over", "waiting"]
+
+
+class Channel(Protocol):
+    """One seat's way to its host."""
+
+    @property
+    def news(self) -> SimpleQueue[News | None]: ...
+    def move(self, answered: State, move: str) -> None: ...
+    def send(self, message: FromClient | Command) -> None: ...
+    def close(self) -> None: ...
+
+
+class Viewer:
+    """All that a front end needs: what to show, what this person may do, and the way to do it.
+
+    It speaks in phrases, which the front end puts into this person's language. A host's or a
+    guest's viewer adds to what it offers.
+    """
+
+    has_company = False
+    """Whether people elsewhere can be at the table."""
+
+    def __init__(self, channels: Sequence[Channel]) -> None:
+        self._channels = channels
+        self.playback = Playback(len(channels))
+        self.is_lost = False
+        self.ended: Trouble | None = None
+        self.on_news: Callable[[], object] = lambda: None
+        """Called from another thread, when `update` has work to do."""
+        self._inbox = SimpleQueue[tuple[int, News]]()
+        self._choice: tuple[object, Choice] | None = None
+        self._is_closed = False
+        for index in range(len(channels)):
+            threading.Thread(target=self._listen, args=[index], daemon=True).start()
+
+    # What there is to show
+
+    @property
+    def state(self) -> State | None:
+        """The newest, which may be ahead of the scene."""
+        return self.playback.stream.latest
+
+    @property
+    def names(self) -> list[str]:
+        return [seat.name for seat in self.state.seats] if self.state else []
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.state and self.state.is_over)
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether there is nothing more to stay for, as at the end of a lesson."""
+        return False
+
+    @property
+    def begins_in_lobby(self) -> bool:
+        return self.has_company
+
+    @property
+    def has_no_host(self) -> bool:
+        return self.is_lost or bool(self.state and self.state.paused == "host-left")
+
+    @property
+    def can_move(self) -> bool:
+        is_held_up = self.is_lost or bool(self.state and self.state.paused)
+        return self.playback.can_move and not is_held_up
+
+    @property
+    def choice(self) -> Choice | None:
+        """The move in the making, if this person is asked for one."""
+        moment = self.playback.moment
+        if not moment or not self.can_move:
+            return None
+        question = (moment.state.game, moment.view.seat, moment.state.number)
+        if not self._choice or self._choice[0] != question:
+            self._choice = question, Choice(moment.view)
+        return self._choice[1]
+
+    @property
+    def situation(self) -> Situation:
+        """During a game."""
+        moment, state = self.playback.moment, self.state
+        assert moment and state
+        if self.playback.waiting:
+            return "secret" if moment.scene.covered else "round-over"
+        if self.hold_up():
+            return "held-up"
+        if state.seat is not None and state.seats[state.seat].presence == "idle":
+            return "idle"
+        if self.can_move:
+            return "choosing"
+        return "over" if moment.view.to_move is None else "waiting"
+
+    def prompt(self) -> Words:
+        moment = self.playback.moment
+        assert moment
+        match self.situation:
+            case "secret":
+                return joined(" ", [note_of(moment.scene), _("Remember, then press any key.")])
+            case "round-over":
+                return _("The round is over.")
+            case "held-up":
+                return self.hold_up()
+            case "idle":
+                return _("Your time ran out, and a bot plays for you. Press any key to take over.")
+            case "choosing" if choice := self.choice:
+                return choice.prompt()
+            case "over":
+                winners = winner_words(moment.view.winners, self.names)
+                return joined(" ", [winners, self.ended.phrase if self.ended else ""])
+        return _("Waiting for {name}…").format(name=self.names[moment.view.to_move or 0])
+
+    def hold_up(self) -> Words:
+        """Why the game stands still, if it does."""
+        paused = self.state and self.state.paused
+        if paused == "host-left":
+            return _("The host has left. Wait for them, or let one of you host from here.")
+        if self.is_lost:
+            return _("The host does not answer. Waiting for it to come back.")
+        if paused == "cannot-save":
+            return _("Paused: the host cannot save the game. Is its disk full?")
+        return _("The host has paused the game.") if paused else ""
+
+    def invitation(self) -> Words:
+        """For a host to tell the others."""
+        return ""
+
+    def guide(self) -> Words:
+        """What a lesson has to say now."""
+        return ""
+
+    def hint(self) -> Words:
+        from cabo_bots.coach import hint
+        from cabo_net.words.advice import advice_words
+
+        assert self.playback.moment
+        view = self.playback.moment.view
+        earlier = [past for past in self.playback.stream.asked if past.scores == view.scores]
+        return advice_words(hint(view, earlier), self.names)
+
+    def record(self) -> Record | None:
+        """The game, once it is over."""
+        return None
+
+    def cost_of_leaving(self) -> Words:
+        return ""
+
+    def farewell(self) -> Words:
+        """How to go on with a game that was left."""
+        return ""
+
+    # What this person may do
+
+    def offers(self) -> dict[str, Words]:
+        """By action, the label of each thing that this person may do now, besides moving."""
+        offers: dict[str, Words] = {"chat": _("Chat")} if self.has_company else {}
+        state = self.state
+        # Against bots alone, or with the assist setting.
+        is_fair = state and (state.assist or sum(s.role == "person" for s in state.seats) == 1)
+        if is_fair and self.can_move:
+            offers["hint"] = _("Hint")
+        if self.is_over:
+            offers["review"] = _("Replay with the coach")
+            if not self.ended:
+                offers["wait"] = _("Wait for a rematch")
+        return offers
+
+    def offered(self, *actions: str) -> list[Button]:
+        """Those of these actions that are on offer, in this order."""
+        offers = self.offers()
+        return [Button(action, offers[action]) for action in actions if action in offers]
+
+    def subjects(self, action: str) -> dict[str, Words]:
+        """For an action that needs a bot or a player: those that it can be done to."""
+        return {}
+
+    def do(self, action: str, subject: str = "") -> bool:
+        """Returns whether this person has such a power at all. The host judges if it is timely."""
+        if action == "chat":
+            self._send(Chat(subject[:MAX_CHAT]))
+        return action == "chat"
+
+    def move(self, move: str) -> None:
+        moment, stream = self.playback.moment, self.playback.stream
+        assert moment
+        stream.answered, self._choice = (moment.state.game, moment.state.number), None
+        stream.asked.append(moment.view)
+        self._channels[self.playback.holder].move(moment.state, move)
+
+    def come_back(self) -> bool:
+        """Take over from the bot that plays since our clock ran out, if one does."""
+        state = self.state
+        if state and state.seat is not None and state.seats[state.seat].presence == "idle":
+            self._send(Back())
+            return True
+        return False
+
+    # Keeping up
+
+    def update(self) -> list[Words]:
+        """Take in the news. Returns what is worth a line, such as chat."""
+        lines: list[Words | None] = []
+        while not self._inbox.empty():
+            index, news = self._inbox.get()
+            stream, is_first = self.playback.streams[index], index == 0
+            match news:
+                case State():
+                    if is_first and stream.latest and stream.latest.view:
+                        lines += map(presence_change, stream.latest.seats, news.seats)
+                    stream.add(news)
+                case Said(name, text) if is_first:
+                    lines.append(f"<{name}> {text}")
+                case Rejected(None):
+                    lines.append(_("That was too much chat at once. Wait a moment."))
+                case Rejected(reason=reason):
+                    stream.answered = None
+                    words = _("That move was refused: {reason}")
+                    lines.append(words.format(reason=self._why_refused(reason)))
+                case Contact(restored):
+                    self._note_contact(restored)
+                case Mismatch() | Twin():
+                    lines.append(warning_words(news))
+                case Refused():
+                    self.ended = refusal(news)
+        return [line for line in lines if line]
+
+    def close(self) -> None:
+        if not self._is_closed:
+            self._is_closed, self.on_news = True, lambda: None
+            self._get_up()
+
+    def _get_up(self) -> None:
+        for channel in self._channels:
+            channel.close()
+
+    def _why_refused(self, reason: str) -> Words:
+        return reason
+
+    def _note_contact(self, restored: bool) -> None:
+        """Only a host on another machine can be lost."""
+
+    def _send(self, message: FromClient | Command) -> None:
+        self._channels[self.playback.holder].send(message)
+
+    def _listen(self, index: int) -> None:
+        while (news := self._channels[index].news.get()) is not None:
+            self._inbox.put((index, news))
+            self.on_news()

@@ -1,0 +1,1 @@
+"""Translations, and the telling of moves, rounds, rules and standings."""

@@ -1,0 +1,110 @@
+"""Moves, rounds and winners in words. People count slots from 1."""
+
+from collections.abc import Iterable, Sequence
+
+from cabo import POWERS, Event, Rules
+from cabo.effects import is_miss
+from cabo.moves import Move, parse
+from cabo.scoring import beats_caller
+from cabo_net.phrase import Phrase, Words, _
+
+
+def listed(items: Iterable[object]) -> Words:
+    *most, last = [str(item) for item in items] or ["-"]
+    return _("{most} and {last}").format(most=", ".join(most), last=last) if most else last
+
+
+def slot_names(slots: Sequence[int]) -> Phrase:
+    words = _("slot {numbers}") if len(slots) == 1 else _("slots {numbers}")
+    return words.format(numbers=listed(slot + 1 for slot in slots))
+
+
+def power_name(value: int | None) -> Words:
+    """At most four cells wide, to fit on a card."""
+    names = {"peek": _("peek"), "spy": _("spy"), "swap": _("swap")}
+    return names.get(POWERS.get(value or 0, ""), "")
+
+
+def event_words(event: Event, names: Sequence[str]) -> Phrase:
+    """Holds no card that lies face down afterwards, so it may stay in the log."""
+    move = parse(event.move)
+    if is_miss(event):
+        words = _("{name} shows {slots}: they do not match.")
+    elif move.is_exchange and len(move.slots) > 1:
+        words = (
+            _("{name} takes the discard for {slots} (each {card}). The row closes up.")
+            if move.verb == "take"
+            else _("{name} exchanges {slots} (each {card}) for the drawn card. The row closes up.")
+        )
+    else:
+        words = {
+            "look": _("{name} looks at {slots}."),
+            "draw": _("{name} draws a card."),
+            "take": _("{name} takes the discard into {slots}, and throws away the {card}."),
+            "replace": _("{name} puts the drawn card in {slots}, and throws away the {card}."),
+            "cabo": _("{name} calls Cabo! Everybody else has one more turn."),
+            "discard": _("{name} discards the {card}."),
+            "peek": _("{name} discards the {card} to peek at {slots}."),
+            "spy": _("{name} discards the {card} to spy on {other}, {theirs}."),
+            "swap": _("{name} discards the {card} to swap {slots} with {other}, {theirs}."),
+            "left": _("{name} adds a card at the left end."),
+            "right": _("{name} adds a card at the right end."),
+        }[move.verb]
+    card = event.shown[0] if event.shown else ""
+    return words.format(name=names[event.seat or 0], card=card, **_places(move, names))
+
+
+def move_words(text: str, names: Sequence[str]) -> Phrase:
+    """A move as advice."""
+    move = parse(text)
+    return {
+        "look": _("Look at {slots}."),
+        "draw": _("Draw a card."),
+        "take": _("Take the discard for {slots}."),
+        "replace": _("Exchange {slots}."),
+        "cabo": _("Call Cabo."),
+        "discard": _("Discard the card."),
+        "peek": _("Peek at {slots}."),
+        "spy": _("Spy on {other}, {theirs}."),
+        "swap": _("Swap {slots} with {other}, {theirs}."),
+        "left": _("Add it at the left end."),
+        "right": _("Add it at the right end."),
+    }[move.verb].format(**_places(move, names))
+
+
+def _places(move: Move, names: Sequence[str]) -> dict[str, Words]:
+    places: dict[str, Words] = {"slots": slot_names(move.slots)} if move.slots else {}
+    if move.target:
+        other, slot = move.target
+        places |= {"other": names[other], "theirs": slot_names([slot])}
+    return places
+
+
+def round_words(end: Event, rules: Rules, names: Sequence[str]) -> list[Phrase]:
+    """Why the round was scored as it was."""
+    sums, caller = [sum(row) for row in end.rows or ()], end.caller
+    if end.kamikaze is not None:
+        words = _("Kamikaze! {name} holds 12, 12, 13, 13 and scores 0. All others score {points}.")
+        first = words.format(name=names[end.kamikaze], points=rules.kamikaze_penalty)
+    elif caller is None:
+        first = _("The round ran out with no call, so everybody scores their row.")
+    elif (rival := beats_caller(sums, caller, rules)) is None:
+        words = _("{name} called with {sum}, and nobody is lower: that scores 0.")
+        first = words.format(name=names[caller], sum=sums[caller])
+    else:
+        words = _("{name} called with {sum}, but {other} has {low}: that costs {penalty} more.")
+        first = words.format(
+            name=names[caller],
+            sum=sums[caller],
+            other=names[rival],
+            low=sums[rival],
+            penalty=rules.call_penalty,
+        )
+    reset = _("{name} reaches {limit}, and falls back to {total}. That works only once.")
+    limits = {"limit": rules.score_limit, "total": rules.reset_to}
+    return [first, *(reset.format(name=names[seat], **limits) for seat in end.resets)]
+
+
+def winner_words(winners: Sequence[int], names: Sequence[str]) -> Phrase:
+    words = _("{names} wins!") if len(winners) == 1 else _("{names} share the win!")
+    return words.format(names=listed(names[seat] for seat in winners))

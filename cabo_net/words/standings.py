@@ -1,0 +1,43 @@
+"""What is said of a tournament, on the terminal and in its report. It is in English alone."""
+
+from cabo_tournaments.rating.standings import Standing, Standings
+from cabo_tournaments.store.results import Pace
+
+
+def slow_words(pace: Pace) -> str:
+    return f"{pace.bot} makes this run slow: it takes {pace.seconds / pace.games:.1f} s a game."
+
+
+def level_ranks(row: Standing, rows: list[Standing]) -> str:
+    """The ranks that a bot is level with, in runs: "2, 4-6"."""
+    runs: list[list[int]] = []
+    for rank in (other.rank for other in rows if other.bot in row.level_with):
+        if runs and runs[-1][-1] == rank - 1:
+            runs[-1].append(rank)
+        else:
+            runs.append([rank])
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+
+
+def caveats(standings: Standings) -> list[str]:
+    """What a reader must know before trusting the ranking."""
+    notes = [f"Left out: {reason}" for reason in standings.left_out.values()]
+    if standings.games < standings.planned_games:
+        notes.append(f"Unfinished: {standings.games:,} of {standings.planned_games:,} games.")
+    rows = standings.standings
+    forfeits = sum(row.forfeits for row in rows)
+    if forfeits and standings.stand_in:
+        notes.append(
+            f"Forfeited seats: {forfeits:,}. Each came last, and {standings.stand_in} finished it, "
+            "so that the others are ranked by a whole game."
+        )
+    elif forfeits and sum(row.games for row in rows) > 2 * standings.games:
+        notes.append(
+            f"{forfeits:,} games ended in a forfeit, and tell nothing of how the other seats "
+            "compare. If that is many, run again without the bots that fail."
+        )
+    if standings.practice:
+        notes.append("A practice run: whoever knew its seed or secret could know the deals.")
+    if standings.unconfined:
+        notes.append(f"The bots were not confined: {standings.unconfined}.")
+    return notes

@@ -1,0 +1,98 @@
+"""What happens around a game: who is there, how to join, and what went wrong."""
+
+from collections.abc import Sequence
+
+from cabo_net.client.client import Mismatch, Twin
+from cabo_net.lan.discovery import Found
+from cabo_net.messages import SeatInfo, State
+from cabo_net.phrase import Phrase, Words, _, joined, labelled
+from cabo_net.words.rules import rules_name
+
+
+def invitation_words(addresses: Sequence[object], code: str) -> Words:
+    """What a host tells the others."""
+    where = labelled(_("Address"), "  ".join(map(str, addresses[:3])))
+    return joined("\n", [where, labelled(_("Code"), code or _("none: anybody may join"))])
+
+
+def found_words(found: Found) -> Words:
+    notice = found.notice
+    table = [rules_name(notice.rules), _("free seats: {count}").format(count=notice.free_seats)]
+    details = table if notice.purpose == "table" else []
+    return joined(" · ", [notice.host, *details, str(found.address)])
+
+
+def warning_words(warning: Mismatch | Twin) -> Phrase:
+    if isinstance(warning, Mismatch):
+        words = _("Warning: the host's record of round {number} is not what you saw.")
+        return words.format(number=warning.round)
+    return _(
+        "Warning: there are now two games. This one is also hosted at {address}. "
+        "Agree on one, and close the other."
+    ).format(address=warning.address)
+
+
+def yes_or_no(answer: bool) -> Phrase:
+    return _("Yes") if answer else _("No")
+
+
+def assist_words(assist: bool) -> Phrase:
+    return _("Known cards stay visible: {choice}").format(choice=yes_or_no(assist))
+
+
+def spectator_words(state: State) -> Words:
+    return _("Spectators: {count}").format(count=state.watchers) if state.watchers else ""
+
+
+def lobby_notes(state: State) -> list[Words]:
+    """How this table is set."""
+    notes: list[Words] = [
+        rules_name(state.rules.name),
+        assist_words(state.assist),
+        spectator_words(state),
+    ]
+    return [note for note in notes if note]
+
+
+def seat_note(state: State, seat: int) -> Words:
+    if seat == state.seat:
+        return _("you")
+    return _("bot") if state.seats[seat].role == "bot" else ""
+
+
+def bot_choices() -> dict[str, Words]:
+    descriptions = {
+        "random": _("plays at random"),
+        "easy": _("a forgetful beginner"),
+        "medium": _("sensible, with a human memory"),
+        "hard": _("counts the cards"),
+        "expert": _("the one to beat"),
+    }
+    return {name: joined("", [f"{name:8}", words]) for name, words in descriptions.items()}
+
+
+def presence_words(seat: SeatInfo) -> Words:
+    """Short, to stand under a name."""
+    if seat.stand_in:
+        return _("a bot stands in")
+    if seat.presence == "here":
+        return ""
+    return _("has left") if seat.presence == "left" else _("connection lost")
+
+
+def presence_change(before: SeatInfo, seat: SeatInfo) -> Phrase | None:
+    if seat.key != before.key:
+        words = _("{name} takes the seat of {other}.")
+    elif (seat.presence, seat.stand_in) == (before.presence, before.stand_in):
+        return None
+    elif seat.stand_in:
+        words = {
+            "failed": _("The script of {name} has failed. A built-in bot plays on."),
+            "idle": _("Time is up for {name}. A bot plays until they are back."),
+            "vacant": _("The seat of {name} is free. A bot plays until somebody takes it."),
+        }.get(seat.presence, _("A bot plays for {name} until they are back."))
+    else:
+        words = {"here": _("{name} is here."), "left": _("{name} has left the table.")}.get(
+            seat.presence, _("{name} has lost the connection.")
+        )
+    return words.format(name=seat.name, other=before.name)

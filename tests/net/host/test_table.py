@@ -1,0 +1,178 @@
+"""The host's logic, with no sockets and a clock that the test turns."""
+
+import errno
+
+import pytest
+
+from cabo_net.host.table import Table
+from cabo_net.messages import (
+    MAX_SPECTATORS,
+    Back,
+    Chat,
+    Command,
+    Hello,
+    Leave,
+    MoveMade,
+    Refused,
+    Rejected,
+    Said,
+    State,
+)
+from cabo_net.saves.setup import Seat, Setup
+from net.memory_keeper import MemoryKeeper
+
+ANA, BAO, CAM = (bytes([n]) * 32 for n in range(3))
+
+
+class Room:
+    """Ana hosts."""
+
+    def __init__(self, **settings):
+        self.keeper, self.now, self.sent = MemoryKeeper(), 0.0, []
+        setup = Setup(seats=[Seat("Ana", key=ANA, local=True)], size=2, pace=0, **settings)
+        self.table = Table(setup, None, self.keeper, self.now)
+
+    def say(self, key, message):
+        out = self.table.receive(key, message, self.now)
+        self.sent += out
+        return [each for to, each in out if to == key]
+
+    def wait(self, seconds, *present):
+        for _ in range(int(seconds * 2)):
+            self.now += 0.5
+            self.sent += self.table.tick(self.now)
+            for key in present:
+                self.say(key, Hello("any"))
+
+    def state(self, key):
+        return next(m for to, m in reversed(self.sent) if to == key and isinstance(m, State))
+
+    def move(self, key, move):
+        return self.say(key, MoveMade(self.state(key).game, self.state(key).number, move))
+
+    def start(self):
+        self.say(BAO, Hello("Bao"))
+        self.say(ANA, Command("start"))
+        return self
+
+
+def test_the_seat_comes_from_the_key_and_each_gets_its_own_view():
+    room = Room().start()
+    assert room.say(CAM, MoveMade(1, 0, "look 0 1")) == []
+    assert room.say(CAM, Hello("Bao")) == [Refused("under-way")]
+    room.say(CAM, Hello("Bao", "watcher"))
+    room.move(CAM, "look 0 1")
+    room.move(BAO, "look 2 3")
+    known = [
+        [card is not None for row in room.state(key).view.rows for card in row]
+        for key in (ANA, BAO, CAM)
+    ]
+    assert known == [[False] * 8, [False] * 6 + [True] * 2, [False] * 8]
+    assert [event.shown for key in (ANA, CAM) for event in room.state(key).view.events] == [(), ()]
+
+
+def test_a_stale_or_repeated_move_is_harmless_and_an_illegal_one_is_explained():
+    room = Room().start()
+    room.move(ANA, "look 0 1")
+    room.move(BAO, "look 0 1")
+    mover = (ANA, BAO)[room.state(ANA).view.to_move]
+    for stale in (MoveMade(1, 0, "draw"), MoveMade(1, 2, "draw"), MoveMade(2, 1, "draw")):
+        assert room.say(mover, stale) == []
+    assert "slots 0 to 3" in room.move(mover, "take 4")[0].reason
+    room.say(mover, MoveMade(1, 1, "draw"))
+    room.say(mover, MoveMade(1, 1, "discard"))
+    assert room.state(ANA).step == 3
+
+
+def test_only_the_host_gives_commands():
+    room = Room()
+    room.say(BAO, Hello("Bao"))
+    room.say(BAO, Command("start"))
+    assert room.state(BAO).view is None
+    assert room.say(CAM, Hello("Cam")) == [Refused("full")]
+    room.say(ANA, Command("remove", BAO))
+    assert room.say(BAO, Hello("Somebody else")) == [Refused("removed")]
+
+
+def test_a_dead_connection_holds_no_lobby_seat_and_twins_are_told_apart():
+    room = Room()
+    room.say(BAO, Hello("Bao"))
+    room.wait(5)
+    room.say(CAM, Hello("ana"))
+    assert [seat.name for seat in room.state(ANA).seats] == ["Ana", "ana 2"]
+
+
+def test_a_bot_plays_after_the_grace_time_until_the_player_returns():
+    room = Room(grace=10).start()
+    room.wait(9)
+    assert (room.state(ANA).seats[1].presence, room.state(ANA).step) == ("dropped", 0)
+    room.wait(2)
+    assert room.state(ANA).seats[1].stand_in and room.state(ANA).step == 1
+    room.say(BAO, Hello("Bao"))
+    assert room.state(BAO).seat == 1 and not room.state(ANA).seats[1].stand_in
+
+
+def test_the_turn_clock_stands_still_in_a_pause():
+    room = Room(clock=10).start()
+    room.move(ANA, "look 0 1")
+    room.say(ANA, Command("pause"))
+    room.wait(30, BAO)
+    room.say(ANA, Command("carry-on"))
+    room.wait(9, BAO)
+    assert room.state(BAO).number == 0
+    room.wait(2, BAO)
+    assert room.state(BAO).number > 0 and room.state(BAO).seats[1].presence == "idle"
+    room.say(BAO, Back())
+    assert room.state(BAO).seats[1].presence == "here"
+
+
+def test_a_left_seat_goes_to_a_newcomer_only_when_the_host_says_so():
+    room = Room().start()
+    room.say(ANA, Command("free-seat", BAO))
+    room.say(BAO, Leave())
+    assert room.say(CAM, Hello("Cam")) == [Refused("under-way")]
+    room.say(ANA, Command("free-seat", BAO))
+    room.say(CAM, Hello("Cam"))
+    assert room.state(CAM).seat == 1
+    assert room.say(BAO, Hello("Bao")) == [Refused("removed")]
+
+
+def test_a_move_that_cannot_be_saved_is_told_to_nobody():
+    room = Room().start()
+
+    def full_disk():
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    room.keeper.before_write = full_disk
+    room.move(BAO, "look 0 1")
+    assert (room.state(BAO).paused, room.state(BAO).step) == ("cannot-save", 0)
+    room.keeper.before_write = lambda: None
+    room.say(ANA, Command("carry-on"))
+    room.move(BAO, "look 0 1")
+    assert (room.state(BAO).paused, room.state(BAO).step) == (None, 1)
+
+
+def test_a_rematch_keeps_the_last_game_and_deals_other_decks():
+    room = Room(grace=0, clock=1).start()
+    while room.state(ANA).view.phase != "over":
+        room.wait(10)
+    room.say(ANA, Command("start"))
+    (old,), new = room.keeper.archived, room.keeper.load()[1]
+    assert old.replay().over and old.rounds[0].deck != new.rounds[0].deck
+    assert (room.state(ANA).game, room.state(ANA).view.totals) == (2, (0, 0))
+
+
+@pytest.mark.parametrize("count", [20, 5000])
+def test_chat_is_plain_and_capped(count):
+    room = Room().start()
+    answers = [answer for _ in range(count) for answer in room.say(BAO, Chat("hi\x1b[2J"))]
+    assert answers[:9] == [Said("Bao", "hi?[2J")] * 8 + [Rejected(None, "too much chat")]
+    assert len(answers) <= 100
+    room.move(BAO, "look 0 1")
+    assert room.state(BAO).step == 1
+
+
+def test_spectators_are_capped():
+    room = Room()
+    answers = [room.say(b"%32d" % n, Hello("w", "watcher")) for n in range(MAX_SPECTATORS + 1)]
+    assert answers[-1] == [Refused("watchers")] != answers[-2]

@@ -1,0 +1,202 @@
+"""Whole games, by keys and by mouse."""
+
+import asyncio
+from pathlib import Path
+
+import pytest
+
+from cabo import Record, Rules
+from cabo_bots.builtin import built_in
+from cabo_bots.entry import find_bot
+from cabo_bots.sandbox.limits import Limits
+from cabo_net.client.guest import Guest
+from cabo_net.host import opening
+from cabo_net.lan import discovery
+from cabo_net.saves import save
+from cabo_net.saves.setup import Setup
+from cabo_net.screens import flows
+from cabo_net.screens.menu import menu
+from cabo_net.viewer import lesson, visiting
+from cabo_net.viewer.hosting import HostViewer
+from cabo_net.viewer.preferences import Preferences
+from cabo_net.viewer.visiting import GuestViewer
+from net.screens.driver import Puppet, driving
+
+SHORT = Rules(score_limit=20, reset_to=10)
+by_keys_and_by_mouse = pytest.mark.parametrize("mouse", [False, True], ids=["keys", "mouse"])
+
+
+def local_game(people, bots):
+    seats = opening.seats_for(people, list(map(find_bot, bots)), Limits())
+    setup = Setup(rules=SHORT, deck_key=b"1")
+    return HostViewer(opening.local_table(setup, seats, Path("game.json")))
+
+
+async def play_on(driver, made):
+    player = built_in("hard", 0)
+    while view := await driver.next_decision():
+        made.append((view.seat, player.act(view)))
+        await driver.make(made[-1][1])
+
+
+def recorded(*seats):
+    rounds = Record.read("game.json").rounds
+    return [move for played in rounds for move in played.moves if move[0] in seats]
+
+
+@by_keys_and_by_mouse
+async def test_a_whole_game_and_a_rematch(mouse):
+    async with driving(local_game(["Ana"], ["easy", "medium"]), mouse) as driver:
+        await play_on(driver, made := [])
+        game = Record.read("game.json").replay()
+        assert game.over and made == recorded(0)
+        assert "win" in driver.text and all(str(total) in driver.text for total in game.totals)
+        await driver.choose("rematch")
+        await driver.sees("Pick two of your cards")
+        assert Record.read("game-1.json").replay().totals == game.totals
+
+
+@by_keys_and_by_mouse
+async def test_every_kind_of_move(mouse):
+    puppet = Puppet((1, 2, 3, 3, 4, 4, 4, 4, 6, 7, 5, 9, 5, 11, 5, 0, 5, 13, 13))
+    mine = ["look 3 1", "draw", "peek 2", "draw", "spy 1 3", "draw", "swap 0 1 2", "draw"]
+    mine += [
+        "replace 3 2",
+        "draw",
+        "replace 0 1 2",
+        "left",
+        "right",
+        "take 4",
+        "draw",
+        "discard",
+        "cabo",
+    ]
+    async with driving(puppet.viewer, mouse) as driver:
+        for move in mine:
+            await driver.next_decision()
+            await driver.make(move)
+            await driver.until(lambda move=move: puppet.game.history()[1][0][1][-1:] == [(0, move)])
+            while puppet.game.to_move == 1 and puppet.game.round == 1:
+                puppet.play(puppet.game.view(1).options[0])
+        await driver.sees("Ana called with")
+
+
+async def test_shortcuts_escape_and_questions():
+    puppet = Puppet((1, 2, 3, 3, 4, 4, 4, 4, 6))
+    puppet.play("look 0 1", "look 0 1")
+    async with driving(puppet.viewer) as driver:
+        await driver.next_decision()
+        for keys, words in (("c", "Call Cabo?"), ("q", "Leave the table?"), ("?", "Kamikaze")):
+            await driver.press(keys)
+            await driver.sees(words)
+            await driver.press("enter")
+        await driver.press("t", "1", "escape", "escape")
+        await driver.sees("Your turn.")
+        assert puppet.step == 2
+        await driver.press("-", "t", "3", "4", "e")
+        assert puppet.game.view(0).rows[0] == (1, 2, 6)
+        assert Preferences.load().pace == 0.4
+
+
+async def test_the_lesson_leads_to_a_game_that_can_be_left_and_taken_up_again():
+    async with driving(menu) as driver:
+        await driver.choose("learn")
+        await driver.until(lambda: driver.table)
+        for phrase, move, _ in lesson.steps():
+            words = str(phrase)
+            await driver.next_decision()
+            assert words[:40] in " ".join(driver.text.split())
+            await driver.make(move)
+        await driver.next_decision()
+        await driver.choose("play")
+        await driver.make("look 0 1")
+        before = await driver.next_decision()
+        await driver.press("q")
+        await driver.choose("yes")
+        await driver.choose("resume")
+        await driver.until(lambda: driver.table)
+        assert await driver.next_decision() == before and save.latest("local")
+
+
+async def test_two_people_share_a_keyboard():
+    async with driving(local_game(["Ana", "Ana"], [])) as driver:
+        made = []
+        for _ in range(2):
+            await driver.choose("ready")
+            await driver.make("look 0 1")
+            await driver.sees("Only you see")
+            made.append((driver.table.playback.moment.view.seat, "look 0 1"))
+            await driver.press("enter")
+        while True:
+            await play_on(driver, made)
+            if "ready" not in driver.app.screen.choices:
+                break
+            assert "Pass the keyboard to Ana" in driver.text and "░" not in driver.text
+            await driver.choose("ready")
+        assert made == recorded(0, 1) and "Ana 2" in driver.text
+
+
+async def test_a_host_fills_its_lobby_and_chat_stays_text():
+    setup = Setup(seats=opening.seats_for(["Ana"], [], Limits()))
+    host = opening.new_table(setup, None, opening.HostChoice("127.0.0.1", 0))
+    async with driving(HostViewer(host)) as driver:
+        await driver.sees(host.invitation.code)
+        guest = Guest(
+            host.invitation.addresses[0], host.invitation.code, "[/]\x1b[2J小明", "person"
+        )
+        await driver.sees("2. [/]?[2J小明")
+        await driver.choose("chat")
+        await driver.press(*"[b]hi", "enter")
+        await driver.sees("<Ana> [b]hi")
+        for answer in ("add-bot", "hard", "remove", setup.seats[1].key.hex(), "assist", "start"):
+            await driver.choose(answer)
+        await driver.sees("Pick two of your cards")
+        assert setup.names == ["Ana", "hard"] and setup.assist
+        assert guest.connection.refused.reason == "removed"
+        guest.close()
+
+
+def lan_table(**settings):
+    setup = Setup(rules=SHORT, size=2, starts_when_full=True, pace=0, **settings)
+    setup.seats = opening.seats_for(["Hoa"], [], Limits())
+    host = opening.new_table(setup, None, opening.HostChoice("127.0.0.1", 0, "CODE"))
+    return HostViewer(host), host.invitation.addresses[0]
+
+
+async def test_a_guest_is_asked_for_name_and_code_and_takes_over_from_a_host_who_left(monkeypatch):
+    hosting, address = lan_table(clock=500)
+    monkeypatch.setattr(discovery, "search", lambda _: [])
+    monkeypatch.setattr(visiting, "HostChoice", lambda: opening.HostChoice("127.0.0.1", 0))
+    async with driving(lambda app: flows.join_table(app, "person"), is_named=False) as driver:
+        for question, typed in (("Name", "Bao"), (None, address), ("Code", "x"), ("Wrong", "code")):
+            await (driver.sees(question) if question else driver.choose("type"))
+            await driver.until(lambda: driver.app.screen.query("Input"))
+            await driver.press(*str(typed), "enter")
+        await driver.sees("Pick two of your cards")
+        await asyncio.to_thread(hosting.close)
+        await driver.sees("The host has left")
+        await driver.hit("take-over")
+        await driver.choose("yes")
+        await driver.sees("Address and code")
+        heir = driver.app.viewer.host
+        assert (heir.table.setup.names, heir.table.setup.clock) == (["Hoa", "Bao"], 500)
+        old = await asyncio.to_thread(
+            Guest, heir.invitation.addresses[0], heir.invitation.code, "Hoa", "person"
+        )
+        assert old.connection.client.state.seat == 0
+        old.close()
+
+
+async def test_a_guest_notices_a_rematch_from_the_coach_and_a_closed_table_from_the_result():
+    hosting, address = lan_table()
+    hosting._channels[0].give_up()
+    async with driving(GuestViewer(address, "CODE", "Bao", "person")) as driver:
+        await play_on(driver, [])
+        await driver.choose("review")
+        await driver.sees("costliest moves")
+        hosting.do("rematch")
+        await driver.sees("Pick two of your cards")
+        await play_on(driver, [])
+        await asyncio.to_thread(hosting.close)
+        await driver.sees("The host has closed the table")
+        assert "rematch" not in driver.text

@@ -1,0 +1,1 @@
+"""Collecting entries, and admitting them to a tournament."""

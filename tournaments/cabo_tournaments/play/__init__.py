@@ -1,0 +1,1 @@
+"""Playing batches of games, here or on a cluster."""

@@ -1,0 +1,158 @@
+"""Playing one batch. Its result depends on the job alone, not on where or when it runs."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from cabo import Bot, Game, Record, Rules, View
+from cabo.record import Forfeit
+from cabo_bots.builtin import STAND_IN, built_in
+from cabo_bots.child.fault import Fault
+from cabo_bots.entry import Entry
+from cabo_bots.player import Player
+from cabo_bots.referee import Faults, Stopwatch, play_game
+from cabo_bots.sandbox.confine import why_unconfined
+from cabo_bots.sandbox.limits import Limits, Mishap
+from cabo_tournaments.plan.schedule import Batch
+from cabo_tournaments.plan.secret import Secret
+from cabo_tournaments.plan.settings import Settings, has_stand_in
+from cabo_tournaments.store.results import (
+    BatchResult,
+    BotReport,
+    GameResult,
+    Pace,
+    pack,
+    seat_results,
+)
+
+MAX_FAULTS_IN_A_ROW = 3
+SECONDS_BEFORE_RETRIES = (1, 2, 4)
+
+
+class Job(NamedTuple):
+    batch: Batch
+    entries: list[Entry]
+    """By seat."""
+    rules: Rules
+    limits: Limits
+    deal_seeds: list[bytes]
+    bot_seeds: list[int]
+    is_format_1: bool = False
+    """Then any fault ends its game, one in `on_game_end` forfeits, and only moves are timed."""
+
+    @classmethod
+    def of(
+        cls,
+        batch: Batch,
+        entries: Sequence[Entry],
+        settings: Settings,
+        secret: Secret,
+        is_format_1: bool = False,
+    ) -> "Job":
+        return cls(
+            batch,
+            [entries[bot] for bot in batch.seating],
+            settings.rules,
+            settings.limits,
+            [secret.deal(deal) for deal in batch.deals],
+            [secret.bot_seed(batch.number, seat) for seat in range(len(batch.seating))],
+            is_format_1,
+        )
+
+
+class Contestant(Player):
+    """A bot through one batch, and how it has behaved in it."""
+
+    def __init__(self, entry: Entry, job: Job, seed: int) -> None:
+        super().__init__(entry, job.limits, seed, is_ranked=not job.is_format_1)
+        self.stopwatch = Stopwatch()
+        self.faults_in_a_row = self.slow_endings = 0
+
+    def on_game_end(self, view: View) -> None:
+        """Running out of time here costs no game, so it must not hold up every one."""
+        if self.slow_endings < MAX_FAULTS_IN_A_ROW:
+            super().on_game_end(view)
+        else:
+            self.close()
+
+    def note(self, when: str, fault: Fault) -> None:
+        self.log.write(f"\n[{when} it {fault.what}]\n{fault.trace}".encode())
+
+
+def play_batch(job: Job, tell_if_slow: Callable[[Pace], None] = lambda _: None) -> BatchResult:
+    """After a trouble of the machine's, all of it is played again, by new processes."""
+    for seconds in SECONDS_BEFORE_RETRIES:
+        try:
+            return _play(job, tell_if_slow)
+        except Mishap:
+            time.sleep(seconds)
+    return _play(job, tell_if_slow)
+
+
+def _play(job: Job, tell_if_slow: Callable[[Pace], None]) -> BatchResult:
+    batch, names = job.batch, [entry.name for entry in job.entries]
+    benched: dict[int, Fault] = {}
+    games, paces, told = [], [], set[str]()
+    with ExitStack() as stack:
+        players = [
+            stack.enter_context(Contestant(entry, job, seed))
+            for entry, seed in zip(job.entries, job.bot_seeds)
+        ]
+        stopwatches = [player.stopwatch for player in players]
+        for index, seed in enumerate(job.deal_seeds):
+            game, number = Game(len(players), job.rules, seed), batch.first_game + index
+            outcome = play_game(game, players, stopwatches, _stand_ins(job, index), benched)
+            if job.is_format_1:
+                outcome = _as_format_1(outcome)
+            _follow_up(job, number, outcome, players, benched)
+            record = Record.of(game, names, *outcome.forfeits)
+            trace = next((fault.trace for fault in outcome.faults.values()), "")
+            seats = seat_results(game, record, batch.seating)
+            games.append(GameResult(number, batch.deals[index], seats, pack(record), trace))
+            paces = [Pace(each.entry.name, each.spent.seconds, index + 1) for each in players]
+            for pace in paces:
+                if pace.is_slow and pace.bot not in told:
+                    told.add(pace.bot)
+                    tell_if_slow(pace)
+    reports = [
+        BotReport(bot, watch.moves, watch.seconds, watch.slowest, str(player.log))
+        for bot, watch, player in zip(batch.seating, stopwatches, players)
+    ]
+    has_scripts = any(entry.path for entry in job.entries)
+    unconfined = why_unconfined(job.limits) if has_scripts else None
+    return BatchResult(batch.number, games, reports, unconfined, paces)
+
+
+def _stand_ins(job: Job, index: int) -> Callable[[int], Bot] | None:
+    if not has_stand_in(len(job.entries), job.is_format_1):
+        return None
+    return lambda seat: built_in(STAND_IN, job.bot_seeds[seat] + index)
+
+
+def _as_format_1(outcome: Faults) -> Faults:
+    faults = outcome.faults | outcome.late_faults
+    return Faults([Forfeit(seat, str(fault)) for seat, fault in faults.items()][:1], faults, {})
+
+
+def _follow_up(
+    job: Job, number: int, outcome: Faults, players: list[Contestant], benched: dict[int, Fault]
+) -> None:
+    """A bot that failed gets a new process, and one that keeps failing is benched."""
+    for seat, fault in outcome.late_faults.items():
+        players[seat].close()
+        players[seat].note(f"After game {number}, which stands,", fault)
+        players[seat].slow_endings += fault.kind == "time"
+    for position, (seat, fault) in enumerate(outcome.faults.items()):
+        player = players[seat]
+        player.close()
+        if position and fault.trace:  # A game keeps the trace of its first fault alone.
+            player.note(f"In game {number}", fault)
+        player.faults_in_a_row += 1
+        if player.faults_in_a_row == MAX_FAULTS_IN_A_ROW and not (job.is_format_1 and benched):
+            what = f"was not asked again after {MAX_FAULTS_IN_A_ROW} faults ({fault})"
+            benched[seat] = Fault("kept-failing", what)
+    if not outcome.faults or has_stand_in(len(players), job.is_format_1):
+        for seat, player in enumerate(players):
+            if seat not in outcome.faults:
+                player.faults_in_a_row = 0

@@ -1,0 +1,1 @@
+"""From games to ratings and standings, and checking that they hold."""

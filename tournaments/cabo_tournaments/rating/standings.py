@@ -1,0 +1,160 @@
+"""From games to standings."""
+
+import hashlib
+import zlib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import permutations
+
+import msgspec
+
+from cabo_bots.builtin import STAND_IN
+from cabo_tournaments.rating.ratings import Wins
+from cabo_tournaments.store.database import Store
+from cabo_tournaments.store.folder import Tournament
+from cabo_tournaments.store.results import GameResult
+
+FORMAT = 1
+WHOLE = 60  # Every share of a win is a whole number of sixtieths, so sums are exact in any order.
+
+
+class Standing(msgspec.Struct, frozen=True):
+    rank: int
+    bot: str
+    rating: int
+    low: int
+    high: int
+    games: int
+    wins: int | float
+    forfeits: int
+    calls: int
+    calls_won: int
+    mean_round_score: float | None
+    level_with: list[str]
+    """The bots from which these games cannot tell it apart."""
+    forfeit_reasons: dict[str, int]
+    against: dict[str, float]
+    """Its share of the wins that went to it or to that bot, when they met."""
+
+
+class Standings(msgspec.Struct, frozen=True):
+    format: int
+    games: int
+    standings: list[Standing]
+    planned_games: int
+    practice: bool
+    unconfined: str | None
+    left_out: dict[str, str]
+    secret_hash: str
+    secret: str | None
+    results_hash: str | None
+    """This and the secret are given once the last game is played."""
+    stand_in: str | None = None
+    """The built-in that finishes a forfeited seat, if one does."""
+
+
+@dataclass
+class BotTally:
+    games: int = 0
+    sixtieths: int = 0
+    rounds: int = 0
+    points: int = 0
+    calls: int = 0
+    calls_won: int = 0
+    forfeits: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def wins(self) -> int | float:
+        whole, part = divmod(self.sixtieths, WHOLE)
+        return round(self.sixtieths / WHOLE, 3) if part else whole
+
+
+class Tally:
+    """Running totals, whose size does not depend on the number of games."""
+
+    def __init__(self, names: list[str], has_stand_in: bool) -> None:
+        self.names, self.games, self._has_stand_in = names, 0, has_stand_in
+        self.bots = [BotTally() for _ in names]
+        self.wins = Wins(len(names))
+
+    def add(self, games: Iterable[GameResult]) -> None:
+        for game in games:
+            self.games += 1
+            for seat in game.seats:
+                bot = self.bots[seat.bot]
+                bot.games += 1
+                bot.sixtieths += round(seat.share * WHOLE)
+                bot.rounds += seat.rounds
+                bot.points += seat.points
+                bot.calls += seat.calls
+                bot.calls_won += seat.calls_won
+                if seat.forfeit:
+                    bot.forfeits[seat.forfeit.partition(":")[0]] += 1
+            # A game that was cut short tells nothing of how the others compare.
+            is_finished = self._has_stand_in or not any(seat.forfeit for seat in game.seats)
+            for one, other in permutations(game.seats, 2):
+                if not one.forfeit and (other.forfeit or (one.share and is_finished)):
+                    self.wins.add(game.deal, one.bot, other.bot, 0.5 if other.share else 1.0)
+
+    def standings(self) -> list[Standing]:
+        ratings, beaten = self.wins.ratings(), self.wins.beaten
+        order = sorted(
+            range(len(self.names)), key=lambda bot: -round(float(ratings.values[bot]), 3)
+        )
+        rows = []
+        for rank, index in enumerate(order, 1):
+            bot, rating, margin = self.bots[index], ratings.values[index], ratings.margins[index]
+            others = [other for other in order if other != index]
+            met = beaten[index] + beaten[:, index]
+            rows.append(
+                Standing(
+                    rank=rank,
+                    bot=self.names[index],
+                    rating=round(rating),
+                    low=round(rating - margin),
+                    high=round(rating + margin),
+                    games=bot.games,
+                    wins=bot.wins,
+                    forfeits=bot.forfeits.total(),
+                    calls=bot.calls,
+                    calls_won=bot.calls_won,
+                    mean_round_score=round(bot.points / bot.rounds, 2) if bot.rounds else None,
+                    level_with=[self.names[o] for o in others if not ratings.apart[index, o]],
+                    forfeit_reasons=dict(sorted(bot.forfeits.items())),
+                    against={
+                        self.names[o]: round(float(beaten[index, o] / met[o]), 4)
+                        for o in others
+                        if met[o]
+                    },
+                )
+            )
+        return rows
+
+
+def summarise(tournament: Tournament, store: Store, tally: Tally | None = None) -> Standings:
+    if tally is None:
+        tally = Tally(tournament.names, tournament.plan.has_stand_in)
+        tally.add(store.games())
+    plan = tournament.plan
+    finished = tally.games == plan.schedule.games
+    return Standings(
+        format=FORMAT,
+        games=tally.games,
+        standings=tally.standings(),
+        planned_games=plan.schedule.games,
+        practice=plan.practice,
+        unconfined=store.unconfined(),
+        left_out=plan.left_out,
+        secret_hash=plan.secret_hash,
+        secret=plan.secret if finished else None,
+        results_hash=_results_hash(store) if finished else None,
+        stand_in=STAND_IN if plan.has_stand_in else None,
+    )
+
+
+def _results_hash(store: Store) -> str:
+    digest = hashlib.sha256()
+    for game in store.games():
+        digest.update(zlib.decompress(game.packed) + b"\n")
+    return digest.hexdigest()

@@ -1,0 +1,90 @@
+"""Checking a tournament's folder against its secret and the rules."""
+
+from itertools import zip_longest
+
+from cabo import CaboError, Game, Record, files
+from cabo.record import stored_rules
+from cabo_tournaments.plan.schedule import Lineup
+from cabo_tournaments.rating.standings import FORMAT, Standings, summarise
+from cabo_tournaments.store.folder import STANDINGS, Tournament
+from cabo_tournaments.store.results import GameResult, seat_results
+
+_COUNTED = (
+    "rank",
+    "games",
+    "wins",
+    "forfeits",
+    "calls",
+    "calls_won",
+    "mean_round_score",
+    "against",
+)
+
+
+def verify(tournament: Tournament, announced_hash: str | None = None) -> Standings:
+    """The standings, worked out afresh. Raises at the first thing that does not hold."""
+    plan = tournament.plan
+    if tournament.secret.hash != plan.secret_hash:
+        raise CaboError("The secret does not match its hash: one of them was changed.")
+    if announced_hash and announced_hash.strip().lower() != plan.secret_hash:
+        raise CaboError(
+            f"The secret's hash is {plan.secret_hash}, not the announced one. "
+            "--hash takes all 64 digits of the hash that was shown at the start."
+        )
+    tournament.check_entries()
+    with tournament.store() as store:
+        finished = store.finished_batches()
+        planned = (
+            (batch.first_game + index, deal, batch.seating)
+            for batch in plan.schedule.batches()
+            if batch.number in finished
+            for index, deal in enumerate(batch.deals)
+        )
+        for wanted, game in zip_longest(planned, store.games()):
+            if not wanted or (game and game.number < wanted[0]):
+                raise CaboError(f"Game {game.number} is not in the schedule.")
+            if not game or game.number != wanted[0]:
+                raise CaboError(f"Game {wanted[0]} is missing.")
+            try:
+                _verify_game(tournament, game, *wanted[1:])
+            except CaboError as error:
+                raise CaboError(f"Game {game.number} was changed. {error}") from None
+        standings = summarise(tournament, store)
+    path = tournament.folder / STANDINGS
+    if path.exists():
+        _compare(files.read_json(path, FORMAT, Standings), standings)
+    return standings
+
+
+def _verify_game(tournament: Tournament, stored: GameResult, deal: int, seating: Lineup) -> None:
+    record, rules = stored.record, tournament.plan.settings.rules
+    names = [tournament.names[bot] for bot in seating]
+    if (stored.deal, record.players, record.rules) != (deal, names, stored_rules(rules)):
+        raise CaboError("Its deal, its players or its rules are not the scheduled ones.")
+    game = Game(len(seating), rules, tournament.secret.deal(deal))
+    for played in record.rounds:
+        for seat, move in played.moves:
+            game.play(seat, move)
+    if Record.of(game, names, *record.forfeits) != record:
+        raise CaboError("Its decks do not come from the secret.")
+    plays_on = tournament.plan.has_stand_in
+    if not game.over and (plays_on or not record.forfeit):
+        raise CaboError("It stops before the end.")
+    is_late = game.over and not plays_on and tournament.plan.format > 1
+    if any(is_late or (forfeit.step is not None) != plays_on for forfeit in record.forfeits):
+        raise CaboError("Its forfeit does not follow this tournament's rules.")
+    if seat_results(game, record, seating) != stored.seats:
+        raise CaboError("Its stored result is not what its moves give.")
+
+
+def _compare(published: Standings, found: Standings) -> None:
+    for name in ("games", "results_hash", "secret_hash", "practice", "unconfined"):
+        if getattr(published, name) != getattr(found, name):
+            raise CaboError(f"{STANDINGS} and the stored games disagree about {name}.")
+    if [row.bot for row in published.standings] != [row.bot for row in found.standings]:
+        raise CaboError(f"{STANDINGS} does not rank the bots as the games do.")
+    for theirs, ours in zip(published.standings, found.standings):
+        counts_agree = all(getattr(theirs, name) == getattr(ours, name) for name in _COUNTED)
+        # Another NumPy may resample differently, so the intervals are recomputed, not compared.
+        if not counts_agree or abs(theirs.rating - ours.rating) > 1:
+            raise CaboError(f"{STANDINGS} is not what the games give for {ours.bot}.")

@@ -1,0 +1,142 @@
+"""The results in SQLite. A batch is stored whole or not at all."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from itertools import groupby
+from pathlib import Path
+from typing import Literal
+
+from cabo import CaboError, files
+from cabo_tournaments.store.results import BatchResult, GameResult, SeatResult
+
+FORMAT = 1
+MAX_OUTPUT_BYTES = 256_000
+"""Of one bot's output over a whole tournament, compressed."""
+
+Outcome = Literal["win", "loss", "forfeit"]
+
+_SCHEMA = f"""
+PRAGMA page_size = 16384;
+BEGIN;
+CREATE TABLE batches (number INTEGER PRIMARY KEY, unconfined TEXT);
+CREATE TABLE games (number INTEGER PRIMARY KEY, deal INTEGER, record BLOB, trace TEXT);
+CREATE TABLE seats (
+    game INTEGER, seat INTEGER, bot INTEGER, share REAL, forfeit TEXT, rounds INTEGER,
+    points INTEGER, total INTEGER, calls INTEGER, calls_won INTEGER, PRIMARY KEY (game, seat)
+) WITHOUT ROWID;
+CREATE TABLE reports (
+    bot INTEGER, batch INTEGER, moves INTEGER, seconds REAL, slowest REAL, output BLOB,
+    PRIMARY KEY (bot, batch)
+);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+_OUTCOMES = {"win": "share > 0", "loss": "share = 0", "forfeit": "forfeit IS NOT NULL"}
+
+
+class Store:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._db = database
+        self._output_bytes: dict[int, int] = {}
+
+    def add(self, result: BatchResult) -> None:
+        with self._db as db:
+            db.execute("INSERT INTO batches VALUES (?, ?)", (result.number, result.unconfined))
+            db.executemany(
+                "INSERT INTO games VALUES (?, ?, ?, ?)",
+                [(game.number, game.deal, game.packed, game.trace) for game in result.games],
+            )
+            db.executemany(
+                "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                [
+                    (g.number, seat, *each)
+                    for g in result.games
+                    for seat, each in enumerate(g.seats)
+                ],
+            )
+            for bot, moves, seconds, slowest, output in result.reports:
+                row = (bot, result.number, moves, seconds, slowest, self._fitted(bot, output))
+                db.execute("INSERT INTO reports VALUES (?, ?, ?, ?, ?, ?)", row)
+
+    def finished_batches(self) -> set[int]:
+        return {number for (number,) in self._db.execute("SELECT number FROM batches")}
+
+    def unconfined(self) -> str | None:
+        """Why bots ran unconfined, if any did."""
+        (reason,) = self._db.execute("SELECT max(unconfined) FROM batches").fetchone()
+        return reason and str(reason)
+
+    def games(
+        self,
+        bot: int | None = None,
+        opponent: int | None = None,
+        outcome: Outcome | None = None,
+        number: int | None = None,
+    ) -> Iterator[GameResult]:
+        """In order. `outcome` is that of `bot`, or without one, of any seat."""
+        its = [] if bot is None else ["bot = :bot"]
+        if outcome:
+            its.append(_OUTCOMES[outcome])
+        seats = [" AND ".join(its), "" if opponent is None else "bot = :opponent"]
+        tests = [f"EXISTS (SELECT 1 FROM seats WHERE game = number AND {s})" for s in seats if s]
+        if number is not None:
+            tests.append("number = :number")
+        rows = self._db.execute(
+            "SELECT number, deal, record, trace, s.bot, s.share, s.forfeit, s.rounds, s.points, "
+            "s.total, s.calls, s.calls_won FROM games CROSS JOIN seats AS s ON s.game = number "
+            f"WHERE {' AND '.join(tests) or 1} ORDER BY number, s.seat",
+            {"bot": bot, "opponent": opponent, "number": number},
+        )
+        for (game, deal, packed, trace), group in groupby(rows, lambda row: row[:4]):
+            yield GameResult(game, deal, [SeatResult(*row[4:]) for row in group], packed, trace)
+
+    def times(self) -> dict[int, tuple[float, float]]:
+        """By bot, the mean and the longest time for a move, in seconds."""
+        query = (
+            "SELECT bot, sum(seconds) / max(sum(moves), 1), max(slowest) FROM reports GROUP BY 1"
+        )
+        return {bot: (mean, slowest) for bot, mean, slowest in self._db.execute(query)}
+
+    def output(self, bot: int) -> Iterator[tuple[int, str]]:
+        """What the bot printed, by batch."""
+        query = "SELECT batch, output FROM reports WHERE bot = ? AND output IS NOT NULL ORDER BY 1"
+        for batch, packed in self._db.execute(query, (bot,)):
+            yield batch, zlib.decompress(packed).decode()
+
+    def _fitted(self, bot: int, output: str) -> bytes | None:
+        if bot not in self._output_bytes:
+            query = "SELECT total(length(output)) FROM reports WHERE bot = ?"
+            (self._output_bytes[bot],) = self._db.execute(query, (bot,)).fetchone()
+        if not output or self._output_bytes[bot] >= MAX_OUTPUT_BYTES:
+            return None
+        packed = zlib.compress(output.encode())
+        self._output_bytes[bot] += len(packed)
+        return packed
+
+
+@contextmanager
+def open_store(path: Path, writing: bool = False) -> Iterator[Store]:
+    """A reader sees the results as they were when it began, even in mid-run."""
+    try:
+        with closing(sqlite3.connect(path if writing or path.exists() else ":memory:")) as db:
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+            files.check_format(version or FORMAT, FORMAT, str(path))
+            if writing:
+                db.executescript("" if version else _SCHEMA)
+                db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+                yield Store(db)
+                with suppress(sqlite3.OperationalError):  # One file, unless somebody is reading.
+                    db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+            elif version:
+                db.execute("BEGIN")
+                yield Store(db)
+            else:
+                with closing(sqlite3.connect(":memory:")) as empty:
+                    yield Store(empty.executescript(_SCHEMA).connection)
+    except sqlite3.OperationalError as error:
+        advice = "Is the disk full?" if writing else "Is the folder damaged?"
+        raise CaboError(f"Cannot use {path}: {error}. {advice}") from None
+    except (sqlite3.DatabaseError, zlib.error) as error:
+        raise CaboError(f"{path} is damaged: {error}. Restore it from a copy.") from None

@@ -1,0 +1,112 @@
+"""A tournament's folder: its settings, its secret, a copy of each entry, and the results."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from cabo import CaboError, files
+from cabo_bots.bundle import Bundle
+from cabo_bots.entry import Entry
+from cabo_tournaments.plan.schedule import Schedule
+from cabo_tournaments.plan.secret import Secret
+from cabo_tournaments.plan.settings import Settings, has_stand_in
+from cabo_tournaments.store.database import Store, open_store
+
+FORMAT = 2
+"""The plan's version also says by which rules its games are refereed: see `Job.is_format_1`."""
+PLAN, RESULTS, STANDINGS, ENTRIES, LOCK = (
+    "tournament.json",
+    "results.sqlite",
+    "standings.json",
+    "entries",
+    ".cabo-lock",
+)
+
+
+class Entrant(msgspec.Struct, frozen=True):
+    name: str
+    copy: str
+    """A built-in's name, or a path inside the folder."""
+    hash: str = ""
+
+
+class Plan(msgspec.Struct, frozen=True):
+    """All that is fixed before the first game."""
+
+    format: int
+    settings: Settings
+    entrants: list[Entrant]
+    left_out: dict[str, str]
+    schedule: Schedule
+    practice: bool
+    """The deals were known beforehand."""
+    secret_hash: str
+    secret: str
+
+    @property
+    def has_stand_in(self) -> bool:
+        return has_stand_in(self.settings.seats, self.format == 1)
+
+
+class Tournament:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        if not (folder / PLAN).exists():
+            raise CaboError(
+                f"{folder} holds no tournament: it has no {PLAN}. "
+                "Name the --out folder of a `cabo tournament run`."
+            )
+        self.plan = files.read_json(folder / PLAN, FORMAT, Plan)
+        self.secret = Secret(self.plan.secret)
+        self.names = [entrant.name for entrant in self.plan.entrants]
+        self.entries = [
+            Entry(each.name, str(folder.absolute() / each.copy) if each.hash else each.copy)
+            for each in self.plan.entrants
+        ]
+
+    def store(self, writing: bool = False) -> AbstractContextManager[Store]:
+        return open_store(self.folder / RESULTS, writing)
+
+    def bot(self, name: str) -> int:
+        return index_of(name, self.names)
+
+    def check_entries(self) -> None:
+        for entrant, entry in zip(self.plan.entrants, self.entries):
+            if entry.path and fingerprint(Bundle.of(entry.path)) != entrant.hash:
+                raise CaboError(
+                    f"The copy of {entry.name} in {entry.path} has changed since the start. "
+                    "Put the original back, or run a new tournament."
+                )
+
+
+def index_of(name: str, names: list[str]) -> int:
+    """A bot may be named by its script's path too, and in any letter case."""
+    folded = [each.casefold() for each in names]
+    for spelling in (name.strip(), Path(name).name, Path(name).stem):
+        if spelling.casefold() in folded:
+            return folded.index(spelling.casefold())
+    raise CaboError(f"Nobody here is called {name!r}.{files.suggest(name, names)}")
+
+
+def fingerprint(bundle: Bundle) -> str:
+    return hashlib.sha256(
+        msgspec.msgpack.encode([(file.path, file.content) for file in bundle.files])
+    ).hexdigest()
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(folder / LOCK, timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise CaboError(f"Another run is writing to {folder}. Wait for it, or stop it.") from None
+    try:
+        yield
+    finally:
+        lock.release()
