@@ -1,10 +1,14 @@
 """Reading files as people save them, and writing files that are never left half done."""
 
 import codecs
+import errno
 import os
-from collections.abc import Collection, Mapping
+import re
+import sys
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
+from time import sleep
 from typing import Any, TypeVar
 
 import msgspec
@@ -16,10 +20,31 @@ T = TypeVar("T")
 MAX_FILE_BYTES = 8_000_000
 MAX_SETTINGS_BYTES = 100_000
 SETTINGS_FORMAT = 1
+PATIENCE = (0.02, 0.05, *[0.1] * 29)
+"""The seconds between tries at a file that is in use."""
+
+_ESCAPES = str.maketrans({"\b": r"\b", "\t": r"\t", "\n": r"\n", "\f": r"\f", "\r": r"\r"})
+_BACKSLASH = 'In double quotes a backslash starts an escape. Write paths with /, as in "./bot.js".'
 
 
 class TooNew(CaboError):
     """A file that a later release wrote. It is not damaged, and must be left as it is."""
+
+
+def patiently(action: Callable[..., T], *arguments: object) -> T:
+    """Windows denies access to a file while a virus scanner or a backup has it open."""
+    for seconds in PATIENCE:
+        with suppress(PermissionError):
+            return action(*arguments)
+        sleep(seconds)
+    return action(*arguments)
+
+
+def remedy(error: OSError) -> str:
+    """What to do about a file that cannot be written, as the start of a sentence."""
+    if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+        return "Close any program that has it open, and check that you may write there"
+    return "Make room"
 
 
 def decode(data: bytes) -> str:
@@ -38,7 +63,8 @@ def decode(data: bytes) -> str:
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     try:
-        with path.open("rb") as file:
+        is_lockable = sys.platform == "win32" and path.is_file()
+        with patiently(lambda: path.open("rb")) if is_lockable else path.open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
         raise CaboError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
@@ -63,12 +89,25 @@ def read_toml(path: Path) -> dict[str, Any]:
     except RecursionError:
         raise CaboError(f"{path} is nested too deeply. Is it the right file?") from None
     except ValueError as error:
-        raise CaboError(
-            f'{path} is not valid TOML: {error}. Write one setting a line: name = "text" or 12.'
-        ) from None
+        advice = 'Write one setting a line: name = "text" or 12.'
+        advice = _BACKSLASH if re.search(r'"[^"\n]*\\', text) else advice
+        raise CaboError(f"{path} is not valid TOML: {error}. {advice}") from None
+    for meant in _spoilt_paths(typed, path.parent):
+        raise CaboError(f'{path} has "{meant}". {_BACKSLASH}')
     for key in [key for key in typed if keyword(key) == "format"]:
         check_format(typed.pop(key), SETTINGS_FORMAT, str(path))
     return typed
+
+
+def _spoilt_paths(typed: object, folder: Path) -> Iterator[str]:
+    """Windows paths in which TOML has quietly read a backslash and a letter as one character."""
+    if isinstance(typed, dict | list):
+        for each in typed.values() if isinstance(typed, dict) else typed:
+            yield from _spoilt_paths(each, folder)
+    elif isinstance(typed, str) and (meant := typed.translate(_ESCAPES)) != typed:
+        paths = (folder / each.replace("\\", "/") for each in (meant, meant.split()[-1]))
+        if "\b" in typed or "\f" in typed or any(map(os.path.exists, paths)):
+            yield meant
 
 
 def read_json(path: Path, newest: int, kind: type[T]) -> T:
@@ -148,7 +187,7 @@ def write_private(path: Path, data: bytes, durable: bool = False) -> None:
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        os.replace(draft, path)
+        patiently(os.replace, draft, path)
     except OSError:
         with suppress(OSError):
             draft.unlink()

@@ -1,5 +1,8 @@
 """Users' text stays text: nothing in it can steer a terminal or pass for somebody else."""
 
+import re
+import shlex
+import sys
 import unicodedata
 from collections.abc import Collection, Iterable
 
@@ -22,6 +25,19 @@ def plain_lines(text: str) -> str:
 
 def clean_name(name: str, limit: int = MAX_NAME) -> str:
     return " ".join(plain(name).split())[:limit].strip() or "?"
+
+
+def matching_key(name: str) -> str:
+    """The same for a name however its letter case and its accents were typed."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def quoted(word: object) -> str:
+    """As one word of a command that the user can paste into this system's shell."""
+    if sys.platform != "win32":
+        return shlex.quote(str(word))
+    # cmd.exe knows only double quotes, and PowerShell takes them too.
+    return str(word) if re.fullmatch(r"[\w.:/\\+-]+", str(word)) else f'"{word}"'
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:

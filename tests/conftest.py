@@ -1,7 +1,10 @@
+import sys
+
 import pytest
 
 from cabo_net import home
 from harness import Commands
+from terminal import Terminal
 
 
 def pytest_addoption(parser):
@@ -30,3 +33,14 @@ def cabo():
     commands = Commands()
     yield commands
     commands.end_all()
+
+
+@pytest.fixture
+def terminal():
+    if sys.platform == "win32":
+        pytest.skip("needs a POSIX terminal")
+    started = []
+    yield lambda *words, **options: started.append(Terminal(*words, **options)) or started[-1]
+    for each in started:
+        each.process.kill()
+        each.process.wait()

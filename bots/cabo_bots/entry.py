@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from cabo import CaboError, files
-from cabo.text import clean_name, distinct_names
+from cabo.text import clean_name, distinct_names, matching_key
 from cabo_bots.builtin import BUILT_INS
 
 MAX_NAME = 40
@@ -73,7 +73,7 @@ def named_apart(entries: list[Entry]) -> list[Entry]:
 
 def is_built_in(name: str) -> bool:
     """Whether a reader of the standings would take the name for a built-in's."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name))).casefold() in BUILT_INS
+    return "".join(filter(str.isalnum, matching_key(name))) in BUILT_INS
 
 
 def is_bot_folder(path: Path) -> bool:
@@ -82,7 +82,8 @@ def is_bot_folder(path: Path) -> bool:
 
 
 def _existing(typed: str) -> Path:
-    for spelling in (typed, typed.strip()):
+    forms = (unicodedata.normalize(form, typed.strip()) for form in ("NFC", "NFD"))
+    for spelling in (typed, typed.strip(), *forms):
         path = Path(os.path.abspath(os.path.expanduser(spelling)))
         if spelling and os.path.exists(path):
             return path

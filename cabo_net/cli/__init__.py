@@ -1,15 +1,38 @@
 """The `cabo` command. Each command imports what it needs itself, so that `--help` is quick."""
 
+import _thread
+import errno
 import io
 import os
 import sys
+import threading
 
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # A Windows pipe would get an old code page, which lacks most people's names.
+            is_windows = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding="utf-8" if is_windows else None, errors="backslashreplace")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Our matrices are too small for threads.
+    crashes: list[threading.ExceptHookArgs] = []
+
+    def end_on_crash(crash: threading.ExceptHookArgs) -> None:
+        """Without its thread, a table would stand still for ever, and then end with status 0."""
+        crashes.append(crash)
+        if len(crashes) == 1:
+            _thread.interrupt_main()
+
+    threading.excepthook = end_on_crash
+    try:
+        _run()
+    finally:
+        if crashes:  # Only now is the terminal ours again.
+            threading.__excepthook__(crashes[0])
+            sys.exit(1)
+
+
+def _run() -> None:
     try:
         from cabo_net.cli.app import app
 
@@ -19,10 +42,11 @@ def main() -> None:
             sys.stdout.flush()
     except KeyboardInterrupt:
         sys.exit(130)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
     except OSError as error:
+        is_invalid = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+        if isinstance(error, BrokenPipeError) or is_invalid:  # Each system's closed pipe.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(1)
         where = f": {error.filename}" if error.filename else ""
         _fail(f"{error.strerror or error}{where}.")
     except ValueError as error:

@@ -1,7 +1,6 @@
 """The commands for writing a bot."""
 
 from pathlib import Path
-from shlex import quote
 from typing import Annotated
 
 from typer import Argument, Exit, Option
@@ -19,6 +18,7 @@ def new(file: Annotated[Path, Argument(help="The script to write.")]) -> None:
     from importlib.resources import files
 
     from cabo import CaboError
+    from cabo.text import quoted
     from cabo_net.cli.terminal import say
 
     file = file if file.suffix or not file.name else file.with_suffix(".py")
@@ -26,7 +26,7 @@ def new(file: Annotated[Path, Argument(help="The script to write.")]) -> None:
         raise CaboError(f"{file} exists already. Choose another name.")
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_bytes(files("cabo_bots.authoring").joinpath("starter.py").read_bytes())
-    path = quote(str(file))
+    path = quoted(file)
     say(f"Wrote {file}. Next:\n  cabo bot check {path}\n  cabo match {path} easy")
 
 
@@ -48,6 +48,7 @@ def check(
       cabo bot check mine.py
       cabo bot check mine.py --in-process
     """
+    from cabo.text import quoted
     from cabo_bots.authoring import check as checks
     from cabo_bots.entry import find_bot
     from cabo_bots.player import Player
@@ -66,7 +67,7 @@ def check(
     if verdict.record:
         path = Path(f"{Path(entry.source).stem}-failure.json")
         verdict.record.write(path)
-        say(f"\nSee the game: cabo replay {quote(str(path))}")
+        say(f"\nSee the game: cabo replay {quoted(path)}")
     if verdict.fault:
         raise Exit(1)
 

@@ -31,10 +31,9 @@ def serve(
       cabo tournament run entries --out results
     """
     from contextlib import closing, suppress
-    from shlex import quote
 
     from cabo import CaboError
-    from cabo.text import clean_name
+    from cabo.text import clean_name, quoted
     from cabo_bots.sandbox.confine import why_unconfined
     from cabo_net.cli.terminal import say, tell
     from cabo_net.lan.discovery import Announcer, Notice
@@ -64,7 +63,7 @@ def serve(
         tell("Authors run: cabo submit FILE. Stop with Ctrl-C.")
         while True:
             desk.attend(1)
-    tell(f"\nPlay the entries with: cabo tournament run {quote(str(folder))} --out results")
+    tell(f"\nPlay the entries with: cabo tournament run {quoted(folder)} --out results")
 
 
 def submit(

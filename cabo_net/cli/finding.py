@@ -10,7 +10,7 @@ from cabo_net.lan.dial import CodeNeeded
 from cabo_net.lan.discovery import search
 from cabo_net.messages import Purpose
 from cabo_net.phrase import Trouble, Words, _, labelled
-from cabo_net.plain.keyboard import read_line
+from cabo_net.plain.console import read_line
 from cabo_net.words.language import ENGLISH, Language
 from cabo_net.words.table import found_words
 

@@ -160,6 +160,7 @@ def replay(
 
 def _read_record(file: Path, game: int | None) -> "Record":
     from cabo import CaboError, Record
+    from cabo.text import quoted
 
     if game is None and not file.is_dir():
         return Record.read(file)
@@ -170,7 +171,9 @@ def _read_record(file: Path, game: int | None) -> "Record":
     with Tournament(file).store() as store:
         for found in store.games(number=min(game, 2**62)):
             return found.record
-    raise CaboError(f"{file} has no game {game}. List them: cabo tournament games {file} --csv")
+    raise CaboError(
+        f"{file} has no game {game}. List them: cabo tournament games {quoted(file)} --csv"
+    )
 
 
 def refuse_with_resume(**flags: object) -> None:
@@ -182,12 +185,13 @@ def refuse_with_resume(**flags: object) -> None:
 def find_save(typed: str, kind: str) -> "Save | None":
     """None if the named game is over."""
     from cabo import Record
+    from cabo.text import quoted
     from cabo_net.cli import terminal
     from cabo_net.saves.save import Save
 
     save = Save(Path(typed)) if typed else _newest_save(kind)
     if not save.can_resume and Record.read(save.path).replay().over:
-        terminal.tell(f"That game is over. See it with: cabo replay {save.path}")
+        terminal.tell(f"That game is over. See it with: cabo replay {quoted(save.path)}")
         return None
     return save
 
@@ -195,9 +199,9 @@ def find_save(typed: str, kind: str) -> "Save | None":
 def _newest_save(kind: str) -> "Save":
     """Never an older one in its place: that is for the player to choose."""
     from datetime import datetime
-    from shlex import quote
 
     from cabo import CaboError
+    from cabo.text import quoted
     from cabo_net.cli import terminal
     from cabo_net.saves.save import unfinished
 
@@ -212,7 +216,7 @@ def _newest_save(kind: str) -> "Save":
         problem = f"The newest saved game, {save.path}, cannot be opened. {error}"
         if older := next((each for each in saves if each.kind()), None):
             command = f"cabo {'play' if kind == 'local' else 'host'} --resume"
-            problem += f"\nAn older one goes on with: {command} {quote(str(older.path))}"
+            problem += f"\nAn older one goes on with: {command} {quoted(older.path)}"
         raise CaboError(problem) from None
     day = datetime.fromtimestamp(save.changed)
     terminal.tell(f"Going on with the game of {day:%Y-%m-%d %H:%M}: {', '.join(setup.names)}.")

@@ -3,7 +3,6 @@
 import sys
 from enum import StrEnum
 from pathlib import Path
-from shlex import quote
 from typing import Annotated
 
 from typer import Argument, BadParameter, Option
@@ -26,6 +25,7 @@ def standings(folder: o.Folder, json: o.Json = False, csv: o.Csv = False) -> Non
     Example:
       cabo tournament standings results --csv > standings.csv
     """
+    from cabo.text import quoted
     from cabo_net.cli import scoreboard, terminal
     from cabo_tournaments.rating.export import write_standings
     from cabo_tournaments.rating.standings import summarise
@@ -40,7 +40,7 @@ def standings(folder: o.Folder, json: o.Json = False, csv: o.Csv = False) -> Non
         terminal.write_utf8()
         write_standings(summary.standings, sys.stdout)
     else:
-        scoreboard.print_standings(summary, quote(str(folder)))
+        scoreboard.print_standings(summary, quoted(folder))
 
 
 def report(
@@ -53,12 +53,13 @@ def report(
     Example:
       cabo tournament report results
     """
+    from cabo import files
     from cabo_net.cli.terminal import say
     from cabo_net.web.report import render_report
     from cabo_tournaments.store.folder import Tournament
 
     page, path = render_report(Tournament(folder)), out or folder / "report.html"
-    path.write_text(page, encoding="utf-8", errors="replace")
+    files.patiently(path.write_text, page, "utf-8", "replace")
     say(path)
 
 
@@ -102,11 +103,13 @@ def log(folder: o.Folder, bot: Annotated[str, Argument(help="Its name in the sta
     """
     from collections import Counter
 
+    from cabo.text import matching_key, quoted
     from cabo_net.cli.terminal import say, tell
     from cabo_tournaments.store.folder import Tournament
 
     tournament = Tournament(folder)
-    if reason := tournament.plan.left_out.get(bot):
+    left_out = {matching_key(name): why for name, why in tournament.plan.left_out.items()}
+    if reason := left_out.get(matching_key(bot)):
         say(f"Left out: {reason}")
         return
     index, reasons, printed = tournament.bot(bot), Counter[str | None](), False
@@ -121,7 +124,7 @@ def log(folder: o.Folder, bot: Annotated[str, Argument(help="Its name in the sta
                 is_first = game.seats[game.record.forfeits[0].seat].bot == index
                 trace = game.trace if is_first else ""  # A later one is in its output.
                 say(f"--- Forfeit in game {game.number}: {reason}\n{trace}".rstrip())
-                say(f"See the game: cabo replay {quote(str(folder))} --game {game.number}")
+                say(f"See the game: cabo replay {quoted(folder)} --game {game.number}")
     if reasons:
         say(f"--- {reasons.total()} forfeits in all. A repeated reason is shown once.")
     elif not printed:

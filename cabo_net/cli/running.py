@@ -175,14 +175,14 @@ def _workers(
 
 
 def _play(tournament: "Tournament", pool: "Workers", json: bool) -> None:
-    from shlex import quote
 
     from cabo import CaboError
+    from cabo.text import quoted
     from cabo_net.cli import scoreboard
     from cabo_net.cli.terminal import say_json, tell
     from cabo_tournaments.play.run import play_rest
 
-    plan, folder = tournament.plan, quote(str(tournament.folder))
+    plan, folder = tournament.plan, quoted(tournament.folder)
     tell(f"{len(plan.entrants)} bots, {plan.schedule.games:,} games, kept in {folder}.")
     tell(f"Hash of the secret: {plan.secret_hash}")
     way_on = f"The finished games are safe. Go on with: cabo tournament resume {folder}"

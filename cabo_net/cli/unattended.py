@@ -2,11 +2,10 @@
 
 import os
 from functools import partial
-from shlex import quote
 from time import monotonic
 
-from cabo import CaboError, View
-from cabo.text import clean_name
+from cabo import CaboError, View, files
+from cabo.text import clean_name, quoted
 from cabo_bots.child.fault import Fault
 from cabo_bots.entry import find_bot
 from cabo_bots.player import Player
@@ -44,8 +43,9 @@ def run_host(host: Host, language: Language) -> None:
             if table.save_error:
                 way_on = "run the same command again."  # No game was dealt, so none is saved.
                 if table.play:
-                    way_on = f"go on with: cabo host --resume {quote(str(host.save.path))}"
-                raise CaboError(f"{host.save.failure(table.save_error)} Make room, then {way_on}")
+                    way_on = f"go on with: cabo host --resume {quoted(host.save.path)}"
+                error = table.save_error
+                raise CaboError(f"{host.save.failure(error)} {files.remedy(error)}, then {way_on}")
             if table.twin != twin and (twin := table.twin):
                 tell(language(warning_words(Twin(twin))))
             if not ended and table.play and table.play.game.over:

@@ -2,6 +2,8 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
+from queue import Empty
 
 from cabo_bots.child.fault import Fault
 from cabo_bots.player import Player
@@ -35,13 +37,18 @@ class BotSeat:
 
     def play_game(self, tell: Callable[[News], None]) -> State | None:
         """Until a game ends, giving its last state, or until the connection does."""
-        while (news := self._connection.news.get()) is not None:
+        while (news := self._next_news()) is not None:
             tell(news)
             if not self._connection.client.failed:
                 self._react_or_give_up(news)
             if isinstance(news, State) and news.is_over:
                 return news
         return None
+
+    def _next_news(self) -> News | None:
+        while True:
+            with suppress(Empty):  # Windows lets no Ctrl-C into a wait without a limit.
+                return self._connection.news.get(timeout=0.5)
 
     def _play_on(self) -> None:
         with self._player:

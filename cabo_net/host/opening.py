@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cabo import CaboError, Record
-from cabo.text import clean_name, distinct_names
+from cabo.text import clean_name, distinct_names, quoted
 from cabo_bots.entry import Entry
 from cabo_bots.player import require_loading
 from cabo_bots.sandbox.limits import Limits
@@ -69,7 +69,7 @@ def saved_table(save: Save, lan: HostChoice | None = None, limits: Limits | None
     setup, record = save.load()
     if (setup.kind == "local") != (lan is None):
         command = "play" if setup.kind == "local" else "host"
-        raise CaboError(f"This game goes on with: cabo {command} --resume {save.path}")
+        raise CaboError(f"This game goes on with: cabo {command} --resume {quoted(save.path)}")
     return _open(setup, record, save, lan, limits)
 
 

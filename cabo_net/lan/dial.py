@@ -1,13 +1,13 @@
 """The client's side: knocking at a host's door, proving the code, and the encrypted line."""
 
+import errno
 import socket
-from concurrent.futures import Future
+import sys
 from contextlib import closing, suppress
-from threading import Thread
 from typing import TypeVar
 
 from cabo import CaboError
-from cabo_net.lan.addresses import Address
+from cabo_net.lan.addresses import Address, first_to_answer
 from cabo_net.lan.line import Keys, Line
 from cabo_net.lan.pairing import Pairing, plain_code
 from cabo_net.lan.refusals import refusal
@@ -26,7 +26,7 @@ from cabo_net.messages import (
 )
 from cabo_net.phrase import Trouble, _
 
-CONNECT_SECONDS, ANSWER_SECONDS = 3.0, 3.0
+ANSWER_SECONDS = 3.0
 
 M = TypeVar("M", bound=Message)
 
@@ -113,24 +113,16 @@ def _check_welcome(welcome: Welcome, purpose: Purpose, address: Address) -> None
 
 
 def _reach(address: Address) -> Address:
-    """The numeric address that takes a connection. Looking up a name has no time limit."""
-    outcome = Future[str]()
-
-    def connect() -> None:
-        try:
-            with socket.create_connection(address, CONNECT_SECONDS / 2) as probe:
-                outcome.set_result(socket.getnameinfo(probe.getpeername(), _NUMERIC)[0])
-        except (OSError, UnicodeError) as error:
-            outcome.set_exception(error)
-
-    Thread(target=connect, daemon=True).start()
     try:
-        return Address(outcome.result(CONNECT_SECONDS), address.port)
+        return first_to_answer([address])
     except (socket.gaierror, UnicodeError):
         problem = _("No machine is called {name}. Try the address that the host shows.")
         raise Trouble(problem.format(name=address.host)) from None
-    except OSError:
+    except OSError as error:
+        if error.errno == errno.EHOSTUNREACH and sys.platform in ("darwin",):
+            problem = _(
+                "macOS does not let Cabo reach {address}. Allow your terminal under System "
+                "Settings, Privacy & Security, Local Network, and try again."
+            )
+            raise Trouble(problem.format(address=address)) from None
         raise nobody_at(address) from None
-
-
-_NUMERIC = socket.NI_NUMERICHOST | socket.NI_NUMERICSERV

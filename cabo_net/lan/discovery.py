@@ -8,7 +8,7 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING, NamedTuple
 
 from cabo.text import clean_name
-from cabo_net.lan.addresses import Address
+from cabo_net.lan.addresses import Address, first_to_answer, nearest_first
 from cabo_net.messages import PROTOCOL, Purpose
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 SERVICE = "_cabo._tcp.local."
 SEARCH_SECONDS = 2.0
+MOST_ADDRESSES = 8
 
 
 class Notice(NamedTuple):
@@ -87,26 +88,20 @@ def search(purpose: Purpose, own_hosts: list[str] | None = None) -> list[Found]:
         zeroconf.ServiceBrowser(querier, SERVICE, [lambda name, **_: names.add(name)])
         threading.Event().wait(SEARCH_SECONDS)
         for name in sorted(names)[:50]:
-            with suppress(zeroconf.Error, ValueError):
+            with suppress(zeroconf.Error, ValueError, IndexError):
                 info = querier.get_service_info(SERVICE, name, timeout=300)
                 said = {k: v or "" for k, v in info.decoded_properties.items()} if info else {}
                 if info and info.port and said.get("purpose") == purpose:
                     host, rules = (clean_name(said.get(key, "")) for key in ("host", "rules"))
                     notice = Notice(purpose, host, rules, int(said.get("free_seats", "0")[:1]))
-                    where = min(info.parsed_addresses(), key=_farness)
-                    found.append(Found(Address(where, info.port), notice))
+                    hosts = nearest_first(info.parsed_addresses())[:MOST_ADDRESSES]
+                    found.append(Found(_reachable([Address(h, info.port) for h in hosts]), notice))
     return sorted(found)
 
 
-def _farness(host: str) -> tuple[bool, int]:
-    """A host with several addresses is best reached at one on a network that we share."""
-    import ifaddr
-
-    ip = ipaddress.ip_address(host)
-    ours = (
-        ipaddress.ip_network((each.ip, each.network_prefix), strict=False)
-        for adapter in ifaddr.get_adapters()
-        for each in adapter.ips
-        if isinstance(each.ip, str)
-    )
-    return not any(ip in network for network in ours), ip.version
+def _reachable(addresses: list[Address]) -> Address:
+    """If none answers, the likeliest, so that joining it says why."""
+    with suppress(OSError):
+        if len(addresses) > 1:
+            return first_to_answer(addresses)
+    return addresses[0]

@@ -52,7 +52,7 @@ class Ticket:
         files.write_private(self._path, msgspec.json.encode(self.stored), durable=True)
 
     def tear_up(self) -> None:
-        self._path.unlink(missing_ok=True)
+        files.patiently(self._path.unlink, True)
 
     def release(self) -> None:
         self._lock.release()
@@ -65,7 +65,7 @@ class Ticket:
                 if isinstance(error, files.TooNew):
                     raise
                 self.obstacle = "key-lost"
-                self._path.replace(self._path.with_suffix(".damaged"))
+                files.patiently(self._path.replace, self._path.with_suffix(".damaged"))
                 home.warn(f"The key in {self._path} was damaged, so a new one takes its place.")
         if not self._path.exists():
             self.stored = StoredTicket(FORMAT, new_secret_key())

@@ -1,6 +1,5 @@
 """A whole game in lines of text, for screen readers and pipes."""
 
-import os
 import shutil
 import sys
 import threading
@@ -12,7 +11,7 @@ from time import monotonic
 from rich.cells import cell_len
 
 from cabo_net.phrase import Words, _, joined, labelled
-from cabo_net.plain.keyboard import read_line
+from cabo_net.plain.console import erase_lines, read_line
 from cabo_net.plain.typed import read_host_command, read_move
 from cabo_net.viewer.choice import Choice
 from cabo_net.viewer.scene import Scene
@@ -211,8 +210,8 @@ class PlainTable:
         self._to_erase += 1 + max(cell_len(text) - 1, 0) // shutil.get_terminal_size().columns
 
     def _erase(self) -> None:
-        if self._is_live and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
-            print(f"\x1b[{self._to_erase}F\x1b[J", end="", flush=True)
+        if self._is_live:
+            erase_lines(self._to_erase)
 
     def _line(self, unless: Callable[[], bool] = lambda: False) -> str:
         if not self._is_live:
@@ -231,7 +230,7 @@ class PlainTable:
         while self._is_live or self._wanted.acquire():
             self._typed.append(line := read_line())
             self._stirred.set()
-            if not line:
+            if line is None:
                 return
 
 

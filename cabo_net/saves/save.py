@@ -11,6 +11,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from cabo import CaboError, Record, files
+from cabo.text import quoted
 from cabo_net import home
 from cabo_net.saves.setup import FORMAT, Setup
 
@@ -65,8 +66,8 @@ class Save:
             raise CaboError(f"{self.path} is not a file. Name a file for the record.")
         aside = self._spare()
         if self.can_resume:
-            self._private.rename(aside._private)
-        self.displaced = self.path.rename(aside.path)
+            files.patiently(self._private.rename, aside._private)
+        self.displaced = files.patiently(self.path.rename, aside.path)
 
     def failure(self, error: OSError) -> CaboError:
         return CaboError(f"Cannot save the game to {self.path}: {error.strerror}.")
@@ -82,14 +83,14 @@ class Save:
         record.write(self._spare().path)
 
     def forget_setup(self) -> None:
-        self._private.unlink(missing_ok=True)
+        files.patiently(self._private.unlink, True)
 
     def load(self) -> tuple[Setup, Record | None]:
         record = Record.read(self.path) if self.path.exists() or not self.can_resume else None
         if not self.can_resume:
             raise CaboError(
                 f"{self.path} cannot be resumed without {self._private.name}, which lay beside it. "
-                f"Put that back, or see the game with: cabo replay {self.path}"
+                f"Put that back, or see the game with: cabo replay {quoted(self.path)}"
             )
         setup = self.setup()
         if not record and setup.game:  # Its decks would be dealt again, to players who saw them.

@@ -2,13 +2,15 @@
 
 import asyncio
 import signal
+import sys
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import ClassVar
 
+from rich.console import RenderableType
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.driver import Driver
 from textual.filter import LineFilter
 from textual.theme import Theme
 
@@ -53,14 +55,28 @@ class CaboApp(App[CaboError | None]):
         new, self._warned = home.warnings[self._warned :], len(home.warnings)
         return new
 
+    def get_driver_class(self) -> type[Driver]:
+        if sys.platform == "win32":
+            return super().get_driver_class()
+        else:  # noqa: RET505  # mypy needs it, to pass over this import for Windows.
+            from cabo_net.screens.driver import SturdyDriver
+
+            return SturdyDriver
+
+    def panic(self, *renderables: RenderableType) -> None:
+        """Textual leaves the exit status at 0 when it is its own input that fails."""
+        self.exit(return_code=1)
+        super().panic(*renderables)
+
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._extra_filters]
 
     def on_mount(self) -> None:
         self.title = "Cabo"
-        with suppress(RuntimeError):  # Windows has no such handlers.
-            leave = partial(self.exit, return_code=128 + signal.SIGTERM)
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, leave)
+        if sys.platform != "win32":
+            for number in (signal.SIGTERM, signal.SIGHUP):
+                leave = partial(self.exit, return_code=128 + number)
+                asyncio.get_running_loop().add_signal_handler(number, leave)
         self.run_worker(self._follow_flow())
 
     async def action_interrupt(self) -> None:

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from rich.console import ConsoleRenderable, RichCast
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical, VerticalScroll
@@ -14,6 +15,7 @@ from textual.widgets.option_list import Option
 
 from cabo_net.phrase import Phrase, Words, _
 from cabo_net.screens.app import Bindings, CaboApp
+from cabo_net.words.language import ENGLISH
 
 Labels = Mapping[str, Words]
 
@@ -59,8 +61,6 @@ class Dialog(Box):
 
     AUTO_FOCUS = "Choices"
     BINDINGS: ClassVar[Bindings] = [
-        ("y", "choose('yes')"),
-        ("n", "choose('no')"),
         Binding("up", "scroll_line(-1)", priority=True),
         Binding("down", "scroll_line(1)", priority=True),
         Binding("pageup", "scroll_page(-10)", priority=True),
@@ -103,9 +103,13 @@ class Dialog(Box):
             return len(self.choices) == 1
         return bool(self._body) if action == "scroll_page" else True
 
-    def action_choose(self, answer: str) -> None:
-        if answer in self.choices:
-            self.action_answer(answer)
+    def on_key(self, event: events.Key) -> None:
+        """Yes and no go by their first letter, in the player's language or in English."""
+        for say in (self.app.say, ENGLISH):
+            for answer in {"yes", "no"} & set(self.choices):
+                if say(self.choices[answer])[0].casefold() == (event.character or "").casefold():
+                    self.action_answer(answer)
+                    return
 
     def action_scroll_page(self, lines: int) -> None:
         for body in self.query(VerticalScroll):
@@ -115,6 +119,21 @@ class Dialog(Box):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.action_answer(None if event.option.id == "back" else event.option.id)
+
+
+class TextField(Input):
+    """Takes keys in the order that they were typed.
+
+    Textual inserts a letter at once and acts on Backspace later. Vietnamese input methods send
+    Backspace and the corrected letter together, and would lose that letter.
+    """
+
+    async def on_key(self, event: events.Key) -> None:
+        bound = self.screen.active_bindings.get(event.key)
+        if bound and bound.node is self:
+            event.stop()
+            event.prevent_default()
+            await self.run_action(bound.binding.action)
 
 
 class Question(Box):
@@ -129,7 +148,7 @@ class Question(Box):
             yield Static(Text(self.app.say(self.heading)), classes="title")
             if self._advice:
                 yield Static(Text(self.app.say(self._advice)))
-            yield Input(self._value, max_length=self._limit)
+            yield TextField(self._value, max_length=self._limit)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.action_answer(event.value.strip() or None)

@@ -24,6 +24,8 @@ class HostViewer(Viewer):
     def hold_up(self) -> Words:
         if self.state and self.state.paused and (error := self.host.table.save_error):
             words = _("Cannot save ({reason}). Make room, then carry on.")
+            if isinstance(error, PermissionError):
+                words = _("Cannot save ({reason}). Close what uses the file, then carry on.")
             return words.format(reason=error.strerror)
         return super().hold_up()
 

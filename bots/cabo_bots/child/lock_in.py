@@ -18,7 +18,8 @@ def lock_in(orders: str) -> int:
 
     Returns the first, which the caller closes before any of the bot's code runs.
     """
-    assert sys.platform == "linux"
+    if sys.platform != "linux":
+        raise NotImplementedError
     complaints, ruleset, syscalls, *caps = map(int, orders.split(","))
     try:
         import resource
@@ -34,7 +35,8 @@ def lock_in(orders: str) -> int:
 
 
 def _confine(ruleset: int, syscalls: int) -> None:
-    assert sys.platform == "linux"
+    if sys.platform != "linux":
+        raise NotImplementedError
     import ctypes
 
     libc, word = ctypes.CDLL(None, use_errno=True), ctypes.c_ulong

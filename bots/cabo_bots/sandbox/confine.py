@@ -124,7 +124,8 @@ def _rules(own: Iterable[Path], scratch: Path | None, stack: ExitStack) -> tuple
 
 
 def _file_rules(own: Iterable[Path], scratch: Path | None, stack: ExitStack) -> int:
-    assert sys.platform == "linux"
+    if sys.platform != "linux":
+        raise NotImplementedError
     import py_landlock as landlock
     from py_landlock import AccessFs as Access
     from py_landlock import abi

@@ -50,7 +50,7 @@ def command_for(path: Path) -> Command:
     if _is_own_file(path, words[0]):
         return Command([program, *rest], [path])
     if program in ("python", "python3"):
-        return Command([sys.executable, "-B", *rest], [path, *python_runtime()])
+        return Command([sys.executable, "-B", "-X", "utf8", *rest], [path, *python_runtime()])
     if os.path.isabs(program):
         return Command([program, *rest], [path])  # Naming a path must not make it readable.
     found = None if os.path.dirname(program) or "\0" in program else shutil.which(program)
@@ -63,11 +63,14 @@ def command_for(path: Path) -> Command:
 
 def environment(scratch: Path, seed: int) -> dict[str, str]:
     """Nothing of the organiser's, except what Windows needs to start a program."""
-    folders = dict.fromkeys(("HOME", "TMPDIR", "TMP", "TEMP"), str(scratch))
+    homes, system = ["HOME", "TMPDIR", "TMP", "TEMP"], {"PATH": os.defpath}
+    if sys.platform == "win32":
+        homes += ["USERPROFILE", "APPDATA", "LOCALAPPDATA"]
+        root = os.environ["SYSTEMROOT"]
+        system = {"SYSTEMROOT": root, "PATH": os.path.join(root, "System32")}
     one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-    system = {"SYSTEMROOT": os.environ["SYSTEMROOT"]} if sys.platform == "win32" else {}
-    fixed = {"PATH": os.defpath, "LANG": "C.UTF-8", "PYTHONHASHSEED": str(seed % 2**32)}
-    return folders | one_thread | system | fixed
+    fixed = {"LANG": "C.UTF-8", "PYTHONHASHSEED": str(seed % 2**32)}
+    return dict.fromkeys(homes, str(scratch)) | one_thread | system | fixed
 
 
 @cache

@@ -1,5 +1,6 @@
 """bot.toml, which makes a folder a bot in any language."""
 
+import os
 import shlex
 from pathlib import Path
 
@@ -13,9 +14,22 @@ def read_command(folder: Path) -> list[str] | None:
         return None
     command = files.known_settings(files.read_toml(path), ["command"], "bot.toml").get("command")
     try:
-        words = shlex.split(command) if isinstance(command, str) else command
+        words = _split(command, folder) if isinstance(command, str) else command
     except ValueError:
         words = None
     if not words or not isinstance(words, list) or not all(isinstance(w, str) for w in words):
         raise CaboError('bot.toml must name a command, as in: command = ["node", "bot.js"]')
-    return [word.strip() for word in words]
+    return [_as_own_file(word.strip(), folder) or word.strip() for word in words]
+
+
+def _split(command: str, folder: Path) -> list[str]:
+    """As a POSIX shell would, unless its backslashes are those of a path to one of the files."""
+    literally = shlex.split(command.replace("\\", "\\\\")) if "\\" in command else []
+    is_windows = any(_as_own_file(word, folder) for word in literally)
+    return literally if is_windows else shlex.split(command)
+
+
+def _as_own_file(word: str, folder: Path) -> str | None:
+    """A path that was written on Windows, for any system."""
+    path = word.replace("\\", "/")
+    return path if path != word and os.path.isfile(folder / path) else None

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import psutil
 
+from cabo_bots.sandbox.group import Group
+
 MOST_THREADS = 256
 
 
@@ -30,26 +32,21 @@ class _Seen(NamedTuple):
 class Meter:
     """Follows one process and all that it starts."""
 
-    def __init__(self, leader: int) -> None:
-        self._leader, self._newest = leader, leader
+    def __init__(self, group: Group, leader: int) -> None:
+        self._group, self._newest = group, leader
         self._seen: dict[int, _Seen] = {}
-        self._idle = 0.0
+        self._idle = psutil.cpu_times().idle if sys.platform != "linux" else 0.0
         self.members: list[psutil.Process] = []
 
     def find_members(self) -> None:
         self.members = []
-        if sys.platform == "win32":
+        for pid in self._group.members():
             with suppress(psutil.Error):
-                leader = psutil.Process(self._leader)
-                self.members = [leader, *leader.children(recursive=True)]
-        else:
-            for pid in filter(self._is_member, psutil.pids()):
-                with suppress(psutil.Error):
-                    self.members.append(psutil.Process(pid))
+                self.members.append(psutil.Process(pid))
 
     def read(self, seconds: float, owes_answer: bool) -> Usage:
         """The usage since the last reading, which was `seconds` ago."""
-        if sys.platform == "linux" and self._has_started_something():
+        if self._has_started_something():
             self.find_members()
         cpu = self._cpu(seconds)
         if sys.platform != "linux":  # A bot that left a core idle could have had it.
@@ -82,15 +79,11 @@ class Meter:
 
     def _has_started_something(self) -> bool:
         """Far cheaper than looking through all processes, so it can be asked at every reading."""
+        if sys.platform != "linux":
+            return False
         with suppress(OSError, ValueError), open("/proc/loadavg", "rb") as load:
             before, self._newest = self._newest, int(load.read().split()[-1])
-            return any(map(self._is_member, range(before + 1, self._newest + 1)[-1000:]))
-        return False
-
-    def _is_member(self, pid: int) -> bool:
-        assert sys.platform != "win32"
-        with suppress(OSError):
-            return os.getpgid(pid) == self._leader
+            return any(pid in self._group for pid in range(before + 1, self._newest + 1)[-1000:])
         return False
 
     def _thread_states(self) -> set[str]:

@@ -13,6 +13,7 @@ from cabo_bots.child.fault import Fault
 from cabo_bots.child.protocol import VERSION, Request, encode, read_answer
 from cabo_bots.sandbox import confine, launch, machine, sweeper
 from cabo_bots.sandbox.clock import Clock, Spent
+from cabo_bots.sandbox.group import Group
 from cabo_bots.sandbox.limits import MAX_ANSWER_BYTES, Limits, Mishap
 from cabo_bots.sandbox.log import Log
 from cabo_bots.sandbox.watchdog import Watchdog, disk_fault
@@ -30,7 +31,9 @@ class BotProcess:
             try:
                 self._start(limits, undo)
                 clock = Clock(limits, is_ranked, spent)
-                self._watchdog = Watchdog(self._process, self._scratch, limits, clock, is_ranked)
+                self._watchdog = Watchdog(
+                    self._process, self._group, self._scratch, limits, clock, is_ranked
+                )
                 self._watchdog.start()
             except (OSError, RuntimeError) as error:  # The second, for want of a thread.
                 raise _cannot_start(error) from None
@@ -64,7 +67,7 @@ class BotProcess:
 
     def kill(self) -> None:
         """From any thread. A request that is under way then fails."""
-        sweeper.kill_group(self._process.pid)
+        self._group.kill()
 
     def _start(self, limits: Limits, undo: ExitStack) -> None:
         """`undo` learns how to clear each thing away as soon as it exists."""
@@ -85,11 +88,15 @@ class BotProcess:
                     cwd=self._scratch,
                     env=launch.environment(self._scratch, self._seed),
                     start_new_session=True,
+                    creationflags=Group.CREATION_FLAGS,
                     pass_fds=orders.descriptors,
                 )
             except (OSError, ValueError) as error:
                 raise self._unstartable(error) from None
             undo.callback(self._end)
+            self._group = Group(self._process.pid, limits)
+            undo.callback(self._group.close)
+            undo.callback(self.kill)
             self._drain = threading.Thread(
                 target=self._log.drain, args=[os.dup(log_reading)], daemon=True
             )
@@ -99,7 +106,7 @@ class BotProcess:
         undo.callback(self.kill)
 
     def _end(self) -> None:
-        self.kill()
+        self._process.kill()
         with suppress(OSError), self._process:  # Closes its pipes, and waits for it.
             pass
         sweeper.guard(self._process.pid, None)

@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from functools import cache
 
@@ -24,17 +25,20 @@ def guard(pid: int, scratch: str | None) -> None:
 
 
 def kill_group(pid: int) -> None:
-    """End a process and all that it started."""
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
-    else:
+    """End a process and all that it started. On Windows, the end of its Job does that."""
+    if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGKILL)
 
 
 def remove_scratch(scratch: str) -> None:
-    with suppress(RecursionError):
-        shutil.rmtree(scratch, ignore_errors=True)
+    """Windows keeps a folder while a process that is ending, or a virus scanner, is in it."""
+    for _ in range(20 if sys.platform == "win32" else 1):
+        with suppress(RecursionError):
+            shutil.rmtree(scratch, ignore_errors=True)
+        if not os.path.exists(scratch):
+            return
+        time.sleep(0.05)
 
 
 @cache

@@ -15,6 +15,7 @@ import psutil
 
 from cabo_bots.child.fault import Fault
 from cabo_bots.sandbox.clock import Clock
+from cabo_bots.sandbox.group import Group
 from cabo_bots.sandbox.limits import (
     MAX_DISK_BYTES,
     MAX_PROCESSES,
@@ -24,7 +25,6 @@ from cabo_bots.sandbox.limits import (
 )
 from cabo_bots.sandbox.machine import disk_mishap
 from cabo_bots.sandbox.meter import Meter, Usage
-from cabo_bots.sandbox.sweeper import kill_group
 
 SURVEY_SECONDS = 0.2
 PROMPT_SECONDS = 0.002
@@ -38,6 +38,7 @@ class Watchdog(threading.Thread):
     def __init__(
         self,
         process: "subprocess.Popen[bytes]",
+        group: Group,
         scratch: Path,
         limits: Limits,
         clock: Clock,
@@ -51,7 +52,8 @@ class Watchdog(threading.Thread):
         self.fault: Fault | None = None
         self.mishap: Mishap | None = None
         self._process, self._scratch, self._limits = process, scratch, limits
-        self._clock, self._meter, self._needs_disk = clock, Meter(process.pid), needs_disk
+        self._clock, self._meter, self._needs_disk = clock, Meter(group, process.pid), needs_disk
+        self._group = group
         self._done = threading.Event()
 
     def stop(self) -> None:
@@ -78,7 +80,7 @@ class Watchdog(threading.Thread):
                 self.mishap = disk_mishap(self._scratch)
             if self.fault or self.mishap:
                 break
-        kill_group(self._process.pid)
+        self._group.kill()
 
     def _survey(self) -> Fault | None:
         self._meter.find_members()

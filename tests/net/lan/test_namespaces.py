@@ -126,3 +126,15 @@ def test_two_players_who_both_take_over_are_told(lan):
         each.wait()
     ana, bao = (lan.start(name, "host", "--take-over") for name in MACHINES[1:])
     assert "192.0.2.3:7420" in ana.said("two games") and "192.0.2.2:7420" in bao.said("two games")
+
+
+def test_a_guest_passes_over_an_address_that_it_has_too_and_one_that_is_dead(lan):
+    for machine, dead in (("host", "198.51.100.1"), ("ana", "198.51.100.2")):
+        lan.ip(machine, "link add spare up type veth peer name spare2")
+        lan.ip(machine, "link set spare2 up")
+        for address in ("10.56.0.1/24", f"{dead}/24"):
+            lan.ip(machine, f"address add {address} dev spare")
+    lan.ip("host", "route add default via 192.0.2.3")
+    host = lan.start("host", "host", "--headless", "--open", "--bot", "easy")
+    assert host.said("Address:").startswith("192.0.2.1:7420  10.56.0.1:7420")
+    assert "· 192.0.2.1:7420" in lan.start("ana", "join", "--bot", "easy").ends()

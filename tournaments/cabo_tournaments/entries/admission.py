@@ -2,12 +2,13 @@
 
 import shutil
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import msgspec
 
 from cabo import CaboError, files
+from cabo.text import matching_key, quoted
 from cabo_bots.bundle import Bundle
 from cabo_bots.entry import Entry, find_bot, named_apart
 from cabo_bots.player import Player
@@ -16,7 +17,7 @@ from cabo_bots.sandbox.limits import Limits, Mishap
 from cabo_tournaments.plan.schedule import Schedule
 from cabo_tournaments.plan.secret import Secret
 from cabo_tournaments.plan.settings import Settings
-from cabo_tournaments.play.workers import cores
+from cabo_tournaments.play.workers import POLL_SECONDS, cores
 from cabo_tournaments.store.folder import (
     ENTRIES,
     FORMAT,
@@ -37,7 +38,7 @@ DRAFT = ".cabo-draft"
 def with_challenger(entries: list[Entry], settings: Settings) -> tuple[list[Entry], Settings]:
     """A gauntlet's bot may be given by its name in the field, or as one more entry."""
     typed = settings.gauntlet
-    if not typed or typed.casefold() in (entry.name.casefold() for entry in entries):
+    if not typed or matching_key(typed) in (matching_key(entry.name) for entry in entries):
         return entries, settings
     challenger = find_bot(typed)
     entries = named_apart([challenger, *(e for e in entries if e.source != challenger.source)])
@@ -49,7 +50,7 @@ def check_unused(folder: Path) -> None:
     if held & {PLAN, RESULTS}:
         raise CaboError(
             f"{folder} already holds a tournament. Choose another --out, or finish that one "
-            f"with: cabo tournament resume {folder}"
+            f"with: cabo tournament resume {quoted(folder)}"
         )
     if held - {LOCK} and DRAFT not in held:
         raise CaboError(f"{folder} is not empty. Choose a new folder for --out.")
@@ -77,6 +78,8 @@ def create(
             for home, entry in zip(homes, entries)
         ]
         for entry, admission in zip(entries, admissions):
+            while not admission.done():  # Windows lets no Ctrl-C into a wait without a limit.
+                wait([admission], POLL_SECONDS)
             try:
                 entrants.append(admission.result())
             except Mishap:
@@ -104,7 +107,7 @@ def create(
     files.write_private(
         folder / PLAN, msgspec.json.format(msgspec.json.encode(plan)) + b"\n", durable=True
     )
-    (folder / DRAFT).unlink()
+    files.patiently((folder / DRAFT).unlink)
     return Tournament(folder)
 
 

@@ -7,7 +7,6 @@ who owns which name, lie in its hidden subfolder.
 import os
 import shutil
 import tempfile
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -17,7 +16,7 @@ import msgspec
 from filelock import FileLock
 
 from cabo import CaboError, files
-from cabo.text import clean_name
+from cabo.text import clean_name, matching_key, quoted
 from cabo_bots.authoring.check import Verdict, check
 from cabo_bots.bundle import Bundle, is_safe_name
 from cabo_bots.entry import INBOX, MAX_NAME, Entry, is_bot_folder, is_built_in
@@ -60,7 +59,8 @@ class Inbox:
         if create:
             self._hidden.mkdir(parents=True, exist_ok=True)
         elif not self._hidden.is_dir():
-            raise CaboError(f"{folder} collects no entries. Start: cabo tournament serve {folder}")
+            command = f"cabo tournament serve {quoted(folder)}"
+            raise CaboError(f"{folder} collects no entries. Start: {command}")
         with self._ledger() as ledger:
             self.id = ledger.id
         self._is_stopped = False
@@ -94,7 +94,9 @@ class Inbox:
             if ledger.deadline and arrived > ledger.deadline:
                 raise CaboError(f"Entries closed on {when(ledger.deadline)}. Ask the organiser.")
             self._check_room(ledger, name, owner, size)
-        with tempfile.TemporaryDirectory(dir=self._hidden, prefix="trial-") as trial:
+        with tempfile.TemporaryDirectory(
+            dir=self._hidden, prefix="trial-", ignore_cleanup_errors=True
+        ) as trial:
             path = bundle.unpack(Path(trial, "entry"))
             if bundle.is_folder and not is_bot_folder(path):
                 raise CaboError("The folder is no bot: it holds neither bot.py nor bot.toml.")
@@ -140,19 +142,20 @@ class Inbox:
         """The ledger comes first: an entry that it lacked would keep its author from the name."""
         with self._ledger() as ledger:
             self._check_room(ledger, claim.name, claim.owner, size)
-            if old := ledger.claims.get(_key(claim.name)):
+            if old := ledger.claims.get(matching_key(claim.name)):
                 claim.name, claim.versions = old.name, old.versions + 1
             kept = self._hidden / "versions" / claim.name / str(claim.versions)
             shutil.rmtree(kept, ignore_errors=True)  # Left by a failure, if it is there.
             bundle.unpack(kept)
-            ledger.claims[_key(claim.name)] = claim
+            ledger.claims[matching_key(claim.name)] = claim
             ledger.stored_bytes += size
             self._write(ledger)
             self._withdraw(claim.name, keep_script=not bundle.is_folder)
-            checked.replace(self.folder / (claim.name if bundle.is_folder else f"{claim.name}.py"))
+            name = claim.name if bundle.is_folder else f"{claim.name}.py"
+            files.patiently(checked.replace, self.folder / name)
 
     def _check_room(self, ledger: Ledger, name: str, owner: str | None, size: int) -> None:
-        claim = ledger.claims.get(_key(name))
+        claim = ledger.claims.get(matching_key(name))
         if is_built_in(name) and not claim:
             raise CaboError(f"{name} is the name of a built-in bot. Choose another with --name.")
         if claim.owner not in (owner, None) if claim else self._current(name):
@@ -167,15 +170,15 @@ class Inbox:
 
     def _current(self, name: str) -> list[Path]:
         """Also what the organiser put there by hand, under a name that could be mistaken for it."""
-        wanted = (_key(name), _key(f"{name}.py"))
-        return [path for path in self.folder.iterdir() if _key(path.name) in wanted]
+        wanted = (matching_key(name), matching_key(f"{name}.py"))
+        return [path for path in self.folder.iterdir() if matching_key(path.name) in wanted]
 
     def _withdraw(self, name: str, keep_script: bool = False) -> None:
         for path in self._current(name):
             if path.is_dir():
-                shutil.rmtree(path)
+                files.patiently(shutil.rmtree, path)
             elif not keep_script:
-                path.unlink()
+                files.patiently(path.unlink)
 
     @contextmanager
     def _ledger(self) -> Iterator[Ledger]:
@@ -205,12 +208,8 @@ def _checked_name(typed: str) -> str:
     return name
 
 
-def _key(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()
-
-
 def _claim(ledger: Ledger, name: str) -> Claim:
-    key = _key(name.strip().removesuffix(".py"))
+    key = matching_key(name.strip().removesuffix(".py"))
     if key not in ledger.claims:
         hint = files.suggest(key, ledger.claims) if ledger.claims else ""
         raise CaboError(f"Nobody has submitted {name!r}.{hint}")

@@ -75,7 +75,7 @@ def _play_remotely(job: Job, bundles: list[Bundle | None], wanted: str) -> Batch
     if job.limits.confined and any(bundles) and (reason := why_unconfined(job.limits)):
         # A bot that could reach the scheduler's port could run code on every worker.
         raise CaboError(f"A worker cannot confine bots: {reason}. Take it out of the cluster.")
-    with tempfile.TemporaryDirectory(prefix="cabo-job-") as folder:
+    with tempfile.TemporaryDirectory(prefix="cabo-job-", ignore_cleanup_errors=True) as folder:
         entries = [
             Entry(entry.name, str(bundle.unpack(Path(folder, str(seat))))) if bundle else entry
             for seat, (entry, bundle) in enumerate(zip(job.entries, bundles))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import msgspec
 
+from cabo import files
 from cabo_tournaments.play.batch import Job
 from cabo_tournaments.play.workers import Workers
 from cabo_tournaments.rating.standings import Standings, Tally, summarise
@@ -35,5 +36,5 @@ def play_rest(
     if not published.exists():  # Or resuming would bless an edited result.
         draft = published.with_suffix(".tmp")
         draft.write_bytes(msgspec.json.format(msgspec.json.encode(standings)) + b"\n")
-        draft.replace(published)
+        files.patiently(draft.replace, published)
     return standings

@@ -113,16 +113,25 @@ def _ctrl_c_put_off() -> Iterator[None]:
         return
     pressed = []
     handler = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
-    if sys.platform != "win32":
-        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    _shield(True)
     try:
         yield
     finally:
-        if sys.platform != "win32":
-            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+        _shield(False)
         signal.signal(signal.SIGINT, handler)
         if pressed:
             signal.raise_signal(signal.SIGINT)
+
+
+def _shield(from_ctrl_c: bool) -> None:
+    """A new process inherits this, and passes it on to the bots that it starts."""
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, from_ctrl_c)
+    else:
+        how = signal.SIG_BLOCK if from_ctrl_c else signal.SIG_UNBLOCK
+        signal.pthread_sigmask(how, {signal.SIGINT})
 
 
 def _play(job: Job) -> BatchResult:

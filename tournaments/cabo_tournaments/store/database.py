@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Literal
 
 from cabo import CaboError, files
+from cabo_tournaments.store.network_folders import is_on_network
 from cabo_tournaments.store.results import BatchResult, GameResult, SeatResult
 
 FORMAT = 1
+LOCK_SECONDS = 30
 MAX_OUTPUT_BYTES = 256_000
 """Of one bot's output over a whole tournament, compressed."""
 
@@ -120,23 +122,31 @@ class Store:
 def open_store(path: Path, writing: bool = False) -> Iterator[Store]:
     """A reader sees the results as they were when it began, even in mid-run."""
     try:
-        with closing(sqlite3.connect(path if writing or path.exists() else ":memory:")) as db:
+        where = path if writing or path.exists() else ":memory:"
+        with closing(sqlite3.connect(where, LOCK_SECONDS)) as db:
             (version,) = db.execute("PRAGMA user_version").fetchone()
             files.check_format(version or FORMAT, FORMAT, str(path))
             if writing:
                 db.executescript("" if version else _SCHEMA)
-                db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+                if not is_on_network(path):
+                    db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
                 yield Store(db)
                 with suppress(sqlite3.OperationalError):  # One file, unless somebody is reading.
                     db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
-            elif version:
+            elif version and not is_on_network(path):
                 db.execute("BEGIN")
                 yield Store(db)
-            else:
-                with closing(sqlite3.connect(":memory:")) as empty:
-                    yield Store(empty.executescript(_SCHEMA).connection)
+            else:  # Without WAL, a slow reader would hold up the run. So it reads a copy.
+                with closing(sqlite3.connect("")) as copy:
+                    db.backup(copy) if version else copy.executescript(_SCHEMA)
+                    yield Store(copy)
     except sqlite3.OperationalError as error:
-        advice = "Is the disk full?" if writing else "Is the folder damaged?"
-        raise CaboError(f"Cannot use {path}: {error}. {advice}") from None
+        raise CaboError(f"Cannot use {path}: {error}. {advice_for(path, writing)}") from None
     except (sqlite3.DatabaseError, zlib.error) as error:
         raise CaboError(f"{path} is damaged: {error}. Restore it from a copy.") from None
+
+
+def advice_for(path: Path, writing: bool) -> str:
+    if is_on_network(path):
+        return "It is in a network folder, which may not lock files. Use one on this machine."
+    return "Is the disk full?" if writing else "Is the folder damaged?"

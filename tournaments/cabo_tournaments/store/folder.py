@@ -8,12 +8,13 @@ from pathlib import Path
 import msgspec
 
 from cabo import CaboError, files
+from cabo.text import matching_key
 from cabo_bots.bundle import Bundle
 from cabo_bots.entry import Entry
 from cabo_tournaments.plan.schedule import Schedule
 from cabo_tournaments.plan.secret import Secret
 from cabo_tournaments.plan.settings import Settings, has_stand_in
-from cabo_tournaments.store.database import Store, open_store
+from cabo_tournaments.store.database import Store, advice_for, open_store
 
 FORMAT = 2
 """The plan's version also says by which rules its games are refereed: see `Job.is_format_1`."""
@@ -83,11 +84,11 @@ class Tournament:
 
 
 def index_of(name: str, names: list[str]) -> int:
-    """A bot may be named by its script's path too, and in any letter case."""
-    folded = [each.casefold() for each in names]
+    """A bot may be named by its script's path too, whatever the letter case or form of accents."""
+    folded = list(map(matching_key, names))
     for spelling in (name.strip(), Path(name).name, Path(name).stem):
-        if spelling.casefold() in folded:
-            return folded.index(spelling.casefold())
+        if matching_key(spelling) in folded:
+            return folded.index(matching_key(spelling))
     raise CaboError(f"Nobody here is called {name!r}.{files.suggest(name, names)}")
 
 
@@ -106,6 +107,10 @@ def locked(folder: Path) -> Iterator[None]:
         lock.acquire()
     except Timeout:
         raise CaboError(f"Another run is writing to {folder}. Wait for it, or stop it.") from None
+    except (OSError, NotImplementedError) as error:
+        raise CaboError(
+            f"Cannot lock {folder}: {error}. {advice_for(folder, writing=True)}"
+        ) from None
     try:
         yield
     finally:

@@ -1,0 +1,61 @@
+"""Reading typed lines and erasing shown ones, on any system's terminal."""
+
+import locale
+import os
+import sys
+from contextlib import suppress
+
+MAX_LINE_BYTES = 1000
+
+
+def read_line() -> str | None:
+    """None when the input has ended, or its terminal is gone."""
+    # Unbuffered, because Python cannot exit while a thread holds the lock of sys.stdin. On a
+    # Windows console, this kind of file reads whole characters and hands them on as UTF-8.
+    line, raw = b"", sys.stdin.buffer.raw  # type: ignore[union-attr]
+    with suppress(OSError):
+        while not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES and (byte := raw.read(1)):
+            line += byte
+    return _without_erased(_decoded(line)) if line else None
+
+
+def erase_lines(count: int) -> None:
+    """The last ones that were written, so that the next player cannot read them."""
+    if not sys.stdout.isatty() or os.environ.get("TERM") == "dumb":
+        return
+    if _understands_escapes():
+        print(f"\x1b[{count}F\x1b[J", end="", flush=True)
+    else:
+        os.system("cls")
+
+
+def _decoded(line: bytes) -> str:
+    try:
+        return line.decode("utf-8-sig")
+    except UnicodeError:
+        own = locale.getencoding()
+        return line.decode("cp1252" if own.lower() in ("utf-8", "utf8") else own, "replace")
+
+
+def _without_erased(line: str) -> str:
+    """Input methods correct a letter by Backspace, which only some terminals apply themselves."""
+    kept: list[str] = []
+    for character in line:
+        if character in "\b\x7f":
+            del kept[-1:]
+        else:
+            kept.append(character)
+    return "".join(kept)
+
+
+def _understands_escapes() -> bool:
+    """A Windows console does only in its VT mode, which this turns on."""
+    if sys.platform != "win32":
+        return True
+    import ctypes
+    import msvcrt
+
+    kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+    console = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdout.fileno()))
+    has_mode = kernel.GetConsoleMode(console, ctypes.byref(mode))
+    return bool(has_mode and kernel.SetConsoleMode(console, mode.value | 0x4))

@@ -1,0 +1,87 @@
+"""The Windows command, driven from Linux. $CABO_WINDOWS names it: see .ci/windows."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from cabo import Record
+from harness import CALLER, KITCHEN_TABLE, LOOPBACK, Commands, moves_in, wait_for, write
+
+CALL_AT_ONCE = "1 2\ncabo\ndraw\ndiscard\n" * 200
+WINDOWS = os.environ.get("CABO_WINDOWS")
+
+pytestmark = pytest.mark.skipif(not WINDOWS, reason="is run by .ci/windows")
+
+
+@pytest.fixture
+def windows():
+    commands = Commands(WINDOWS)
+    yield commands
+    commands.end_all()
+
+
+@pytest.fixture
+def console(terminal):
+    """Wine gives a command a Windows console when it has a controlling terminal."""
+    return lambda *words: terminal(*words, program=("setsid", "--ctty", "--wait", WINDOWS))
+
+
+def test_a_match_and_a_tournament_give_the_games_that_linux_gives(windows, cabo):
+    write("mine.py", KITCHEN_TABLE.read_text())
+    assert windows.json("match", "mine.py", "random", "--seed", 1)["winner"] == "mine"
+    run = ("tournament", "run", "mine.py", "easy", "hard", "--deals", 3, "--seed", 1, "--out")
+    assert windows.json(*run, "there")["results_hash"] == cabo.json(*run, "here")["results_hash"]
+    windows("tournament", "report", "there")
+    assert "not confined" in Path("there/report.html").read_text(encoding="utf-8")
+    cabo("tournament", "verify", "there")
+    windows("tournament", "verify", "here")
+
+
+def test_a_plain_game(windows):
+    said = windows("play", "--lang", "vi", "--record", "game.json", typed=CALL_AT_ONCE).stdout
+    assert "thắng" in said.splitlines()[-1] and Record.read("game.json").replay().over
+
+
+@pytest.mark.parametrize("windows_hosts", [True, False])
+def test_a_lan_game_with_linux(windows, cabo, windows_hosts):
+    host, guest = (windows, cabo) if windows_hosts else (cabo, windows)
+    table = host.start("host", "--headless", *LOOPBACK, "--pace", 0, "--record", "game.json")
+    where = ("join", table.said("Address:"), "--code", table.said("Code:"))
+    script = guest.start(*where, "--bot", write("caller.py", CALLER).name)
+    person = guest(*where, "--name", "Thảo", typed=CALL_AT_ONCE).stdout
+    winner = table.ends().splitlines()[-1]
+    assert (
+        winner in person and winner in script.ends() and "Thảo" in Record.read("game.json").players
+    )
+
+
+def test_the_table_opens_and_takes_keys(console):
+    table = console("play", "--record", "game.json")
+    table.sees("Pick")
+    table.type(b"1", b"2")
+    wait_for(lambda: table.read() is None or [0, "look 0 1"] in moves_in("game.json"))
+
+
+def test_a_console_keeps_accents_and_erases_a_secret(console, cabo):
+    host = cabo.start("host", "--headless", *LOOPBACK, "--open", "--bot", "easy")
+    watcher = cabo.start("join", host.said("Address:"), "--watch")
+    watcher.said("Type help")
+    player = console("join", host.said("Address:"), "--plain", "--name", "Ana")
+    player.sees("example")
+    player.type("say café déjà\r".encode())
+    assert watcher.said("<Ana>") == "café déjà"
+    player.type(b"1 2\r")
+    player.sees("Enter")
+    player.type(b"\r")
+    wait_for(lambda: re.search(r"\x1b\[\d*[JK]", player.read()))
+
+
+def test_ctrl_c_interrupts_a_batch(console):
+    write("slow.py", "import time\ndef act(view): time.sleep(999)")
+    run = console("tournament", "run", "slow.py", "easy", "--move-seconds", 999, "--out", "out")
+    run.sees("games")
+    wait_for(lambda: run.read() is None or Path("out/results.sqlite").exists())
+    run.type(b"\x03")
+    assert run.status() == 130 and "Traceback" not in run.read()
