@@ -18,6 +18,7 @@ MAX_CLIENT_BYTES = 4096
 MAX_HOST_BYTES = 256_000
 MAX_ITEMS, MAX_KEYS = 4096, 64
 """Of one array or map. The unpacker sets room aside as soon as it reads a length."""
+MESSAGES_AT_ONCE, MESSAGES_A_SECOND = 100, 20
 MAX_CHAT = 200
 MAX_SPECTATORS = 16
 
@@ -107,9 +108,17 @@ class Leave(Message, frozen=True):
 class Command(Message, frozen=True):
     """From the host's own player alone. It never crosses the network."""
 
-    action: Literal["start", "add-bot", "remove", "assist", "pause", "carry-on", "free-seat"]
+    action: Literal[
+        "start", "add-bot", "remove", "assist", "pause", "carry-on", "free-seat", "own-seat"
+    ]
     key: bytes = b""
     bot: str = ""
+
+
+class Attention(Message, frozen=True):
+    """Whether a phone's page is open. Its client runs in the host, so this crosses no network."""
+
+    is_there: bool
 
 
 # From the host
@@ -191,6 +200,8 @@ class Judged(Message, frozen=True):
 
 
 FromClient = Hello | MoveMade | Chat | Back | Leave
+FromHere = FromClient | Command | Attention
+"""From a client in the host's own process."""
 FromHost = State | Alive | Rejected | Said | RoundOver | Refused
 
 M = TypeVar("M")

@@ -20,6 +20,11 @@ def host(
     port: o.Port = None,
     code: o.Code = None,
     is_open: Annotated[bool, Option("--open", help="Let anybody join, without a code.")] = False,
+    web: Annotated[bool, Option("--web", help="Let phones join from a browser.")] = False,
+    web_port: Annotated[
+        int | None, Option(min=0, max=65535, help="For phones. Default: 7520 or above.")
+    ] = None,
+    watch: Annotated[bool, Option("--watch", help="Take no seat, and show the table.")] = False,
     headless: Annotated[
         bool, Option("--headless", help="Take no seat, and start when the seats are full.")
     ] = False,
@@ -52,6 +57,7 @@ def host(
     \b
     Examples:
       cabo host
+      cabo host --web
       cabo host --headless --seats 3 --bot hard --record game.json
       cabo host --resume
     """
@@ -59,33 +65,44 @@ def host(
     from cabo_bots.entry import find_bot
     from cabo_net.cli import terminal
     from cabo_net.host import opening
-    from cabo_net.saves.setup import Setup
+    from cabo_net.saves.setup import Seat, Setup
 
     if code and is_open:
         raise BadParameter("choose either --code or --open.")
+    if watch and headless:
+        raise BadParameter("choose either --watch or --headless.")
     preferences = terminal.greet(None if headless else name, lang)
     limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
-    choice = opening.HostChoice(bind, port, "" if is_open else code, pace, clock, grace, headless)
+    choice = opening.HostChoice(
+        *(bind, port, "" if is_open else code, pace, clock, grace, headless),
+        *(web, web_port, terminal.phone_server),
+    )
     if resume is not None or take_over:
         if not (resume and record and record.absolute() == record.cwd() / resume):
-            refuse_with_resume(seats=seats, bot=bot, rules=rules, record=record)
+            refuse_with_resume(
+                seats=seats, bot=bot, rules=rules, record=record, watch=watch or None
+            )
         if not (save := find_save(resume or "", "copy" if take_over else "lan")):
             return
         with terminal.troubles_told_to(preferences):
             table = opening.saved_table(save, choice, limits)
     else:
-        people, bots = [] if headless else [preferences.name], list(map(find_bot, bot or ()))
+        people, bots = (
+            [] if headless or watch else [preferences.name],
+            list(map(find_bot, bot or ())),
+        )
         size = seats or (min(max(len(bots), MIN_PLAYERS), MAX_PLAYERS) if headless else MAX_PLAYERS)
         if len(people) + len(bots) > size:
             raise BadParameter(f"that is more players than the {size} seats. Name fewer bots.")
         terminal.warn_if_unconfined(bots, limits)
         setup = Setup(rules=load_rules(rules or "standard"), size=size, assist=assist)
         setup.seats = opening.seats_for(people, bots, limits)
+        setup.onlooker = Seat(preferences.name, local=True) if watch else None
         setup.starts_when_full = headless or not terminal.has_keyboard()
         with terminal.troubles_told_to(preferences):
             table = opening.new_table(setup, record, choice, limits)
     tell_if_displaced(table)
-    if table.table.setup.people_here:
+    if table.table.setup.hosts:
         from cabo_net.viewer.hosting import HostViewer
 
         terminal.attend(HostViewer(table), preferences, plain, ascii_only)

@@ -17,6 +17,10 @@ from cabo_net.phrase import Trouble, error_words
 from cabo_net.viewer.preferences import Preferences
 
 if TYPE_CHECKING:
+    from socket import socket
+
+    from cabo_net.host.host import Host
+    from cabo_net.host.transport import Phones
     from cabo_net.screens.app import Flow
     from cabo_net.viewer.viewer import Viewer
 
@@ -73,11 +77,20 @@ def troubles_told_to(preferences: Preferences) -> Iterator[None]:
         raise CaboError(preferences.say(trouble.phrase)) from None
 
 
+def phone_server(host: "Host", port: "socket") -> "Phones":
+    """aiohttp is loaded only when phones are wanted."""
+    from cabo_net.web.server import PhoneServer
+
+    return PhoneServer(host, port)
+
+
 def show(flow: "Flow", preferences: Preferences, ascii_only: bool) -> None:
+    from cabo_net.host.opening import HostChoice
     from cabo_net.screens.app import CaboApp
     from cabo_net.screens.ascii import has_unicode
 
-    app = CaboApp(flow, preferences, ascii_only or not has_unicode())
+    hosting = HostChoice(phone_server=phone_server)
+    app = CaboApp(flow, preferences, ascii_only or not has_unicode(), hosting)
     try:
         error = app.run()
     finally:

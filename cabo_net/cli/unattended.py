@@ -1,6 +1,7 @@
 """A host without a player, and a seat without a person."""
 
 import os
+import sys
 from functools import partial
 from time import monotonic
 
@@ -21,6 +22,7 @@ from cabo_net.messages import Refused, SeatInfo
 from cabo_net.phrase import _
 from cabo_net.words.game import winner_words
 from cabo_net.words.language import Language
+from cabo_net.words.link import link_words
 from cabo_net.words.table import invitation_words, presence_change, warning_words
 
 LINGER_SECONDS = 10
@@ -31,6 +33,8 @@ def run_host(host: Host, language: Language) -> None:
     table, seats, twin = host.table, tuple[SeatInfo, ...](), ""
     assert host.invitation
     say(language(invitation_words(*host.invitation)))
+    if host.link:
+        print(language(link_words(host.link, with_code=sys.stdout.isatty())), flush=True)
     ended: float | None = None
     try:
         while not ended or not (table.all_have_heard or monotonic() - ended > LINGER_SECONDS):

@@ -8,8 +8,7 @@ from cabo_net.client.sanity import checked
 from cabo_net.messages import (
     HEARTBEAT_SECONDS,
     SILENCE_SECONDS,
-    Command,
-    FromClient,
+    FromHere,
     FromHost,
     Hello,
     MoveMade,
@@ -55,7 +54,7 @@ class Client:
         self.audit = Audit()
         self.failed = False
         self.is_lost = False
-        self.outbox: list[FromClient | Command] = []
+        self.outbox: list[FromHere] = []
         self._name, self._role = name, role
         self._pending: MoveMade | None = None
         self._heard, self._greeted = now, float("-inf")

@@ -11,8 +11,7 @@ from cabo_net.client.client import Client, News
 from cabo_net.messages import (
     HEARTBEAT_SECONDS,
     SILENCE_SECONDS,
-    Command,
-    FromClient,
+    FromHere,
     FromHost,
     Leave,
     Refused,
@@ -32,7 +31,7 @@ def _now() -> float:
 
 class Link(Protocol):
     @property
-    def send(self) -> Callable[[FromClient | Command], None]: ...
+    def send(self) -> Callable[[FromHere], None]: ...
     def receive(self, seconds: float) -> FromHost | None: ...
     def wake(self) -> None: ...
     def redial(self) -> None: ...
@@ -45,6 +44,7 @@ class Connection:
     ) -> None:
         """`keep` is called after each message, before its news is passed on."""
         self.client = Client(name, role, _now())
+        self.client.greet(_now())  # Before anything else that is sent.
         self.news = SimpleQueue[News | None]()
         """Ends with None."""
         self.answered = threading.Event()
@@ -59,7 +59,7 @@ class Connection:
             self.client.move(answered, move)
         self._link.wake()
 
-    def send(self, message: FromClient | Command) -> None:
+    def send(self, message: FromHere) -> None:
         with self._lock:
             self.client.outbox.append(message)
         self._link.wake()

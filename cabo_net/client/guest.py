@@ -14,7 +14,15 @@ from cabo_net.lan.dial import ANSWER_SECONDS, dial, nobody_at
 from cabo_net.lan.line import Line
 from cabo_net.lan.refusals import refusal
 from cabo_net.lan.tickets import Ticket
-from cabo_net.messages import Command, FromClient, FromHost, Message, Reader, Refused, Role, encode
+from cabo_net.messages import (
+    FromHere,
+    FromHost,
+    Message,
+    Reader,
+    Refused,
+    Role,
+    encode,
+)
 from cabo_net.saves.save import Save, retire
 from cabo_net.saves.setup import Seat, Setup
 
@@ -34,7 +42,7 @@ class RemoteLink:
         self._line.close()
         self._ticket.release()
 
-    def send(self, message: FromClient | Command) -> None:
+    def send(self, message: FromHere) -> None:
         self._line.send(encode(message))
 
     def receive(self, seconds: float) -> FromHost | None:

@@ -1,6 +1,8 @@
 """The loop that runs a table: it owns the clock, the transports and the host's own bots."""
 
+import socket
 import threading
+from collections.abc import Callable
 from queue import SimpleQueue
 from time import monotonic
 from typing import NamedTuple
@@ -14,10 +16,13 @@ from cabo_net.client.bot_seat import BotSeat
 from cabo_net.client.connection import Connection
 from cabo_net.host.game import drawn_number
 from cabo_net.host.table import Outgoing, Table
-from cabo_net.host.transport import LocalTransport, Transport
+from cabo_net.host.transport import LocalTransport, Phones, Transport
 from cabo_net.lan.addresses import Address
+from cabo_net.lan.ports import open_web_port
 from cabo_net.saves.save import Save
-from cabo_net.saves.setup import Seat, Setup
+from cabo_net.saves.setup import Seat, Setup, Web
+
+PhoneServer = Callable[["Host", socket.socket], Phones]
 
 
 class Invitation(NamedTuple):
@@ -36,6 +41,8 @@ class Host:
         self.table, self.save = Table(setup, record, save, monotonic()), save
         self.invitation: Invitation | None = None
         """Only a table on the LAN has one."""
+        self.phone_server: PhoneServer | None = None
+        self._phones: Phones | None = None
         self.faults = SimpleQueue[tuple[str, Fault]]()
         self._limits = limits or Limits()
         self._local = LocalTransport(self.wake)
@@ -49,6 +56,41 @@ class Host:
         watch. Any other calls `wake` when something arrives."""
         others = self._transports
         self._transports = [transport, *others] if has_sockets else [*others, transport]
+
+    @property
+    def link(self) -> str:
+        """For phones, if they are served."""
+        web = self.table.setup.web
+        if not (web and self._phones and self.invitation):
+            return ""
+        return f"http://{Address(self.invitation.addresses[0].host, web.port)}/{web.token}"
+
+    def serve_phones(self, port: socket.socket | None = None) -> None:
+        """On that port, or on the first that is free."""
+        setup = self.table.setup
+        assert self.phone_server and setup.lan
+        port = port or open_web_port(setup.lan.bind, None)
+        setup.web = setup.web or Web(0)
+        setup.web.port = port.getsockname()[1]
+        self._phones = self.phone_server(self, port)
+        self.add(self._phones)
+
+    def renew_link(self) -> None:
+        """The old one lets nobody else in. Those who have a seat keep it."""
+        setup = self.table.setup
+        if setup.web and self._phones:
+            setup.web = Web(setup.web.port)
+            self._phones.link_changed()
+
+    def stop_phones(self) -> None:
+        """They leave the table."""
+        phones, self._phones = self._phones, None
+        if phones:
+            phones.close(for_good=True)
+            for key, message in phones.collect(0):
+                self._local.post(key, message)
+            self._transports = [each for each in self._transports if each is not phones]
+        self.table.setup.web = None
 
     def wake(self) -> None:
         self._transports[0].wake()

@@ -27,7 +27,7 @@ class LanTransport:
         self._listener, self._table, self._lan = listener, table, table.setup.lan
         self._host_name = host_name
         self._incoming: dict[bytes, Incoming] = {}
-        self._reserved = [reserve(seat.key) for seat in table.setup.people_here]
+        self._reserved = [reserve(seat.key) for seat in table.setup.hosts]
         self._announcer = Announcer(listener.addresses)
         listener.serve("table", table.setup.table, self._lan.secret_key, self._lan.code, self)
         self._twin: tuple[str, float] = ("", 0.0)
@@ -47,7 +47,8 @@ class LanTransport:
             admitted.remove(next(old for old in admitted if old not in self._table.roster.peers))
 
     def is_admitted(self, key: bytes) -> bool:
-        is_local = any(seat.local and seat.key == key for seat in self._table.setup.seats)
+        setup = self._table.setup
+        is_local = any(seat.local and seat.key == key for seat in (*setup.seats, *setup.hosts))
         return key in self._lan.admitted and not is_local
 
     def belongs(self, incoming: Incoming) -> bool:

@@ -12,7 +12,8 @@ from cabo.text import clean_name, distinct_names, quoted
 from cabo_bots.entry import Entry
 from cabo_bots.player import require_loading
 from cabo_bots.sandbox.limits import Limits
-from cabo_net.host.host import Host, Invitation
+from cabo_net.host.host import Host, Invitation, PhoneServer
+from cabo_net.lan.ports import open_web_port
 from cabo_net.saves.save import Save, remember
 from cabo_net.saves.setup import Lan, Seat, Setup
 
@@ -34,6 +35,10 @@ class HostChoice:
     clock: float | None = None
     grace: float | None = None
     headless: bool = False
+    web: bool = False
+    web_port: int | None = None
+    phone_server: PhoneServer | None = None
+    """Without it, phones cannot be served."""
 
 
 def seats_for(people: Sequence[str], bots: Sequence[Entry], limits: Limits) -> list[Seat]:
@@ -83,6 +88,9 @@ def _open(
         listener = _listen(setup, lan, is_new) if lan else None
         if listener:
             undo.callback(listener.close)
+        web_port = _open_web_port(setup, lan) if lan else None
+        if web_port:
+            undo.enter_context(web_port)
         try:
             if is_new:
                 save.clear()
@@ -91,15 +99,27 @@ def _open(
             raise save.failure(error) from None
         undo.pop_all()
     remember(save)
-    if listener:
+    if listener and lan:
         from cabo_net.host.lan import LanTransport
 
-        people = setup.people_here
+        people = setup.hosts
         name = people[0].name if people else clean_name(socket.gethostname())
         assert setup.lan
         host.add(LanTransport(listener, host.table, name), has_sockets=True)
         host.invitation = Invitation(listener.addresses, setup.lan.code)
+        host.phone_server = lan.phone_server
+        if web_port:
+            host.serve_phones(web_port)
     return host
+
+
+def _open_web_port(setup: Setup, choice: HostChoice) -> socket.socket | None:
+    """A resumed table takes its old one, so that the phones find it again."""
+    assert setup.lan
+    if not (choice.phone_server and (choice.web or choice.web_port is not None or setup.web)):
+        return None
+    port = setup.web.port if setup.web and choice.web_port is None else choice.web_port
+    return open_web_port(setup.lan.bind, port)
 
 
 def _listen(setup: Setup, choice: HostChoice, is_new: bool) -> "Listener":
@@ -119,7 +139,8 @@ def _listen(setup: Setup, choice: HostChoice, is_new: bool) -> "Listener":
             setattr(setup, setting, chosen)
     for seat in setup.people_here if choice.headless else ():
         seat.local = False  # They can join from another terminal, with their ticket.
-    for seat in setup.people_here if is_new else ():
+    setup.onlooker = None if choice.headless else setup.onlooker
+    for seat in setup.hosts if is_new else ():
         ticket = Ticket(setup.table, seat.name)  # To get the seat back if somebody else takes over.
         seat.key = ticket.key
         ticket.release()

@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 from cabo.text import clean_name, unused_name
 from cabo_bots.builtin import BUILT_INS, STAND_IN
 from cabo_net.allowance import Allowance
-from cabo_net.messages import MAX_SPECTATORS, SILENCE_SECONDS, Hello, Presence, SeatInfo
+from cabo_net.messages import (
+    MAX_SPECTATORS,
+    MESSAGES_A_SECOND,
+    MESSAGES_AT_ONCE,
+    SILENCE_SECONDS,
+    Hello,
+    Presence,
+    SeatInfo,
+)
 from cabo_net.saves.setup import Seat, Setup
 
 MAX_REMOVED = 100
@@ -13,6 +21,8 @@ MAX_REMOVED = 100
 
 @dataclass
 class Peer:
+    """What the table knows of one client."""
+
     name: str
     heard: float
     connected: bool = True
@@ -20,13 +30,21 @@ class Peer:
     idle: bool = False
     """Its turn clock ran out."""
     failed: bool = False
+    away: bool = False
+    """A phone whose page is not open."""
+    waited: float = 0.0
+    """How long the table has waited for such a phone to move."""
     serial: int = 0
     """Of the last state that it has."""
-    messages: Allowance = field(default_factory=lambda: Allowance(100, 20))
+    messages: Allowance = field(
+        default_factory=lambda: Allowance(MESSAGES_AT_ONCE, MESSAGES_A_SECOND)
+    )
     chat: Allowance = field(default_factory=lambda: Allowance(8, 1))
 
 
 class Roster:
+    """The seats, and the clients at them or looking on."""
+
     def __init__(self, setup: Setup, now: float) -> None:
         self._setup = setup
         self.peers = {seat.key: Peer(seat.name, now, seat.local) for seat in setup.seats}
@@ -36,7 +54,10 @@ class Roster:
 
     @property
     def spectators(self) -> int:
-        return len(self.peers) - len(self._setup.seats)
+        onlooker = self._setup.onlooker
+        return (
+            len(self.peers) - len(self._setup.seats) - bool(onlooker and onlooker.key in self.peers)
+        )
 
     @property
     def free_seats(self) -> int:
@@ -48,7 +69,9 @@ class Roster:
         setup = self._setup
         if key in setup.removed:
             return "removed"
-        if hello.role == "watcher":
+        if setup.onlooker and key == setup.onlooker.key:
+            self.peers[key] = Peer(setup.onlooker.name, now)
+        elif hello.role == "watcher":
             if self.spectators >= MAX_SPECTATORS:
                 return "watchers"
             self.peers[key] = Peer(self._unused(hello.name), now)
@@ -69,14 +92,29 @@ class Roster:
         self._setup.seats[:] = [seat for seat in self._setup.seats if seat.key != key]
         self._ban(key)
 
+    def switch_own_seat(self) -> None:
+        """The host leaves their seat to run the table, or takes one again."""
+        setup = self._setup
+        if setup.onlooker and self.free_seats:
+            setup.seats.insert(0, setup.onlooker)
+            setup.onlooker = None
+        elif setup.people_here:
+            setup.onlooker = setup.people_here[0]
+            setup.seats.remove(setup.onlooker)
+
+    def absent_phones(self) -> list[int]:
+        seated = ((seat, self.peers[seat.key]) for seat in self._setup.seats)
+        return [n for n, (seat, peer) in enumerate(seated) if seat.is_phone and _is_absent(peer)]
+
     def sweep(self, now: float) -> None:
-        """Notice silence. Only a seat in a game outlasts its connection."""
+        """Notice silence. Only a seat in a game, or a phone's, outlasts its connection."""
         seats = {seat.key: seat for seat in self._setup.seats}
         for key, peer in list(self.peers.items()):
             seat = seats.get(key)
             if now - peer.heard > SILENCE_SECONDS and not (seat and seat.local):
                 peer.connected = False
-            if not peer.connected and not (seat and self._setup.game):
+            is_kept = seat and (self._setup.game or (seat.is_phone and not peer.left))
+            if not peer.connected and not is_kept:
                 del self.peers[key]
                 if seat:
                     self._setup.seats.remove(seat)
@@ -90,6 +128,8 @@ class Roster:
         presence: Presence
         if seat.vacant:
             presence, stand_in = "vacant", True
+        elif seat.is_phone and _is_absent(peer):
+            presence, stand_in = "dropped", peer.waited > self._setup.grace
         elif not peer.connected:
             presence = "left" if peer.left else "dropped"
             stand_in = now - peer.heard > self._setup.grace
@@ -109,3 +149,7 @@ class Roster:
     def _ban(self, key: bytes) -> None:
         self.peers.pop(key, None)
         self._setup.removed[:] = [*self._setup.removed[1 - MAX_REMOVED :], key]
+
+
+def _is_absent(peer: Peer) -> bool:
+    return (peer.away or not peer.connected) and not peer.left

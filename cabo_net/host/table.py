@@ -12,10 +12,11 @@ from cabo_net.host.game import HostedGame
 from cabo_net.host.roster import Peer, Roster
 from cabo_net.messages import (
     Alive,
+    Attention,
     Back,
     Chat,
     Command,
-    FromClient,
+    FromHere,
     FromHost,
     Hello,
     Leave,
@@ -65,7 +66,7 @@ class Table:
         self._out: Outgoing = []
         self._now = self._moved = self._turn_began = now
 
-    def receive(self, key: bytes, message: FromClient | Command, now: float) -> Outgoing:
+    def receive(self, key: bytes, message: FromHere, now: float) -> Outgoing:
         self._advance(now)
         if key not in self.roster.peers and isinstance(message, Hello):
             if reason := self.roster.welcome(key, message, now):
@@ -74,10 +75,14 @@ class Table:
             return []
         peer, seat = self.roster.peers[key], self.roster.seat_of(key)
         peer.heard, peer.connected, peer.left = now, True, False
-        if seat is not None:
+        if seat is not None and not (peer.away and message != Attention(True)):
             self.setup.seats[seat].vacant = False
         if isinstance(message, MoveMade) and seat is not None and self._is_next(seat, message):
             self._held[seat], peer.idle = message, False
+        elif isinstance(message, Attention):
+            peer.away, peer.waited = not message.is_there, 0.0 if message.is_there else peer.waited
+            if seat is not None:
+                self.setup.seats[seat].is_phone = True
         elif peer.messages.spend(now):
             self._handle(key, peer, message)
         return self._settle()
@@ -126,8 +131,11 @@ class Table:
             for peer in self.roster.peers.values():
                 if passed > STALL_SECONDS or not peer.connected:
                     peer.heard += passed
+        elif absent := self.roster.absent_phones():
+            for seat in set(absent).intersection(self._waited_for()):
+                self.roster.peers[self.setup.seats[seat].key].waited += passed
 
-    def _handle(self, key: bytes, peer: Peer, message: FromClient | Command) -> None:
+    def _handle(self, key: bytes, peer: Peer, message: FromHere) -> None:
         match message:
             case Hello():
                 peer.failed, peer.serial = message.failed, message.serial
@@ -142,7 +150,7 @@ class Table:
                 self._turn_began = max(self._turn_began, self._now - (self.setup.clock or 0) / 2)
             case Leave():
                 peer.connected, peer.left = False, True
-            case Command() if any(seat.key == key for seat in self.setup.people_here):
+            case Command() if any(seat.key == key for seat in self.setup.hosts):
                 self._obey(message)
 
     def _catch_up(self, key: bytes, hello: Hello) -> None:
@@ -162,10 +170,12 @@ class Table:
             case "remove" if not self.play and seat and seat not in setup.people_here:
                 self.roster.remove(seat.key)
                 self._out.append((seat.key, Refused("removed")))
-            case "free-seat" if seat and not self.roster.peers[seat.key].connected:
+            case "free-seat" if seat and self.seats[number or 0].presence in ("dropped", "left"):
                 seat.vacant = True
             case "assist" if not self.play:
                 setup.assist = not setup.assist
+            case "own-seat" if not self.play:
+                self.roster.switch_own_seat()
             case "pause":
                 self.paused = "by-host"
             case "carry-on":

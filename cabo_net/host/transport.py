@@ -3,12 +3,13 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Protocol
 
-from cabo_net.messages import Command, FromClient, FromHost
+from cabo_net.messages import FromHere, FromHost
 
-Arrival = tuple[bytes, FromClient | Command | None]
+Arrival = tuple[bytes, FromHere | None]
 """A sender's key and its message, or None if its connection ended."""
 
 
@@ -28,11 +29,18 @@ class Transport(Protocol):
         """Unless it is `for_good`, clients wait for the table to be resumed."""
 
 
+class Phones(Transport, Protocol):
+    """The transport for browsers. It is a front end too, so the host is handed its maker."""
+
+    def link_changed(self) -> None:
+        """The setup has a new token."""
+
+
 class LocalLink:
     """A client's link to a host in the same process."""
 
-    def __init__(self, post: Callable[[FromClient | Command], None]) -> None:
-        self.send = post
+    def __init__(self, post: Callable[[FromHere], None], close: Callable[[], object]) -> None:
+        self.send, self._close = post, close
         self.inbox = SimpleQueue[FromHost | None]()
 
     def receive(self, seconds: float) -> FromHost | None:
@@ -48,7 +56,7 @@ class LocalLink:
         pass
 
     def close(self) -> None:
-        pass
+        self._close()
 
 
 class LocalTransport:
@@ -59,12 +67,16 @@ class LocalTransport:
         self._posted = deque[Arrival]()
         self._links: dict[bytes, LocalLink] = {}
 
-    def link(self, key: bytes) -> LocalLink:
-        def post(message: FromClient | Command) -> None:
-            self._posted.append((key, message))
-            self._wake_host()
+    def post(self, key: bytes, message: FromHere | None) -> None:
+        self._posted.append((key, message))
+        self._wake_host()
 
-        link = self._links[key] = LocalLink(post)
+    def link(self, key: bytes) -> LocalLink:
+        def unlink() -> None:
+            if self._links.get(key) is link:
+                del self._links[key]
+
+        link = self._links[key] = LocalLink(partial(self.post, key), unlink)
         return link
 
     def collect(self, seconds: float) -> list[Arrival]:

@@ -1,4 +1,4 @@
-"""Opening the two neighbouring ports of a table."""
+"""Opening a table's ports: two neighbouring ones, and one for phones."""
 
 import errno
 import socket
@@ -8,33 +8,42 @@ from cabo_net.lan.addresses import DEFAULT_PORT, LAST_PORT
 from cabo_net.phrase import Trouble, _
 
 TRIES = 50
+DEFAULT_WEB_PORT = 7520
 
 
 def open_ports(bind: str | None, port: int | None) -> tuple[socket.socket, socket.socket]:
     """Without a port, the first free pair from the default on. Port 0 is any free pair."""
     usual = range(DEFAULT_PORT, DEFAULT_PORT + 2 * TRIES, 2)
-    for first in usual if port is None else [port] if port else repeat(0, TRIES):
-        opened: list[socket.socket] = []
-        try:
-            opened.append(_listen(bind, first))
-            if (taken := opened[0].getsockname()[1]) <= LAST_PORT:
-                return opened[0], _listen(bind, taken + 1)
-        except (OSError, UnicodeError) as error:
-            if getattr(error, "errno", None) != errno.EADDRINUSE:
-                problem = _("Cannot listen on {address}: {reason}. Check --bind and --port.")
-                where = f"{bind or '*'}:{first}"
-                raise Trouble(problem.format(address=where, reason=error)) from None
-        for each in opened:
-            each.close()
+    for number in usual if port is None else [port] if port else repeat(0, TRIES):
+        if first := _listen(bind, number):
+            taken = first.getsockname()[1]
+            if taken <= LAST_PORT and (second := _listen(bind, taken + 1)):
+                return first, second
+            first.close()
     problem = _("Port {port} or the next is in use. Stop what uses it, or choose another --port.")
     raise Trouble(problem.format(port=port or DEFAULT_PORT))
 
 
-def _listen(bind: str | None, port: int) -> socket.socket:
+def open_web_port(bind: str | None, port: int | None) -> socket.socket:
+    for number in range(DEFAULT_WEB_PORT, DEFAULT_WEB_PORT + TRIES) if port is None else [port]:
+        if opened := _listen(bind, number):
+            return opened
+    problem = _("Port {port} is in use. Stop what uses it, or choose another --web-port.")
+    raise Trouble(problem.format(port=port or DEFAULT_WEB_PORT))
+
+
+def _listen(bind: str | None, port: int) -> socket.socket | None:
+    """None if the port is in use."""
     host = bind or ("::" if socket.has_dualstack_ipv6() else "0.0.0.0")
-    found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-    family, _type, _protocol, _name, address = min(found, key=lambda each: each[0])
-    both = host == "::" and socket.has_dualstack_ipv6()
-    listener = socket.create_server(address, family=family, dualstack_ipv6=both)
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, _type, _protocol, _name, address = min(found, key=lambda each: each[0])
+        both = host == "::" and socket.has_dualstack_ipv6()
+        listener = socket.create_server(address, family=family, dualstack_ipv6=both)
+    except (OSError, UnicodeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            return None
+        problem = _("Cannot listen on {address}: {reason}. Check --bind and --port.")
+        raise Trouble(problem.format(address=f"{bind or '*'}:{port}", reason=error)) from None
     listener.setblocking(False)
     return listener

@@ -19,6 +19,7 @@ from cabo_net.viewer.telling import log_of, note_of, row_lines
 from cabo_net.viewer.viewer import Viewer
 from cabo_net.words.game import listed, winner_words
 from cabo_net.words.language import Language
+from cabo_net.words.link import link_words
 from cabo_net.words.rules import rule_words
 
 
@@ -43,6 +44,7 @@ class PlainTable:
     def play(self) -> None:
         if invitation := self._viewer.invitation():
             self._say(invitation)
+        self._say_link()
         self._say(_("Type help at any time for the commands."))
         try:
             while not self._is_finished():
@@ -109,7 +111,7 @@ class PlainTable:
             self._say(line)
         if scene.scores:
             self._describe(scene)
-            self._pause(_("The round is over."))
+            (self._pause if self._playback.waiting else self._say)(_("The round is over."))
         elif scene.covered:
             self._to_erase = 0
             self._pause(note_of(scene))
@@ -176,6 +178,7 @@ class PlainTable:
                 )
                 if viewer.offered("invitation"):
                     self._say(_("As the host: add BOT, remove NAME, start, pause, go."))
+                    self._say(_("For phones: web, to let them join or not; renew, for a new link."))
             case "rules" if viewer.state:
                 for heading, text in rule_words(viewer.state.rules):
                     self._say(labelled(heading, text))
@@ -190,8 +193,16 @@ class PlainTable:
                     raise Left
             case other:
                 command = viewer.state and read_host_command(other, rest, viewer.state)
-                return bool(command and viewer.do(*command))
+                link = viewer.link()
+                is_done = bool(command and viewer.do(*command))
+                if viewer.link() != link:
+                    self._say_link()
+                return is_done
         return True
+
+    def _say_link(self) -> None:
+        if link := self._viewer.link():
+            self._say(link_words(link, with_code=sys.stdout.isatty()))
 
     def _confirms(self, question: Words) -> bool:
         self._say(joined(" ", [question, _numbered([_("Yes"), _("No")])]))

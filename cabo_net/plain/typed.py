@@ -11,6 +11,14 @@ from cabo_net.phrase import Words, _
 from cabo_net.viewer.choice import Choice
 from cabo_net.words.language import ENGLISH, Language
 
+_COMMANDS = {
+    "start": "start",
+    "pause": "pause",
+    "go": "carry-on",
+    "web": "phones",
+    "renew": "renew-link",
+}
+
 
 def read_move(
     choice: Choice, line: str, say: Language = ENGLISH
@@ -43,7 +51,9 @@ def read_host_command(word: str, rest: str, state: State) -> tuple[str, str] | N
         return "add-bot", wanted
     if word == "remove" and key:
         return "free-seat" if state.view else "remove", key.hex()
-    action = {"start": "start", "pause": "pause", "go": "carry-on"}.get(word)
+    action = _COMMANDS.get(word)
+    if action == "phones" and state.view:
+        return None
     return (action, "") if action else None
 
 

@@ -1,6 +1,7 @@
 """All about a table that its record does not hold."""
 
 import os
+import secrets
 from typing import Literal
 
 import msgspec
@@ -22,6 +23,8 @@ class Seat(msgspec.Struct):
     """A built-in's name or a path, for a bot that the host runs."""
     vacant: bool = False
     """The next newcomer gets it."""
+    is_phone: bool = False
+    """Phones come and go, so it is kept in the lobby too, and waited for only on its turn."""
 
 
 class Lan(msgspec.Struct):
@@ -31,6 +34,13 @@ class Lan(msgspec.Struct):
     bind: str | None
     port: int
     admitted: list[bytes] = []
+
+
+class Web(msgspec.Struct):
+    """How the page for phones is served."""
+
+    port: int
+    token: str = msgspec.field(default_factory=lambda: secrets.token_urlsafe(16))
 
 
 class Setup(msgspec.Struct, kw_only=True):
@@ -53,6 +63,9 @@ class Setup(msgspec.Struct, kw_only=True):
     grace: float = GRACE_SECONDS
     clock: float | None = None
     lan: Lan | None = None
+    web: Web | None = None
+    onlooker: Seat | None = None
+    """The host's own person, if they have no seat and only run the table."""
     former_host: str = ""
     """In a copy, and after a take-over: the address at which the game was hosted before."""
 
@@ -63,6 +76,11 @@ class Setup(msgspec.Struct, kw_only=True):
     @property
     def people_here(self) -> list[Seat]:
         return [seat for seat in self.seats if seat.local and seat.role == "person"]
+
+    @property
+    def hosts(self) -> list[Seat]:
+        """Those at the host's keyboard, who may give it commands."""
+        return [self.onlooker] if self.onlooker else self.people_here
 
     @property
     def deck_seed(self) -> bytes:

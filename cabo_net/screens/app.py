@@ -16,6 +16,7 @@ from textual.theme import Theme
 
 from cabo import CaboError
 from cabo_net import home
+from cabo_net.host.opening import HostChoice
 from cabo_net.screens.ascii import AsciiFilter
 from cabo_net.screens.cards import CURSOR, FELT, GOLD, INK
 from cabo_net.viewer.preferences import Preferences
@@ -34,7 +35,15 @@ class CaboApp(App[CaboError | None]):
     ALLOW_SELECT = False
     BINDINGS: ClassVar[Bindings] = [Binding("ctrl+c,ctrl+q", "interrupt", priority=True)]
 
-    def __init__(self, flow: Flow, preferences: Preferences, ascii_only: bool = False) -> None:
+    def __init__(
+        self,
+        flow: Flow,
+        preferences: Preferences,
+        ascii_only: bool = False,
+        hosting: HostChoice | None = None,
+    ) -> None:
+        """`hosting` is how to open a table on the LAN, if the player chooses to."""
+        self.is_ascii, self.hosting = ascii_only, hosting or HostChoice()
         self._extra_filters = [AsciiFilter()] if ascii_only else []
         super().__init__()
         self.preferences, self._flow = preferences, flow

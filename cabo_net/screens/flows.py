@@ -11,6 +11,7 @@ from cabo_net.screens.app import CaboApp
 from cabo_net.screens.dialogs import Dialog, Question, picker
 from cabo_net.screens.lobby import Lobby
 from cabo_net.screens.settings import name_for_others
+from cabo_net.screens.sheets import invitation_dialog
 from cabo_net.screens.table import TableScreen
 from cabo_net.viewer.lesson import Lesson
 from cabo_net.viewer.viewer import Viewer
@@ -22,8 +23,8 @@ async def sit(app: CaboApp, viewer: Viewer) -> str:
     app.viewer, outcome = viewer, "started"
     if viewer.begins_in_lobby:
         outcome = await app.push_screen_wait(Lobby(viewer))
-    elif invitation := viewer.invitation():
-        await app.push_screen_wait(Dialog(_("Address and code"), invitation))
+    elif viewer.invitation():
+        await app.push_screen_wait(invitation_dialog(viewer, app))
     while outcome == "started":
         outcome = await app.push_screen_wait(TableScreen(viewer))
         if outcome in ("take-over", "new-host"):
@@ -47,7 +48,7 @@ async def _successor(app: CaboApp, viewer: Viewer, way: str) -> Viewer | None:
         successor = await _find_table(app, viewer.name, viewer.role)
     else:
         try:
-            successor = viewer.take_over()
+            successor = viewer.take_over(app.hosting)
         except CaboError as error:
             await app.push_screen_wait(Dialog(_("Host from here"), error_words(error)))
     if successor:

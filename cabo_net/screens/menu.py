@@ -16,7 +16,6 @@ from cabo_bots.entry import find_bot
 from cabo_bots.sandbox.limits import Limits
 from cabo_net.host.opening import (
     FIRST_OPPONENT,
-    HostChoice,
     local_table,
     new_table,
     saved_table,
@@ -77,13 +76,13 @@ async def perform(app: CaboApp, answer: str, left: save.Save | None = None) -> N
     elif answer == "custom":
         viewer = await _set_up(app)
     elif answer in ("resume", "take-over") and left:
-        lan = None if left.setup().kind == "local" else HostChoice()
+        lan = None if left.setup().kind == "local" else app.hosting
         viewer = HostViewer(saved_table(left, lan))
     elif answer == "host" and (rules := await _choose_rules(app)):
         setup = Setup(
             rules=PRESETS[rules], seats=seats_for([await name_for_others(app)], [], Limits())
         )
-        viewer = HostViewer(new_table(setup, None, HostChoice()))
+        viewer = HostViewer(new_table(setup, None, app.hosting))
     elif answer == "join":
         await join_table(app, "person")
     elif answer == "replay":

@@ -1,4 +1,4 @@
-"""The rules and the scoresheet, as the bodies of dialogs."""
+"""The rules, the scoresheet and the invitation, as the bodies of dialogs."""
 
 from collections.abc import Sequence
 
@@ -7,10 +7,14 @@ from rich.table import Table
 from rich.text import Text
 
 from cabo import Rules, View
-from cabo_net.phrase import _, labelled
+from cabo_net.phrase import _, joined, labelled
+from cabo_net.screens.app import CaboApp
 from cabo_net.screens.cards import GOLD
 from cabo_net.screens.dialogs import Dialog
+from cabo_net.viewer.telling import score_lines
+from cabo_net.viewer.viewer import Viewer
 from cabo_net.words.language import Language
+from cabo_net.words.link import UNENCRYPTED, qr_lines
 from cabo_net.words.rules import rule_words, rules_name
 
 
@@ -30,10 +34,24 @@ def scoresheet(view: View, names: Sequence[str], say: Language, last: int | None
     for seat, name in enumerate(names):
         star = "★ " if seat in view.winners else ""
         sheet.add_column(Text(star + name), justify="right", no_wrap=True, ratio=1)
-    for number, scores in list(enumerate(view.scores, 1))[-(last or 0) :]:
-        sheet.add_row(str(number), *map(str, scores))
-    fallen = [total - sum(s[n] for s in view.scores) for n, total in enumerate(view.totals)]
-    if any(fallen):
-        sheet.add_row(Text(say(_("Reset"))), *(str(each or "") for each in fallen))
-    sheet.add_row(Text(say(_("Total"))), *map(str, view.totals), style=f"bold {GOLD}")
+    *lines, (total, totals) = score_lines(view)
+    for label, scores in lines[max(0, len(view.scores) - last) if last else 0 :]:
+        sheet.add_row(Text(say(label)), *("" if each is None else str(each) for each in scores))
+    sheet.add_row(Text(say(total)), *map(str, totals), style=f"bold {GOLD}")
     return sheet
+
+
+def qr_code(link: str) -> Text:
+    return Text("\n".join(qr_lines(link)), "#ffffff on #000000", no_wrap=True)
+
+
+def invitation_dialog(viewer: Viewer, app: CaboApp) -> Dialog:
+    title, link = _("Address and code"), viewer.link()
+    if not link:
+        return Dialog(title, viewer.invitation())
+    sheet = Table.grid(padding=(0, 2))
+    sheet.add_column()
+    sheet.add_column(no_wrap=True)
+    words = joined("\n\n", [viewer.invitation(), UNENCRYPTED])
+    sheet.add_row(Text(app.say(words)), "" if app.is_ascii else qr_code(link))
+    return Dialog(link, sheet, classes="wide tall")

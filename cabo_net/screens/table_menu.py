@@ -4,7 +4,7 @@ from cabo_net.phrase import Words, _, joined
 from cabo_net.screens.dialogs import Dialog
 from cabo_net.screens.replay import ReplayScreen
 from cabo_net.screens.settings import edit_settings
-from cabo_net.screens.sheets import rules_dialog, scoresheet
+from cabo_net.screens.sheets import invitation_dialog, rules_dialog, scoresheet
 from cabo_net.screens.viewer_screen import ViewerScreen
 from cabo_net.words.game import winner_words
 
@@ -32,8 +32,9 @@ async def perform(screen: ViewerScreen, action: str | None) -> None:
             await ask(ReplayScreen(record, moment.view.seat, coach=moment.view.seat is not None))
         case "settings":
             await edit_settings(screen.app)
-        case "invitation":
-            await ask(Dialog(_("Address and code"), viewer.invitation()))
+        case "invitation" | "renew-link":
+            viewer.do(action)
+            await ask(invitation_dialog(viewer, screen.app))
         case "chat":
             await screen.chat()
         case "leave":
@@ -54,7 +55,7 @@ def _menu(screen: ViewerScreen) -> dict[str, Words]:
         "close": _("Back to the game"),
         "scores": _("Scores"),
         "rules": _("Rules"),
-        **screen.labels("chat", "carry-on", "pause", "invitation"),
+        **screen.labels("chat", "carry-on", "pause", "invitation", "renew-link"),
         **{f"free-seat {key}": label for key, label in absent.items()},
         "settings": _("Settings"),
         "leave": _("Leave"),

@@ -68,6 +68,27 @@ class Choice:
             return _("No match, so you keep the new card too. At which end of your row?")
         return _("Your turn.") if view.caller is None else _("Your last turn of this round.")
 
+    def explanation(self) -> Words:
+        """What the prompt leaves unsaid, for somebody who has never played."""
+        verbs = {move.verb for move in self._options}
+        if self.verb == "look":
+            return _("The lowest sum wins the round, but you see these cards only once.")
+        if self.is_exchange:
+            return _("The new card takes its place. Get rid of high cards.")
+        if self.verb or self.view.phase == "place":
+            return ""
+        if "cabo" in verbs:
+            return _("Get a lower card, or call Cabo if you think that your row is the lowest.")
+        if self.view.phase == "turn":
+            return _("One more chance to get a lower card.")
+        powers = {
+            "peek": _("Keep it, or throw it away to peek at one of your cards."),
+            "spy": _("Keep it, or throw it away to spy on another player's card."),
+            "swap": _("Keep it, or throw it away to swap a card with another player."),
+        }
+        keep = _("If it is low, exchange it for one of your cards. If not, discard it.")
+        return next((words for power, words in powers.items() if power in verbs), keep)
+
     def buttons(self) -> list[Button]:
         top = self.view.discards[-1] if self.view.discards else ""
         labels = {

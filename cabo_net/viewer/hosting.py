@@ -5,14 +5,14 @@ from cabo_net.host.host import Host
 from cabo_net.messages import Command
 from cabo_net.phrase import Words, _, joined
 from cabo_net.viewer.viewer import Viewer
-from cabo_net.words.table import assist_words, bot_choices, invitation_words
+from cabo_net.words.table import assist_words, bot_choices, invitation_words, yes_or_no
 
 
 class HostViewer(Viewer):
     """It starts the host, and closes it."""
 
     def __init__(self, host: Host) -> None:
-        super().__init__([host.connect(seat) for seat in host.table.setup.people_here])
+        super().__init__([host.connect(seat) for seat in host.table.setup.hosts])
         self.host, self.has_company = host, bool(host.invitation)
         self._had_game = bool(host.table.play)
         host.start()
@@ -31,6 +31,9 @@ class HostViewer(Viewer):
 
     def invitation(self) -> Words:
         return invitation_words(*self.host.invitation) if self.host.invitation else ""
+
+    def link(self) -> str:
+        return self.host.link
 
     def record(self) -> Record | None:
         play = self.host.table.play
@@ -59,6 +62,16 @@ class HostViewer(Viewer):
                 offers["add-bot"] = _("Add a bot")
             if self.subjects("remove"):
                 offers["remove"] = _("Remove a player or a bot")
+            if self.host.phone_server:
+                offers["phones"] = _("Phones can join: {choice}").format(
+                    choice=yes_or_no(bool(self.link()))
+                )
+            if self.has_company and (state.seat is not None or len(state.seats) < state.size):
+                offers["own-seat"] = _("I play too: {choice}").format(
+                    choice=yes_or_no(state.seat is not None)
+                )
+        if self.link():
+            offers["renew-link"] = _("Make a new link for phones")
         if state.is_over:
             offers["rematch"] = _("Rematch")
             offers.pop("wait", None)
@@ -85,8 +98,14 @@ class HostViewer(Viewer):
         match action:
             case "start" | "rematch":
                 self._send(Command("start"))
-            case "assist" | "pause" | "carry-on":
+            case "assist" | "pause" | "carry-on" | "own-seat":
                 self._send(Command(action))
+            case "phones" if self.link():
+                self.host.stop_phones()
+            case "phones" if self.host.phone_server:
+                self.host.serve_phones()
+            case "renew-link":
+                self.host.renew_link()
             case "add-bot":
                 self._send(Command(action, bot=subject))
             case "remove" | "free-seat":

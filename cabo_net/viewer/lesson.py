@@ -8,7 +8,7 @@ from cabo import Game
 from cabo.deck import stacked
 from cabo.moves import parse
 from cabo_net.client.client import News
-from cabo_net.messages import Command, FromClient, Rejected, SeatInfo, State
+from cabo_net.messages import FromHere, Rejected, SeatInfo, State
 from cabo_net.phrase import Phrase, Words, _
 from cabo_net.viewer.viewer import Viewer
 from cabo_net.words.language import Language
@@ -96,7 +96,7 @@ class Tutor:
             self._step += 1
             self._tell()
 
-    def send(self, message: FromClient | Command) -> None:
+    def send(self, message: FromHere) -> None:
         pass
 
     def close(self) -> None:

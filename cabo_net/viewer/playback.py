@@ -10,6 +10,8 @@ from cabo_net.viewer.scene import Scene, scenes
 from cabo_net.viewer.telling import log_of
 
 MAX_BACKLOG, MAX_LOG = 500, 100
+SCORES_WEIGHT = 6
+"""How long a spectator sees the end of a round, since nobody may be there to press a key."""
 
 
 class Moment(NamedTuple):
@@ -85,13 +87,16 @@ class Playback:
         is_own = coming and coming.view.seat is not None and coming.scene.mover == coming.view.seat
         if not self.moment or (is_own and coming and self._was_answered(coming.state)):
             return 0.0
-        return max(0.0, self._shown_at + pace * self.moment.scene.weight - now)
+        scene = self.moment.scene
+        dwell = pace * (SCORES_WEIGHT if scene.scores else scene.weight)
+        return max(0.0, self._shown_at + dwell - now)
 
     def advance(self, now: float) -> Scene:
         self.moment = self.stream.moments.popleft()
         scene, self._shown_at = self.moment.scene, now
         self.log += log_of(scene, [seat.name for seat in self.moment.state.seats])
-        self.waiting = bool(scene.covered or scene.scores)
+        is_player = self.moment.view.seat is not None
+        self.waiting = bool(scene.covered or (scene.scores and is_player))
         return scene
 
     def go_on(self, now: float) -> None:

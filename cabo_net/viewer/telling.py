@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 
+from cabo import View
 from cabo_net.phrase import Words, _, joined, labelled
 from cabo_net.viewer.scene import Scene
 from cabo_net.words.game import event_words, listed, round_words
@@ -42,3 +43,14 @@ def row_lines(scene: Scene, names: Sequence[str]) -> Iterator[Words]:
         deck = labelled(_("Deck"), scene.deck_size)
         top = labelled(_("Discards"), _("empty") if scene.top is None else scene.top)
         yield joined("", ["  ", deck, ". ", top, "."])
+
+
+def score_lines(view: View) -> list[tuple[Words, list[int | None]]]:
+    """The scoresheet: each round, any resets, and last the totals."""
+    lines: list[tuple[Words, list[int | None]]] = [
+        (str(number), list(scores)) for number, scores in enumerate(view.scores, 1)
+    ]
+    fallen = [total - sum(s[n] for s in view.scores) for n, total in enumerate(view.totals)]
+    if any(fallen):
+        lines.append((_("Reset"), [each or None for each in fallen]))
+    return [*lines, (_("Total"), list(view.totals))]

@@ -1,6 +1,7 @@
 """The people at one keyboard or phone, seated at one table, wherever its host runs."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from queue import SimpleQueue
 from typing import Literal, Protocol
@@ -12,8 +13,7 @@ from cabo_net.messages import (
     MAX_CHAT,
     Back,
     Chat,
-    Command,
-    FromClient,
+    FromHere,
     Refused,
     Rejected,
     Said,
@@ -35,7 +35,7 @@ class Channel(Protocol):
     @property
     def news(self) -> SimpleQueue[News | None]: ...
     def move(self, answered: State, move: str) -> None: ...
-    def send(self, message: FromClient | Command) -> None: ...
+    def send(self, message: FromHere) -> None: ...
     def close(self) -> None: ...
 
 
@@ -57,6 +57,7 @@ class Viewer:
         self.on_news: Callable[[], object] = lambda: None
         """Called from another thread, when `update` has work to do."""
         self._inbox = SimpleQueue[tuple[int, News]]()
+        self.chat = deque[Said](maxlen=100)
         self._choice: tuple[object, Choice] | None = None
         self._is_closed = False
         for index in range(len(channels)):
@@ -155,6 +156,10 @@ class Viewer:
         """For a host to tell the others."""
         return ""
 
+    def link(self) -> str:
+        """For a host to show to phones."""
+        return ""
+
     def guide(self) -> Words:
         """What a lesson has to say now."""
         return ""
@@ -227,6 +232,11 @@ class Viewer:
 
     # Keeping up
 
+    def hear(self, news: News, channel: int = 0) -> None:
+        """From any thread."""
+        self._inbox.put((channel, news))
+        self.on_news()
+
     def update(self) -> list[Words]:
         """Take in the news. Returns what is worth a line, such as chat."""
         lines: list[Words | None] = []
@@ -239,6 +249,7 @@ class Viewer:
                         lines += map(presence_change, stream.latest.seats, news.seats)
                     stream.add(news)
                 case Said(name, text) if is_first:
+                    self.chat.append(news)
                     lines.append(f"<{name}> {text}")
                 case Rejected(None):
                     lines.append(_("That was too much chat at once. Wait a moment."))
@@ -251,7 +262,7 @@ class Viewer:
                 case Mismatch() | Twin():
                     lines.append(warning_words(news))
                 case Refused():
-                    self.ended = refusal(news)
+                    self.ended = self._why_sent_away(news)
         return [line for line in lines if line]
 
     def close(self) -> None:
@@ -263,16 +274,18 @@ class Viewer:
         for channel in self._channels:
             channel.close()
 
+    def _why_sent_away(self, refused: Refused) -> Trouble:
+        return refusal(refused)
+
     def _why_refused(self, reason: str) -> Words:
         return reason
 
     def _note_contact(self, restored: bool) -> None:
         """Only a host on another machine can be lost."""
 
-    def _send(self, message: FromClient | Command) -> None:
+    def _send(self, message: FromHere) -> None:
         self._channels[self.playback.holder].send(message)
 
     def _listen(self, index: int) -> None:
         while (news := self._channels[index].news.get()) is not None:
-            self._inbox.put((index, news))
-            self.on_news()
+            self.hear(news, index)

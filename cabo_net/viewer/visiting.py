@@ -38,10 +38,10 @@ class GuestViewer(Viewer):
                 offers["take-over"] = _("Host from here")
         return offers
 
-    def take_over(self) -> Viewer | None:
+    def take_over(self, choice: HostChoice) -> Viewer | None:
         """Host the game from our own copy of it."""
         copy = self._guest.copy
-        return HostViewer(saved_table(copy, HostChoice())) if copy else None
+        return HostViewer(saved_table(copy, choice)) if copy else None
 
     def lend_seat(self) -> None:
         """So that a viewer of this table's new host can claim it."""

@@ -1,13 +1,17 @@
 """One self-contained web page about a tournament."""
 
+import re
 from itertools import islice, pairwise
+from pathlib import Path
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
 from cabo_net.phrase import joined
-from cabo_net.viewer.replay import Frame, frames, player_names
+from cabo_net.viewer.replay import frames, player_names
 from cabo_net.viewer.telling import note_of
+from cabo_net.web.picture import picture_of, table_words
 from cabo_net.words.language import ENGLISH
 from cabo_net.words.standings import caveats, level_ranks
 from cabo_tournaments.rating.standings import Standings, summarise
@@ -15,7 +19,9 @@ from cabo_tournaments.store.database import Outcome, Store
 from cabo_tournaments.store.folder import Tournament
 from cabo_tournaments.store.results import GameResult
 
-SHOWN_GAMES, SHOWN_FORFEITS, MAX_FRAMES = 16, 4, 1500
+SHOWN_GAMES, SHOWN_FORFEITS = 16, 4
+
+_STATIC = Path(__file__).parent / "static"
 
 
 def render_report(tournament: Tournament) -> str:
@@ -38,6 +44,7 @@ def render_report(tournament: Tournament) -> str:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
+    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return pages.get_template("report.html").render(
         title=tournament.folder.resolve().name,
         settings=tournament.plan.settings,
@@ -49,7 +56,8 @@ def render_report(tournament: Tournament) -> str:
         ticks=range(-(-low // step) * step, high + 1, step),
         times={tournament.names[bot]: each for bot, each in times.items()},
         examples=examples,
-        games=games,
+        replays={"games": games, "words": table_words(ENGLISH)},
+        inlined=_inlined,
     )
 
 
@@ -80,25 +88,18 @@ def _first_forfeits(store: Store, bot: int, kinds: int) -> dict[str, tuple[int, 
 
 
 def _replay(game: GameResult) -> dict[str, Any]:
+    """Each frame holds only what differs from the last, so that a long game can be kept whole."""
     record = game.record
-    names = player_names(record)
-    shown = frames(record, None)
-    del shown[MAX_FRAMES:-1]
-    title = f"Game {game.number}: {' v '.join(names)}"
-    return {"title": title, "players": names, "frames": [_frame(each) for each in shown]}
+    names, changes, last = player_names(record), [], dict[str, Any]()
+    for frame in frames(record, None):
+        says = ENGLISH(joined(" ", [*frame.log, note_of(frame.scene)]))
+        whole = picture_of(frame.scene) | {"says": says}
+        changes.append({k: v for k, v in whole.items() if k not in last or last[k] != v})
+        last = whole
+    return {"title": f"Game {game.number}: {' v '.join(names)}", "names": names, "frames": changes}
 
 
-def _frame(frame: Frame) -> dict[str, Any]:
-    scene = frame.scene
-    return {
-        "says": ENGLISH(joined(" ", [*frame.log, note_of(scene)])),
-        "round": scene.round,
-        "rows": [[face.value for face in row] for row in scene.rows],
-        "up": [[int(face.up) for face in row] for row in scene.rows],
-        "marks": list(scene.marks),
-        "top": scene.top,
-        "deck": scene.deck_size,
-        "hand": scene.hand and scene.hand.value,
-        "caller": scene.caller,
-        "totals": scene.totals,
-    }
+def _inlined(*names: str) -> Markup:
+    """Our own files, as one. A module's imports are the files before it."""
+    text = "\n".join((_STATIC / name).read_text(encoding="utf-8") for name in names)
+    return Markup(re.sub(r"^import .*\n", "", text, flags=re.M))

@@ -57,7 +57,7 @@ def lobby_notes(state: State) -> list[Words]:
 def seat_note(state: State, seat: int) -> Words:
     if seat == state.seat:
         return _("you")
-    return _("bot") if state.seats[seat].role == "bot" else ""
+    return _("bot") if state.seats[seat].role == "bot" else presence_words(state.seats[seat])
 
 
 def bot_choices() -> dict[str, Words]:

@@ -58,7 +58,7 @@ def test_a_main_block_is_not_run_and_dataclasses_and_numpy_work():
         if __name__ == "__main__":
             raise SystemExit
     """
-    assert play(write("mine.py", source), games=2)[1].split("\n") == ["over 1", "over 2", ""]
+    assert play(write("mine.py", source), games=2)[1].splitlines() == ["over 1", "over 2"]
 
 
 def test_the_seed_fixes_random_numpy_and_hashes():

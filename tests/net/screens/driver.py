@@ -7,6 +7,8 @@ from queue import SimpleQueue
 from cabo import Game
 from cabo.deck import stacked
 from cabo.moves import parse
+from cabo_net.cli.terminal import phone_server
+from cabo_net.host.opening import HostChoice
 from cabo_net.messages import SeatInfo, State
 from cabo_net.screens.app import CaboApp
 from cabo_net.screens.board import Bar, Board
@@ -153,7 +155,12 @@ async def driving(flow, mouse=False, size=(80, 24), ascii_only=False, **preferen
     """`flow` may be a viewer, to sit at it."""
     viewer = flow if isinstance(flow, Viewer) else None
     chosen = Preferences(**{"name": "Ana", "is_named": True, "pace": 0} | preferences)
-    app = CaboApp((lambda app: sit(app, viewer)) if viewer else flow, chosen, ascii_only)
+    app = CaboApp(
+        (lambda app: sit(app, viewer)) if viewer else flow,
+        chosen,
+        ascii_only,
+        HostChoice("127.0.0.1", 0, phone_server=phone_server),
+    )
     try:
         async with app.run_test(size=size) as pilot:
             yield Driver(app, pilot, mouse)

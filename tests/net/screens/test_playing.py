@@ -16,7 +16,7 @@ from cabo_net.saves import save
 from cabo_net.saves.setup import Setup
 from cabo_net.screens import flows
 from cabo_net.screens.menu import menu
-from cabo_net.viewer import lesson, visiting
+from cabo_net.viewer import lesson
 from cabo_net.viewer.hosting import HostViewer
 from cabo_net.viewer.preferences import Preferences
 from cabo_net.viewer.visiting import GuestViewer
@@ -166,7 +166,6 @@ def lan_table(**settings):
 async def test_a_guest_is_asked_for_name_and_code_and_takes_over_from_a_host_who_left(monkeypatch):
     hosting, address = lan_table(clock=500)
     monkeypatch.setattr(discovery, "search", lambda _: [])
-    monkeypatch.setattr(visiting, "HostChoice", lambda: opening.HostChoice("127.0.0.1", 0))
     async with driving(lambda app: flows.join_table(app, "person"), is_named=False) as driver:
         for question, typed in (("Name", "Bao"), (None, address), ("Code", "x"), ("Wrong", "code")):
             await (driver.sees(question) if question else driver.choose("type"))

@@ -1,0 +1,117 @@
+"""What a browser is sent: a whole page each time, in its own language. page.js only draws it."""
+
+from typing import Any, get_args
+
+from cabo_net.phrase import Words, _, joined
+from cabo_net.viewer.scene import Pile
+from cabo_net.viewer.telling import note_of, score_lines
+from cabo_net.web.phone import Phone
+from cabo_net.web.picture import picture_of, table_words
+from cabo_net.words.catalogues import CODES, language_name
+from cabo_net.words.language import Language
+from cabo_net.words.link import UNENCRYPTED
+from cabo_net.words.rules import rule_words, rules_name
+from cabo_net.words.table import lobby_notes, presence_words, seat_note
+
+Page = dict[str, Any]
+
+LOG_LINES, CHAT_LINES = 20, 50
+
+
+def labels(say: Language) -> Page:
+    """All that does not change while the language stays."""
+    fixed = {
+        "name": _("Name"),
+        "language": _("Language"),
+        "join": _("Join the table"),
+        "watch": _("Only watch"),
+        "lobby": _("Lobby"),
+        "rules": _("Rules"),
+        "scores": _("Scores"),
+        "chat": _("Chat"),
+        "send": _("Send"),
+        "menu": _("Menu"),
+        "log": _("What happened"),
+        "hint": _("Hint"),
+        "close": _("Close"),
+        "leave": _("Leave"),
+        "round": _("Round"),
+        "yes": _("Yes"),
+        "no": _("No"),
+        "askLeave": _("Leave the table?"),
+        "askCall": _("Call Cabo?"),
+        "costOfCall": _("Everybody else gets one more turn."),
+        "lost": _("The host does not answer. Waiting for it to come back."),
+        "unencrypted": UNENCRYPTED,
+    }
+    return {
+        "language": say.code,
+        "languages": {code: language_name(code) for code in CODES},
+        "labels": {key: say(label) for key, label in fixed.items()},
+        "table": table_words(say),
+    }
+
+
+def door(say: Language, notice: Words = "") -> Page:
+    return {"screen": "door", "notice": say(notice)}
+
+
+def closed(say: Language, notice: Words) -> Page:
+    return {"screen": "closed", "notice": say(notice)}
+
+
+def page_of(phone: Phone, say: Language) -> Page | None:
+    """None until there is something to show."""
+    state = phone.state
+    if not state or (state.view and not phone.playback.moment):
+        return None
+    common = {
+        "seat": state.seat,
+        "names": phone.names,
+        "rulesName": say(rules_name(state.rules.name)),
+        "rules": [[say(heading), say(text)] for heading, text in rule_words(state.rules)],
+        "chat": [[said.name, said.text] for said in phone.chat][-CHAT_LINES:],
+        "log": [say(line) for line in list(phone.playback.log)[-LOG_LINES:]],
+        "costOfLeaving": say(phone.cost_of_leaving()),
+    }
+    if state.view:
+        return common | _table(phone, say)
+    return common | {
+        "screen": "lobby",
+        "size": state.size,
+        "notes": [say(seat_note(state, seat)) for seat in range(len(state.seats))],
+        "freeSeat": say(_("free seat")),
+        "settings": say(joined(" · ", lobby_notes(state))),
+        "prompt": say(phone.hold_up() or _("The host starts the game.")),
+    }
+
+
+def _table(phone: Phone, say: Language) -> Page:
+    moment, state, situation = phone.playback.moment, phone.state, phone.situation
+    assert moment and state
+    choice, scene = phone.choice if situation == "choosing" else None, moment.scene
+    mover = "" if scene.to_move is None else phone.names[scene.to_move]
+    title = _("Waiting for {name}…").format(name=mover) if mover else phone.prompt()
+    is_asked = phone.playback.stream.is_asked
+    next_game = _("The host starts the next game.") if phone.offered("wait") else ""
+    return {
+        "screen": "table",
+        "scene": phone.scene_number,
+        "picture": picture_of(scene),
+        "notes": [say(presence_words(seat)) for seat in state.seats],
+        "situation": situation,
+        "question": phone.question,
+        "title": say(_("Your turn.") if is_asked else title),
+        "isAsked": is_asked,
+        "prompt": say(phone.prompt()),
+        "guide": say(next_game if situation == "over" else phone.guide()),
+        "note": "" if scene.covered else say(note_of(scene)),
+        "buttons": [[button.action, say(button.label)] for button in phone.buttons()],
+        "targets": choice.targets() if choice else [],
+        "picked": choice.picked if choice else [],
+        "piles": {pile: choice and choice.action_for(pile) for pile in get_args(Pile)},
+        "mayHint": bool(phone.offered("hint")),
+        "clock": None if phone.hold_up() or not state.clock else [state.serial, state.clock],
+        "scores": [[say(label), scores] for label, scores in score_lines(moment.view)],
+        "winners": moment.view.winners,
+    }

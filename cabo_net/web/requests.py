@@ -1,0 +1,67 @@
+"""All that a page may send. Each is one JSON object with a `do`."""
+
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
+from cabo.moves import Place
+from cabo_net.messages import MAX_CHAT, Short
+
+
+class Request(msgspec.Struct, frozen=True, tag_field="do", tag=str.lower):
+    """Its `do` is its class's name in lower case."""
+
+
+class Open(Request, frozen=True):
+    """The first. The secret is the browser's own, and holds its seat."""
+
+    token: Short
+    secret: Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
+    language: Short = ""
+
+
+class Speak(Request, frozen=True):
+    language: Short
+
+
+class Join(Request, frozen=True):
+    name: Short
+    watch: bool = False
+
+
+class Press(Request, frozen=True):
+    """A tap counts only for the `question` that was on the page, so one that is repeated is not."""
+
+    question: Short
+    action: Short
+
+
+class Pick(Request, frozen=True):
+    question: Short
+    place: Place
+    picked: bool = True
+    """False puts the card back."""
+
+
+class Say(Request, frozen=True):
+    text: Annotated[str, Meta(max_length=MAX_CHAT)]
+
+
+class Leave(Request, frozen=True):
+    """Gives up the place at the table."""
+
+
+class Alive(Request, frozen=True):
+    """Answers the server's, which shows that the page is running and not only connected."""
+
+
+_decode = msgspec.json.Decoder(Open | Speak | Join | Press | Pick | Say | Leave | Alive).decode
+
+
+def read_request(text: str) -> Request | None:
+    try:
+        request: Request = _decode(text)
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        return None
+    return request
