@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks import baselines, scale, work
+from benchmarks import baselines, phone, scale, work
 from benchmarks.commands import CORES, pinned
 
 
@@ -28,6 +28,7 @@ LINES = {
     "tournament": Line("a second", work.tournament, baselines.pipe, 0.2),
     "two-workers": Line("decisions/s", lambda: work.tournament(2), work.tournament, 1.7, cores=2),
     "lan": Line("a second", work.lan_game, baselines.curve, 0.1, cores=2),
+    "tap": Line("ms", phone.tap, lambda: 100, 1, is_ceiling=True, cores=2),
     "help": Line("ms", work.help_time, baselines.textual_import, 0.5, is_ceiling=True),
     "idle": Line("% of a core", work.idle, lambda: 100, 0.02, is_ceiling=True, cores=2),
 }

@@ -33,10 +33,12 @@ from cabo_net.plain.typed import read_move
 from cabo_net.saves.setup import Setup
 from cabo_net.viewer.choice import Choice
 from cabo_net.viewer.replay import transcript
+from cabo_net.web.requests import Pick, Press, read_request
 from cabo_tournaments.plan.settings import choose
 from harness import ROOT, SAMPLES
 from mangling import mangled, scratched
 from net.memory_keeper import MemoryKeeper
+from net.web.test_phone import Hand
 
 pytestmark = pytest.mark.timeout(1800)
 
@@ -161,3 +163,22 @@ def test_messages_to_a_host(tries):
             moves = max(moves, getattr(answer, "step", 0))
             assert encode(answer)
     assert moves > 2
+
+
+def test_requests_of_a_page(tries):
+    hand, moves = Hand(()), 0
+    for rng in tries(3000, 1_000_000):
+        hand = Hand(()) if hand.game.over else hand
+        while hand.game.to_move == 1:
+            hand.play(hand.game.view(1).options[0])
+        page, step = hand.page, hand.step
+        action = rng.choice(("draw", "take", "discard", "confirm", "left", "go-on", "back", "cabo"))
+        press = {"do": "press", "question": page["question"], "action": action}
+        pick = press | {"do": "pick", "place": [rng.randrange(-1, 3), rng.randrange(-1, 6)]}
+        sound = rng.choice((press, pick))
+        data = json.dumps(rng.choice((sound, mangled(sound, rng)))).encode()
+        request = read_request(rng.choice((data, scratched(data, rng))).decode(errors="replace"))
+        if isinstance(request, Press | Pick):
+            hand.phone.tap(request, 0)
+        moves += hand.step - step
+    assert moves > 20

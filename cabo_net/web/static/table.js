@@ -66,6 +66,8 @@ export class Table {
     const clockwise = names.map((_, step) => ((seat ?? -1) + 1 + step) % names.length);
     this.cards.clear();
     this.root.style.setProperty("--seats", String(names.length));
+    // On a wide screen, the other players sit two abreast.
+    this.root.style.setProperty("--bands", String(Math.ceil((names.length + (seat === null ? 0 : 1)) / 2)));
     this.root.classList.toggle("ended", Boolean(picture.scores));
     this.drawSeats(this.others, clockwise.filter((each) => each !== seat), picture, company, words);
     this.drawSeats(this.own, seat === null ? [] : [seat], picture, company, words);

@@ -4,6 +4,7 @@ import heapq
 import random
 from collections import Counter
 from itertools import count
+from queue import SimpleQueue
 
 import msgspec
 import pytest
@@ -13,6 +14,10 @@ from cabo_net.client.client import Client, Mismatch
 from cabo_net.host.table import Table
 from cabo_net.messages import FromClient, FromHost, Reader, RoundOver, State, encode
 from cabo_net.saves.setup import Setup
+from cabo_net.web.pages import page_of
+from cabo_net.web.phone import Phone
+from cabo_net.web.requests import Pick, Press
+from cabo_net.words.language import ENGLISH
 from net.memory_keeper import MemoryKeeper
 
 HOST = b"host"
@@ -87,16 +92,19 @@ class World:
         client = self.clients[key]
         news = client.receive(message, self.now) if message else client.tick(self.now)
         assert not any(isinstance(each, Mismatch) for each in news)
-        state = client.state
-        if state and state.view and state.view.options and self.answered.get(key) != state.number:
-            self.answered[key] = state.number
-            client.move(state, self.rng.choice(state.view.options))
+        self.answer(key, client, news)
         while client.outbox:
             self.post(key, HOST, client.outbox.pop(0))
         if self.happens("client crashes", 0.002):
             self.down[key] = self.now + self.rng.uniform(0, 15)
             self.clients[key] = Client("P", self.roles[key], self.down[key])
             self.answered.pop(key, None)
+
+    def answer(self, key, client, news):
+        state = client.state
+        if state and state.view and state.view.options and self.answered.get(key) != state.number:
+            self.answered[key] = state.number
+            client.move(state, self.rng.choice(state.view.options))
 
     def run(self):
         while not all(
@@ -131,6 +139,63 @@ class World:
                 assert view == true
         for client in self.clients.values():
             assert client.audit.record(client.state) == record
+        return past
+
+
+class Line:
+    """From a phone to its client."""
+
+    def __init__(self, client):
+        self.client, self.move, self.news = client, client.move, SimpleQueue()
+        self.news.put(None)
+
+    def send(self, message):
+        self.client.outbox.append(message)
+
+
+class WorldOfPhones(World):
+    """Everybody taps at random, on pages that may be old."""
+
+    def __init__(self, seed, mishaps):
+        super().__init__(seed, mishaps)
+        self.table.setup.rules = RULES[1]
+        self.phones, self.taps, self.shown = {}, {}, []
+
+    def answer(self, key, client, news):
+        if client not in self.phones:
+            self.phones[client] = Phone(Line(client), pace=0)
+        phone = self.phones[client]
+        for each in news:
+            phone.hear(each)
+        for _ in range(3):
+            phone.play_out(self.now)
+            if not (phone.playback.moment and (phone.buttons() or phone.choice)):
+                return
+            page = page_of(phone, ENGLISH)
+            self.shown.append((phone.playback.moment.state.step, page))
+            taps = [Press(page["question"], action) for action, _ in page["buttons"]]
+            taps += [Pick(page["question"], place) for place in page["targets"]]
+            if key in self.taps and self.happens("stale tap", 0.2):
+                phone.tap(self.taps[key], self.now)
+            self.taps[key] = self.rng.choice(taps)
+            phone.tap(self.taps[key], self.now)
+
+    def check(self):
+        """A card that lies face down is on a page only while it is being looked at."""
+        past, secrets = super().check(), 0
+        for step, page in self.shown:
+            picture = page["picture"]
+            if picture["scores"]:
+                continue
+            own, public = past[step].view(page["seat"]), past[step].view(None)
+            marked = {(seat, slot) for seat, slot, mark in picture["marks"] if mark == "missed"}
+            for seat, row in enumerate(picture["rows"]):
+                for slot, (value, _) in enumerate(row):
+                    if value is not None and (seat, slot) not in marked:
+                        secrets += 1
+                        assert page["situation"] == "secret" or value == public.rows[seat][slot]
+                        assert own.round != picture["round"] or value == own.rows[seat][slot]
+        assert secrets
 
 
 @pytest.mark.timeout(1800)
@@ -142,3 +207,13 @@ def test_every_game_ends_loses_no_move_and_leaks_no_card(thorough):
         world.check()
     print(f"{games} games: {dict(mishaps)}")
     assert len(mishaps) == 6 and min(mishaps.values()) > 10
+
+
+@pytest.mark.timeout(1800)
+def test_so_does_every_game_that_is_played_by_taps(thorough):
+    mishaps = Counter()
+    for seed in range(200 if thorough else 12):
+        world = WorldOfPhones(seed, mishaps)
+        world.run()
+        world.check()
+    assert len(mishaps) == 7 and min(mishaps.values()) > 0

@@ -7,6 +7,7 @@ import pytest
 from cabo_net.host.table import Table
 from cabo_net.messages import (
     MAX_SPECTATORS,
+    Attention,
     Back,
     Chat,
     Command,
@@ -176,3 +177,41 @@ def test_spectators_are_capped():
     room = Room()
     answers = [room.say(b"%32d" % n, Hello("w", "watcher")) for n in range(MAX_SPECTATORS + 1)]
     assert answers[-1] == [Refused("watchers")] != answers[-2]
+
+
+def test_a_phone_keeps_its_place_in_the_lobby_and_is_waited_for_only_on_its_turn():
+    room = Room(grace=10, deck_key=b"1")
+    room.say(BAO, Hello("Bao"))
+    room.say(BAO, Attention(False))
+    room.wait(60)
+    assert [seat.presence for seat in room.state(ANA).seats] == ["here", "dropped"]
+    room.say(BAO, Attention(True))
+    room.say(ANA, Command("start"))
+    for key in (ANA, BAO):
+        room.move(key, "look 0 1")
+    if room.table.play.game.to_move == 1:
+        room.move(BAO, "draw")
+        room.move(BAO, "discard")
+    room.say(BAO, Attention(False))
+    room.wait(300, BAO)
+    room.move(ANA, "draw")
+    room.move(ANA, "discard")
+    room.wait(9, BAO)
+    assert room.table.play.game.to_move == 1 and not room.state(ANA).seats[1].stand_in
+    room.wait(3, BAO)
+    assert room.table.play.game.to_move == 0 and room.state(ANA).seats[1].stand_in
+    room.say(BAO, Attention(True))
+    assert not room.state(ANA).seats[1].stand_in
+
+
+def test_a_host_without_a_seat_runs_the_table_and_sees_no_card():
+    room = Room()
+    room.say(ANA, Command("own-seat"))
+    for key in (BAO, CAM):
+        room.say(key, Hello("Guest"))
+    room.say(ANA, Command("own-seat"))  # The table is full.
+    room.say(ANA, Command("start"))
+    room.move(BAO, "look 0 1")
+    state = room.state(ANA)
+    assert (state.seat, state.watchers, len(state.seats)) == (None, 0, 2)
+    assert state.view.rows == ((None,) * 4,) * 2

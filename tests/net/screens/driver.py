@@ -27,8 +27,14 @@ class Puppet:
         self._seats = tuple(SeatInfo(name, "person", b"") for name in names)
         self.step = self._own = 0
         self._assist = assist
-        self.viewer = Viewer([self])
+        self.viewer = self.seat()
         self._tell()
+
+    def seat(self):
+        return Viewer([self])
+
+    def tell(self, state):
+        self.news.put(state)
 
     def play(self, *moves):
         for move in moves:
@@ -46,9 +52,7 @@ class Puppet:
     def _tell(self):
         view, seats = self.game.view(0), self._seats
         progress = {"game": 1, "step": self.step, "number": self._own, "view": view}
-        self.news.put(
-            State(self.step, "", 0, seats, len(seats), view.rules, self._assist, **progress)
-        )
+        self.tell(State(self.step, "", 0, seats, len(seats), view.rules, self._assist, **progress))
 
 
 class Driver:

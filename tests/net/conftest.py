@@ -3,6 +3,19 @@ import inspect
 
 import pytest
 
+from net.namespaces import Lan
+
+
+@pytest.fixture
+def lan(cabo):
+    lan = Lan(cabo)
+    try:
+        lan.build()
+        yield lan
+    finally:
+        cabo.end_all()
+        lan.remove()
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_pyfunc_call(pyfuncitem):

@@ -1,0 +1,114 @@
+"""What a browser is sent, and what its taps do. No sockets."""
+
+import copy
+
+import pytest
+import zxingcpp
+from PIL import Image
+
+from cabo_net.web.pages import page_of
+from cabo_net.web.phone import Phone
+from cabo_net.web.requests import Pick, Press
+from cabo_net.words.catalogues import CODES
+from cabo_net.words.language import ENGLISH
+from cabo_net.words.link import qr_lines
+from net.screens.driver import Puppet, driving
+from net.screens.test_showing import MOVES
+
+
+class Hand(Puppet):
+    """A phone at a puppet's table. News reaches it at once."""
+
+    def seat(self):
+        self.news.put(None)
+        self.phone = Phone(self, pace=0)
+        return self.phone
+
+    def tell(self, state):
+        self.phone.hear(state)
+
+    @property
+    def page(self):
+        self.phone.play_out(0)
+        return copy.deepcopy(page_of(self.phone, ENGLISH))
+
+    def press(self, action):
+        self.phone.tap(Press(self.page["question"], action), 0)
+
+
+def pages(mine, theirs, drawn):
+    hand = Hand((*mine, 6, *theirs, 6, 13, 7, drawn[0], 9, 11, drawn[1], 10))
+    secret, lasting = [], []
+    for move in MOVES:
+        hand.play(move)
+        if hand.page["situation"] == "secret":
+            secret.append(hand.page)
+            hand.press("go-on")
+        (lasting if hand.game.view(0).drawn is None else secret).append(hand.page)
+    return secret, lasting
+
+
+def test_no_page_holds_a_card_that_the_player_may_not_see_now():
+    """Two games differ in every card that stays face down. Their pages must not differ."""
+    secret, lasting = pages((1, 2, 3), (4, 5, 8), (0, 12))
+    other_secret, other_lasting = pages((5, 4, 8), (2, 1, 3), (12, 0))
+    assert lasting == other_lasting and "Ana discards the 9 to spy" in str(lasting[-1]["log"])
+    assert secret[0]["picture"]["rows"][0] == [(1, 1), (2, 1), (None, 0), (None, 0)]
+    assert other_secret[0]["prompt"] == "Only you see: 5 and 4."
+
+
+def test_a_tap_that_is_repeated_or_late_makes_no_second_move():
+    hand = Hand((1, 2, 3, 4, 5, 5, 9, 9, 0, 6, 6))
+    question = hand.page["question"]
+    for slot in (0, 0, 1, 1, 2):
+        hand.phone.tap(Pick(question, (0, slot)), 0)
+    assert hand.step == 1 and hand.game.view(0).rows[0] == (1, 2, None, None)
+    hand.play("look 0 1")
+    hand.press("go-on")
+    question = hand.page["question"]
+    for action in ("draw", "draw", "discard", "cabo"):
+        hand.phone.tap(Press(question, action), 0)
+        assert hand.page["picture"]["hand"] == (6, 1)
+    assert hand.step == 3
+
+
+def test_a_miss_and_a_swap_say_where_each_card_went():
+    hand = Hand((1, 2, 3, 4, 5, 5, 9, 9, 0, 11))
+    hand.play("look 0 1", "look 0 1")
+    hand.press("go-on")
+    hand.play("take 0 1")
+    assert hand.page["picture"]["marks"] == [[0, 0, "missed"], [0, 1, "missed"]]
+    hand.play("left")
+    assert hand.page["picture"]["flights"] == [("hand", (0, 0))]
+    hand.play("draw", "swap 3 0 4")
+    assert hand.page["picture"]["flights"][:2] == [((1, 3), (0, 4)), ((0, 4), (1, 3))]
+
+
+@pytest.mark.parametrize("address", ["10.0.0.2:7520", "192.168.178.200:65535"])
+def test_the_code_fits_a_terminal_and_reads_as_the_link(address):
+    link = f"http://{address}/{'aZ-_' * 5}09"
+    lines = qr_lines(link)
+    assert len(lines) <= 19 and len(lines[0]) <= 38
+    assert read_code(lines) == link
+
+
+def read_code(lines):
+    lit = [[sign in half for sign in line] for line in lines for half in ("█▀", "█▄")]
+    picture = Image.new("L", (len(lit[0]), len(lit)))
+    picture.putdata([255 * each for row in lit for each in row])
+    picture = picture.resize((picture.width * 6, picture.height * 6), Image.Resampling.NEAREST)
+    return zxingcpp.read_barcode(picture).text
+
+
+@pytest.mark.parametrize("language", CODES)
+async def test_the_lobby_shows_the_code_the_link_and_the_warning_at_80x24(hosting, language):
+    async with driving(hosting, language=language) as driver:
+        await driver.sees("▀")
+        first = hosting.link()
+        assert read_code(driver.lines) == first and "HTTP" in driver.text
+        assert first in driver.text
+        await driver.choose("renew-link")
+        await driver.sees(hosting.link())
+        assert read_code(driver.lines) == hosting.link() != first
+        await driver.choose("phones")
+        await driver.until(lambda: "▀" not in driver.text)
