@@ -28,6 +28,8 @@ def act(view):
 """
 OUR_TRACEBACK = re.compile(r'File ".*cabo_(net|bots|tournaments)')
 
+AS_CONFINED_AS_MAY_BE = () if sys.platform == "linux" else ("--unconfined",)
+
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX processes")
 
 

@@ -35,6 +35,7 @@ import { fill, make, resize, setText } from "./dom.js";
 const PILES = ["deck", "discard", "hand"];
 /** @type {Record<string, string>} */
 const SIGNS = { seen: "◉", new: "▼", swapped: "↔", missed: "×" };
+const CARDS_A_LINE = 5;
 const FLIGHT = { duration: 450, easing: "cubic-bezier(.3, .7, .3, 1)" };
 
 export class Table {
@@ -65,9 +66,11 @@ export class Table {
     const { names, seat = null } = company;
     const clockwise = names.map((_, step) => ((seat ?? -1) + 1 + step) % names.length);
     this.cards.clear();
-    this.root.style.setProperty("--seats", String(names.length));
-    // On a wide screen, the other players sit two abreast.
-    this.root.style.setProperty("--bands", String(Math.ceil((names.length + (seat === null ? 0 : 1)) / 2)));
+    // How many lines of cards must fit: one above the other, or on a wide screen two abreast.
+    const wrapped = picture.rows.map((row) => Math.floor((row.length - 1) / CARDS_A_LINE));
+    const bands = Math.ceil((names.length + (seat === null ? 0 : 1)) / 2) + Math.max(0, ...wrapped);
+    this.root.style.setProperty("--lines", String(wrapped.reduce((a, b) => a + b, names.length)));
+    this.root.style.setProperty("--bands", String(bands));
     this.root.classList.toggle("ended", Boolean(picture.scores));
     this.drawSeats(this.others, clockwise.filter((each) => each !== seat), picture, company, words);
     this.drawSeats(this.own, seat === null ? [] : [seat], picture, company, words);

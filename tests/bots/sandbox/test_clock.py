@@ -67,7 +67,9 @@ def fault_of(path, limits):
 
 def test_a_sleeper_forfeits_on_time():
     fault = fault_of(SCRIPTS / "faulty" / "sleeps.py", Limits(move_seconds=0.1))
-    assert fault.kind == "time" and "over a game" in fault.what
+    assert fault.kind == "time"
+    # Wine charges one process with another's CPU time.
+    assert "over a game" in fault.what or "WINEPREFIX" in os.environ
 
 
 @pytest.mark.parametrize("seconds", [0.02, 0.15])

@@ -12,7 +12,17 @@ import pytest
 from cabo import Record
 from cabo_net.lan.addresses import parse_address
 from cabo_net.lan.ports import open_ports
-from harness import CALLER, KITCHEN_TABLE, LOOPBACK, SCRIPTS, moves_in, posix_only, wait_for, write
+from harness import (
+    AS_CONFINED_AS_MAY_BE,
+    CALLER,
+    KITCHEN_TABLE,
+    LOOPBACK,
+    SCRIPTS,
+    moves_in,
+    posix_only,
+    wait_for,
+    write,
+)
 
 
 def host(cabo, *words, **options):
@@ -154,7 +164,7 @@ def test_several_tables_find_their_own_ports():
 
 
 def test_entries_are_collected_checked_and_played(cabo):
-    desk = cabo.start("tournament", "serve", "entries", *LOOPBACK)
+    desk = cabo.start("tournament", "serve", "entries", *LOOPBACK, *AS_CONFINED_AS_MAY_BE)
     where = (desk.said("Address:"), "--code", desk.said("Code:"))
     write("team/bot.py", CALLER)
     assert "Entered as team" in cabo("submit", "team", *where).stdout

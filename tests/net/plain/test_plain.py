@@ -8,7 +8,7 @@ import pytest
 from cabo import Record
 from harness import LOOPBACK, SAMPLES, moves_in, write
 
-CALL_AT_ONCE = "1 2\ncabo\ndraw\ndiscard\n" * 200
+CALL_AT_ONCE = "1 2\ncabo\ndraw\ndiscard\n" * 150  # No more than a pipe holds on Windows.
 
 
 @pytest.mark.parametrize(("language", "words"), [("en", "win"), ("fr", "gagne"), ("vi", "thắng")])
