@@ -1,5 +1,6 @@
 """What time counts against a bot. The clock is fed made-up readings, and then real bots."""
 
+import os
 import signal
 import sys
 import threading

@@ -12,7 +12,7 @@ from cabo_bots.bundle import Bundle, File
 from cabo_bots.entry import find_bots
 from cabo_bots.sandbox.limits import Limits
 from cabo_tournaments.entries.inbox import MAX_ENTRY_BYTES, Inbox
-from harness import CALLER, let_pass, posix_only, wait_for, write
+from harness import AS_CONFINED_AS_MAY_BE, CALLER, let_pass, posix_only, wait_for, write
 
 
 @pytest.fixture
@@ -91,7 +91,16 @@ def test_a_ledger_that_cannot_be_written_locks_nobody_out(inbox, monkeypatch):
 
 def serve(cabo, port=0):
     desk = cabo.start(
-        "tournament", "serve", "in", "--bind", "127.0.0.1", "--port", port, "--load-seconds", 999
+        "tournament",
+        "serve",
+        "in",
+        "--bind",
+        "127.0.0.1",
+        "--port",
+        port,
+        *AS_CONFINED_AS_MAY_BE,
+        "--load-seconds",
+        999,
     )
     return desk, desk.said("Address:"), desk.said("Code:")
 
