@@ -27,9 +27,9 @@ def face_down(players: int, *seen_by: int) -> tuple[Card, ...]:
 
 
 @cache
-def face_up(players: int) -> tuple[Card, ...]:
-    """By value, the cards that lie open."""
-    return tuple(card(value, players, range(players), True, True) for value in range(14))
+def seen_by_all(players: int, lies_up: bool) -> tuple[Card, ...]:
+    """By value, the cards that lie open, or that everybody saw being turned over."""
+    return tuple(card(value, players, range(players), True, lies_up) for value in range(14))
 
 
 @cache

@@ -31,6 +31,11 @@ def shuffled(cards: Sequence[int], key: bytes, number: int) -> Deck:
     return tuple(map(left.pop, map(mod, lots, range(len(left), 0, -1))))
 
 
+def reshuffled(cards: Sequence[int], key: bytes, number: int, earlier: int) -> Deck:
+    """Within that round. Its lots are its own, so that no card that was dealt tells of them."""
+    return shuffled(sorted(cards), b"reshuffle %d:%b" % (earlier, key), number)
+
+
 def stacked(*top: int) -> list[int]:
     """A full deck that starts with these cards."""
     rest = sorted((Counter(DECK) - Counter(top)).elements())

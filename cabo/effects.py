@@ -16,6 +16,12 @@ def is_miss(event: Event) -> bool:
     return move.is_exchange and len(set(event.shown[: len(move.slots)])) > 1
 
 
+def thrown_after_miss(event: Event) -> int | None:
+    """The new card of a failed exchange, under rules that discard it."""
+    is_thrown = is_miss(event) and len(event.shown) > len(parse(event.move).slots)
+    return event.shown[-1] if is_thrown else None
+
+
 def secret_of(event: Event) -> tuple[int, ...]:
     """The values that the move showed to the mover alone, if this is the mover's event."""
     verb = "" if event.seat is None else parse(event.move).verb

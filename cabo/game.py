@@ -5,7 +5,7 @@ from operator import add
 
 from cabo import options, scoring
 from cabo.card import FACE_UP, PUBLIC, SEAT_0, SEEN_BY, VALUE
-from cabo.deck import DECK, POWERS, Deck, Seed, checked_deck, shuffled, shuffling_key
+from cabo.deck import DECK, POWERS, Deck, Seed, checked_deck, reshuffled, shuffled, shuffling_key
 from cabo.effects import without_secret
 from cabo.errors import CaboError, IllegalMove
 from cabo.guess import Guess, guess_round
@@ -13,11 +13,14 @@ from cabo.moves import NOTATION, Move, parse
 from cabo.options import likeness
 from cabo.round import MOVES, Round
 from cabo.rules import MAX_PLAYERS, MIN_PLAYERS, RulesLike, rules_from
-from cabo.view import ROUND_END, Event, View
+from cabo.view import RESHUFFLE, ROUND_END, Event, View
 
 
 class Game:
-    """A game of Cabo. `decks` fixes the first rounds; later ones are shuffled from `seed`."""
+    """A game of Cabo. `decks` fixes the first rounds; later ones are shuffled from `seed`.
+
+    Likewise `reshuffles` fixes, round by round, the decks that are made of the discards.
+    """
 
     over: bool
     to_move: int | None
@@ -30,6 +33,8 @@ class Game:
         seed: Seed = None,
         decks: Iterable[Sequence[int]] | None = None,
         starter: int = 0,
+        *,
+        reshuffles: Iterable[Sequence[Sequence[int]]] = (),
     ) -> None:
         if type(players) is not int or not MIN_PLAYERS <= players <= MAX_PLAYERS:
             raise CaboError(f"Cabo is for {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players!r}.")
@@ -40,10 +45,12 @@ class Game:
         self.over = False
         self._key = shuffling_key(seed)
         self._decks = [checked_deck(deck, n) for n, deck in enumerate(decks or (), 1)]
+        self._fixed_reshuffles = tuple(tuple(map(tuple, each)) for each in reshuffles)
+        self._reshuffles: tuple[tuple[int, Deck], ...] = ()  # Those made, each with its round.
         self._first_starter: int | None = starter
         self._scores: tuple[scoring.Scores, ...] = ()
         self._totals = (0,) * players
-        self._reset_used = (False,) * players
+        self._reset_used = (self.rules.reset_times == "never",) * players
         self._winners: tuple[int, ...] = ()
         self._log: list[Event] = []  # As a spectator saw it.
         # By viewer: their own last move as they saw it, and where the log goes on after it.
@@ -85,7 +92,8 @@ class Game:
         elif phase == "drawn":
             legal = options.for_drawn(likeness(rows[seat]))
             if hand and (power := POWERS.get(hand[VALUE])):
-                legal += options.for_power(power, seat, layers[FACE_UP])
+                locked = now.caller if self.rules.caller_locked else None
+                legal += options.for_power(power, seat, layers[FACE_UP], locked)
         else:
             legal = options.PLACE
         return View(
@@ -131,6 +139,8 @@ class Game:
             self._end_round()
         else:
             self.to_move = now.to_move
+            if not now.deck and now.phase == "turn":
+                self._reshuffle()
 
     def copy(self) -> "Game":
         """An independent game in the same position, with the same decks to come."""
@@ -165,6 +175,7 @@ class Game:
         game._key = shuffling_key(seed)
         game._decks = [()] * view.round
         game._first_starter = None
+        game._fixed_reshuffles = game._reshuffles = ()
         game.round, game._scores, game._totals = view.round, view.scores, view.totals
         game._reset_used, game._winners = view.reset_used, view.winners
         game._round = guess_round(view, game._key, rows, deck, drawn)
@@ -186,11 +197,15 @@ class Game:
             raise CaboError("A game made from a view has no record: its past is a guess.")
         rounds: list[list[tuple[int, str]]] = [[]]
         for event in self._log:
-            if event.seat is None:
-                rounds.append([])
-            else:
+            if event.seat is not None:
                 rounds[-1].append((event.seat, event.move))
+            elif event.move == ROUND_END:
+                rounds.append([])
         return self._first_starter, list(zip(self._decks[: self.round], rounds))
+
+    def reshuffles(self, number: int) -> tuple[Deck, ...]:
+        """The decks that were made of that round's discards. Only for its record."""
+        return tuple(deck for made_in, deck in self._reshuffles if made_in == number)
 
     def _check_mover(self, seat: int, move: Move) -> int:
         now = self._round
@@ -214,6 +229,22 @@ class Game:
         self._round = Round(self._decks[self.round - 1], self.players, starter, self.rules)
         self.to_move = starter
 
+    def _reshuffle(self) -> None:
+        cards, earlier = self._round.discards[:-1], len(self.reshuffles(self.round))
+        fixed = self._fixed_reshuffles[self.round - 1 : self.round]
+        if fixed and earlier < len(fixed[0]):
+            deck = fixed[0][earlier]
+            if sorted(deck) != sorted(cards):
+                raise CaboError(
+                    f"Reshuffle {earlier + 1} of round {self.round} must hold the discards but "
+                    f"the top one: {' '.join(map(str, sorted(cards)))}."
+                )
+        else:
+            deck = reshuffled(cards, self._key, self.round, earlier)
+        self._reshuffles += ((self.round, deck),)
+        self._round.renew_deck(deck)
+        self._log.append(Event(None, RESHUFFLE, ()))
+
     def _end_round(self) -> None:
         now, rules = self._round, self.rules
         rows = now.layers[VALUE]
@@ -224,6 +255,7 @@ class Game:
         if max(self._totals) >= rules.score_limit:
             resets = self._apply_resets()
             self.over = rules.ends(max(self._totals))
+        self.over = self.over or self.round == rules.max_rounds
         self._log.append(Event(None, ROUND_END, (), rows, scores, now.caller, kamikaze, resets))
         if self.over:
             self._winners = scoring.winners(self._totals, scores)
@@ -236,6 +268,6 @@ class Game:
         totals, used = list(self._totals), list(self._reset_used)
         resets = [s for s, total in enumerate(totals) if self.rules.resets(total) and not used[s]]
         for seat in resets:
-            totals[seat], used[seat] = self.rules.reset_to, True
+            totals[seat], used[seat] = self.rules.reset_to, self.rules.reset_times == "once"
         self._totals, self._reset_used = tuple(totals), tuple(used)
         return tuple(resets)

@@ -66,7 +66,7 @@ def _agreed(seen: int | None, guessed: int | None) -> int | None:
 def _card(view: View, seat: int, slot: int, value: int) -> card.Card:
     players = len(view.rows)
     if view.face_up[seat][slot]:
-        return card.face_up(players)[value]
+        return card.seen_by_all(players, True)[value]
     guessed = card.face_down(players, *view.seen_by[seat][slot])[value]
     is_public = view.seat is None and view.rows[seat][slot] is not None
     return card.shown_to_all(guessed, False) if is_public else guessed
@@ -76,7 +76,7 @@ def _hand(view: View, value: int) -> card.Card:
     """The last move tells where the card in hand came from."""
     last = parse(view.events[-1].move)
     if last.verb == "take":
-        return card.face_up(len(view.rows))[value]
+        return card.seen_by_all(len(view.rows), view.rules.taken_cards_stay_up)[value]
     is_penalty = last.phase == "place"
     seen_by = () if is_penalty or view.to_move is None else (view.to_move,)
     return card.face_down(len(view.rows), *seen_by)[value]

@@ -41,13 +41,15 @@ def for_drawn(row: Likeness) -> Options:
 
 
 @lru_cache(maxsize=1 << 12)
-def for_power(power: str, seat: int, face_up: tuple[tuple[bool, ...], ...]) -> Options:
+def for_power(
+    power: str, seat: int, face_up: tuple[tuple[bool, ...], ...], locked: int | None
+) -> Options:
     if power == "peek":
         return tuple(write("peek", slot) for slot, up in enumerate(face_up[seat]) if not up)
     theirs = [
         (other, slot)
         for other, row in enumerate(face_up)
-        if other != seat
+        if other not in (seat, locked)
         for slot in range(len(row))
     ]
     if power == "spy":
@@ -62,7 +64,8 @@ def if_drawn(view: View, value: int) -> Options:
     if view.phase == "drawn":
         return view.options
     power = POWERS.get(value)
-    return for_power(power, view.seat, view.face_up) if power else ()
+    locked = view.caller if view.rules.caller_locked else None
+    return for_power(power, view.seat, view.face_up, locked) if power else ()
 
 
 @lru_cache(maxsize=1 << 12)

@@ -17,9 +17,11 @@ FORMAT = 2
 """The newest. A record gets it only if a reader of format 1 would misread the game."""
 
 
-class RoundRecord(msgspec.Struct, frozen=True):
+class RoundRecord(msgspec.Struct, frozen=True, omit_defaults=True):
     deck: tuple[int, ...]
-    moves: list[tuple[int, str]] = []
+    moves: list[tuple[int, str]] = msgspec.field(default_factory=lambda: [])  # noqa: PIE807
+    """Written even if there are none, which a plain default would not be."""
+    reshuffles: tuple[tuple[int, ...], ...] = ()
 
 
 class Forfeit(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -45,12 +47,13 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         cls, game: Game, players: Sequence[str], forfeit: Forfeit | None = None, *later: Forfeit
     ) -> "Record":
         starter, rounds = game.history()
+        plays_on = forfeit and forfeit.step is not None
         return cls(
-            format=2 if forfeit and forfeit.step is not None else 1,
+            format=1 if game.rules.fits_version_1(game.players) and not plays_on else 2,
             rules=stored_rules(game.rules),
             players=list(players),
             starter=starter,
-            rounds=[RoundRecord(deck, moves) for deck, moves in rounds],
+            rounds=[RoundRecord(*each, game.reshuffles(n)) for n, each in enumerate(rounds, 1)],
             forfeit=forfeit,
             later_forfeits=later,
         )
@@ -88,7 +91,8 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
                 "Upgrade Cabo."
             )
         decks = [played.deck for played in self.rounds]
-        game = Game(len(self.players), rules_from(self.rules), seed, decks, self.starter)
+        rules, reshuffles = rules_from(self.rules), [each.reshuffles for each in self.rounds]
+        game = Game(len(self.players), rules, seed, decks, self.starter, reshuffles=reshuffles)
         for forfeit in self.forfeits:
             if forfeit.seat not in range(game.players):
                 raise CaboError(f"The forfeit names seat {forfeit.seat}, which is not in use.")
@@ -110,7 +114,17 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
                     raise CaboError(
                         f"Round {number}, move {count} (seat {seat}, {move[:40]!r}): {error}."
                     ) from None
+                if rules.empty_deck == "reshuffle" and count < len(played.moves):
+                    _check_reshuffles(game, number, played, is_whole=False)
                 yield game
+            _check_reshuffles(game, number, played, is_whole=True)
+
+
+def _check_reshuffles(game: Game, number: int, played: RoundRecord, is_whole: bool) -> None:
+    """A move after a reshuffle that is not listed would be made with cards that are made up."""
+    made, listed = len(game.reshuffles(number)), len(played.reshuffles)
+    if made < listed if is_whole else made > listed:
+        raise CaboError(f"Round {number} lists {listed} reshuffles, but its moves lead to {made}.")
 
 
 def winners_despite(game: Game, forfeits: Sequence[Forfeit]) -> list[int]:
@@ -127,4 +141,4 @@ def winners_despite(game: Game, forfeits: Sequence[Forfeit]) -> list[int]:
 
 
 def stored_rules(rules: Rules) -> str | dict[str, Any]:
-    return rules.name if rules.name in PRESETS else msgspec.structs.asdict(rules)
+    return rules.name if rules.name in PRESETS else dict(msgspec.to_builtins(rules))

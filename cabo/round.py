@@ -55,8 +55,12 @@ class Round:
         return twin
 
     def turn_all_up(self) -> None:
-        face_up = card.face_up(self.players)
+        face_up = card.seen_by_all(self.players, True)
         self.lay([[face_up[value] for value in row] for row in self.layers[VALUE]])
+
+    def renew_deck(self, deck: Deck) -> None:
+        """With all discards but the top one (8.4). It is due when a turn would begin with none."""
+        self.deck, self.discards = list(reversed(deck)), self.discards[-1:]
 
     def look(self, seat: int, move: Move) -> Shown:
         self._check_slots(seat, move.slots)
@@ -82,7 +86,8 @@ class Round:
         if not self.discards:
             raise IllegalMove("the discard pile is empty")
         self._check_slots(seat, move.slots)
-        taken, self.discards = card.face_up(self.players)[self.discards[-1]], self.discards[:-1]
+        cards = card.seen_by_all(self.players, self.rules.taken_cards_stay_up)
+        taken, self.discards = cards[self.discards[-1]], self.discards[:-1]
         return self._exchange(seat, move.slots, taken)
 
     def cabo(self, seat: int, _: Move) -> Shown:
@@ -145,8 +150,12 @@ class Round:
         else:
             for slot in slots:
                 row[slot] = card.shown_to_all(row[slot], self.rules.failed_cards_stay_up)
-            self.penalty_due = self.rules.is_bad_miss(values) and bool(self.deck)
-            self.phase, self.hand = "place", new
+            self.hand = new
+            if self.rules.after_miss == "discard":
+                values += self._discard_hand()
+            else:
+                self.penalty_due = self.rules.is_bad_miss(values) and bool(self.deck)
+                self.phase = "place"
         self._row_changed(seat)
         return values, ()
 
@@ -182,7 +191,9 @@ class Round:
         self.turns += 1
         self.to_move = (self.to_move + 1) % self.players
         stalled = self.caller is None and self.turns >= MAX_TURNS
-        over = self.to_move == self.caller or not self.deck or stalled
+        over = self.to_move == self.caller or stalled
+        if not self.deck and (self.rules.empty_deck == "ends-round" or len(self.discards) < 2):
+            over = True
         self.phase = "over" if over else "turn"
 
     def _row_changed(self, seat: int) -> None:
@@ -201,6 +212,8 @@ class Round:
             raise IllegalMove(f"the table has seats 0 to {self.players - 1}")
         if other == seat:
             raise IllegalMove(f"seat {seat} is the mover's own; name another player's")
+        if other == self.caller and self.rules.caller_locked:
+            raise IllegalMove(f"seat {other} has called, and its cards are locked")
 
     def _check_power(self, power: str) -> None:
         assert self.hand

@@ -1,10 +1,10 @@
-"""The points on which tables differ (7), as one value."""
+"""The points on which tables differ (7 and 8), as one value."""
 
 import reprlib
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
 import msgspec
 from msgspec.structs import asdict, astuple, force_setattr
@@ -13,10 +13,15 @@ from cabo import files
 from cabo.errors import CaboError
 from cabo.text import plain
 
-MIN_PLAYERS, MAX_PLAYERS = 2, 5
+MIN_PLAYERS, MAX_PLAYERS = 2, 6
+MAX_PLAYERS_IN_VERSION_1 = 5
+"""Of the records and of the LAN protocol."""
 ROW_SIZE = 4
 MAX_TURNS = 200
 BAD_MISS_SIZE = 3
+_SETTINGS_IN_VERSION_1 = 8
+
+T = TypeVar("T")
 
 
 class Between(NamedTuple):
@@ -26,6 +31,10 @@ class Between(NamedTuple):
     high: int
 
 
+class Endless(CaboError):
+    """Rules under which a game would never end."""
+
+
 class _Unsaid(int):
     """A default that can be told from the same number given on purpose."""
 
@@ -33,21 +42,35 @@ class _Unsaid(int):
 _USUAL_RESET = _Unsaid(50)
 
 
-class Rules(msgspec.Struct, frozen=True, gc=False, forbid_unknown_fields=True):
+def _always_written(default: T) -> T:
+    """Readers of version 1 count on these settings. msgspec leaves out no factory's value."""
+    return msgspec.field(default_factory=lambda: default)
+
+
+class Rules(msgspec.Struct, frozen=True, gc=False, forbid_unknown_fields=True, omit_defaults=True):
     """The rules in force. The defaults are those of `standard`.
 
-    Each field declares a setting: its type, its range or choices, and its default.
+    Each field declares a setting: its type, its range or choices, and its default. Those that
+    version 1 lacks are written only where they differ from their defaults.
     """
 
-    failed_cards_stay_up: bool = False
-    bad_miss: Literal["cards", "values"] = "cards"
-    reset_when: Literal["exactly", "at-least"] = "exactly"
-    end_when: Literal["over", "at-least"] = "over"
-    score_limit: Annotated[int, Between(1, 1000)] = 100
-    reset_to: Annotated[int, Between(0, 999)] = _USUAL_RESET
+    failed_cards_stay_up: bool = _always_written(False)
+    bad_miss: Literal["cards", "values"] = _always_written("cards")
+    reset_when: Literal["exactly", "at-least"] = _always_written("exactly")
+    end_when: Literal["over", "at-least"] = _always_written("over")
+    score_limit: Annotated[int, Between(1, 1000)] = _always_written(100)
+    reset_to: Annotated[int, Between(0, 999)] = _always_written(_USUAL_RESET)
     """Left out, it is 50 if that is below the limit, and else half the limit."""
-    call_penalty: Annotated[int, Between(0, 1000)] = 10
-    kamikaze_penalty: Annotated[int, Between(0, 1000)] = 50
+    call_penalty: Annotated[int, Between(0, 1000)] = _always_written(10)
+    kamikaze_penalty: Annotated[int, Between(0, 1000)] = _always_written(50)
+    taken_cards_stay_up: bool = True
+    after_miss: Literal["keep", "discard"] = "keep"
+    lowest_scores_zero: bool = False
+    empty_deck: Literal["ends-round", "reshuffle"] = "ends-round"
+    reset_times: Literal["once", "always", "never"] = "once"
+    caller_loses_ties: bool = False
+    caller_locked: bool = False
+    max_rounds: Annotated[int, Between(0, 1000)] = 0
 
     def __post_init__(self) -> None:
         try:
@@ -61,6 +84,11 @@ class Rules(msgspec.Struct, frozen=True, gc=False, forbid_unknown_fields=True):
     def name(self) -> str:
         """The preset's name, or `house`."""
         return next((name for name, rules in PRESETS.items() if rules == self), "house")
+
+    def fits_version_1(self, players: int) -> bool:
+        """Whether a reader of version 1, of records or messages, follows such a game rightly."""
+        is_older = astuple(self)[_SETTINGS_IN_VERSION_1:] == _LATER_DEFAULTS
+        return is_older and players <= MAX_PLAYERS_IN_VERSION_1
 
     def is_bad_miss(self, values: Sequence[int]) -> bool:
         return len(values if self.bad_miss == "cards" else set(values)) >= BAD_MISS_SIZE
@@ -115,6 +143,7 @@ class Setting(NamedTuple):
 
 
 SETTINGS = {name: Setting.declared(name, hint) for name, hint in Rules.__annotations__.items()}
+_LATER_DEFAULTS = Rules.__struct_defaults__[_SETTINGS_IN_VERSION_1:]
 
 
 @lru_cache(maxsize=256, typed=True)
@@ -127,16 +156,32 @@ def _corrections(*values: Any) -> tuple[tuple[str, Any], ...]:
         if given["reset_to"] is not _USUAL_RESET:
             raise CaboError(f"reset_to must be from 0 to {limit - 1}, below the score_limit")
         meant["reset_to"] = limit // 2
+    is_endless = (meant["reset_times"], meant["reset_when"]) == ("always", "at-least")
+    if is_endless and not meant["max_rounds"]:
+        raise Endless(
+            'with reset_times = "always" and reset_when = "at-least", no total ends the game; '
+            "change one of them, or set max_rounds"
+        )
+    # msgspec leaves a default out only if it is the very same object.
+    same = {default: default for default in _LATER_DEFAULTS if isinstance(default, str)}
     return tuple(
-        (name, value)
+        (name, same.get(value, value))
         for name, value in meant.items()
-        if (type(value), value) != (type(given[name]), given[name])
+        if value in same or (type(value), value) != (type(given[name]), given[name])
     )
 
 
 PRESETS = {
     "standard": Rules(),
     "second-chance": Rules(True, "values", "at-least", "at-least"),
+    "first-edition": Rules(
+        call_penalty=5,
+        taken_cards_stay_up=False,
+        after_miss="discard",
+        lowest_scores_zero=True,
+        empty_deck="reshuffle",
+        reset_times="always",
+    ),
 }
 
 RulesLike = Rules | str | Mapping[str, Any]
@@ -160,6 +205,16 @@ def rules_from(rules: RulesLike, where: str = "The house rules") -> Rules:
         return Rules(**asdict(preset) | changes)
     except CaboError as error:
         raise CaboError(f"{where}: {error}.") from None
+
+
+def changed(rules: Rules, name: str, given: object) -> Rules:
+    """With one setting changed. Unless it was set apart, `reset_to` stays half the limit."""
+    value = SETTINGS[name].read(given)
+    changes = {name: value}
+    follows = rules.reset_to == rules.score_limit // 2
+    if name == "score_limit" and (follows or rules.reset_to >= value):
+        changes["reset_to"] = value // 2
+    return Rules(**asdict(rules) | changes)
 
 
 def unknown_rule(stored: object) -> str | None:

@@ -21,16 +21,31 @@ def score_round(
                 sums = [rules.kamikaze_penalty] * len(rows)
                 sums[seat] = 0
                 return tuple(sums), seat
+    zeros = lowest_scorers(sums, caller, rules) if rules.lowest_scores_zero else ()
     if caller is not None:
         is_beaten = beats_caller(sums, caller, rules) is not None
         sums[caller] = sums[caller] + rules.call_penalty if is_beaten else 0
+    for seat in zeros:
+        sums[seat] = 0
     return tuple(sums), None
 
 
 def beats_caller(sums: Sequence[int], caller: int, rules: Rules) -> int | None:
     """The seat that makes the call fail, if one does."""
     lowest = min(sums)
-    return None if sums[caller] == lowest else sums.index(lowest)
+    if sums[caller] > lowest:
+        return sums.index(lowest)
+    if rules.caller_loses_ties:
+        return next((s for s, each in enumerate(sums) if each == lowest and s != caller), None)
+    return None
+
+
+def lowest_scorers(sums: Sequence[int], caller: int | None, rules: Rules) -> Sequence[int]:
+    """The seats that score 0 without having called (8.3)."""
+    has_won = caller is not None and beats_caller(sums, caller, rules) is None
+    if has_won or not rules.lowest_scores_zero:
+        return ()
+    return [seat for seat, each in enumerate(sums) if each == min(sums) and seat != caller]
 
 
 def next_starter(scores: Scores, starter: int) -> int:

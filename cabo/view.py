@@ -5,11 +5,11 @@ import msgspec
 from cabo.moves import Phase
 from cabo.rules import Rules
 
-ROUND_END = "round-end"
+ROUND_END, RESHUFFLE = "round-end", "reshuffle"
 
 
 class Event(msgspec.Struct, frozen=True, gc=False, omit_defaults=True, repr_omit_defaults=True):
-    """A move, or with `seat` None the end of a round, which alone has the later fields."""
+    """A move, or with `seat` None a reshuffle or a round's end, which alone has later fields."""
 
     seat: int | None
     move: str

@@ -11,6 +11,9 @@ from cabo.rules import MAX_PLAYERS, MIN_PLAYERS
 from cabo_bots.bundle import Bundle
 
 PROTOCOL = 1
+"""Of the door, and of every table that does not need more."""
+NEWEST_PROTOCOL = 2
+"""It adds the sixth seat, and the rules that version 1 lacks."""
 
 HEARTBEAT_SECONDS = 1.0
 SILENCE_SECONDS = 4.0
@@ -85,6 +88,8 @@ class Hello(Message, frozen=True):
     game: int = 0
     rounds: Count = 0
     failed: bool = False
+    protocol: int = PROTOCOL
+    """The newest that the client speaks."""
 
 
 class MoveMade(Message, frozen=True, tag="move"):
@@ -109,10 +114,19 @@ class Command(Message, frozen=True):
     """From the host's own player alone. It never crosses the network."""
 
     action: Literal[
-        "start", "add-bot", "remove", "assist", "pause", "carry-on", "free-seat", "own-seat"
+        "start",
+        "add-bot",
+        "remove",
+        "assist",
+        "pause",
+        "carry-on",
+        "free-seat",
+        "own-seat",
+        "rules",
     ]
     key: bytes = b""
     bot: str = ""
+    rules: Rules | None = None
 
 
 class Attention(Message, frozen=True):
@@ -177,13 +191,14 @@ class Said(Message, frozen=True):
     text: Short
 
 
-class RoundOver(Message, frozen=True):
+class RoundOver(Message, frozen=True, omit_defaults=True):
     game: int
     round: int
     starter: int
     """Of the game's first round."""
     deck: tuple[int, ...]
     moves: list[tuple[int, str]]
+    reshuffles: tuple[tuple[int, ...], ...] = ()
 
 
 # Submitting an entry

@@ -30,6 +30,9 @@ OUR_TRACEBACK = re.compile(r'File ".*cabo_(net|bots|tournaments)')
 
 AS_CONFINED_AS_MAY_BE = () if sys.platform == "linux" else ("--unconfined",)
 
+counts_cpu = pytest.mark.skipif(
+    "WINEPREFIX" in os.environ, reason="needs CPU times, which Wine lacks"
+)
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX processes")
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -98,3 +99,26 @@ def test_it_refuses_what_it_would_misread(first, cabo):
     assert json.loads(Path("game.json").read_bytes())["format"] == 2
     for words in (("replay", "game.json"), ("tournament", "resume", "out")):
         assert "Upgrade Cabo" in first.refuses(*words)
+
+
+@pytest.mark.parametrize("flags", [("--rules", "first-edition"), ("--seats", 6)])
+def test_it_is_turned_away_from_a_table_that_it_would_misplay(first, cabo, flags):
+    bots = ("--bot", "easy") * (5 if 6 in flags else 1)
+    table = cabo.start(
+        "host", "--headless", *LOOPBACK, "--open", "--record", "game.json", *flags, *bots
+    )
+    where = ("join", table.said("Address:"))
+    for role in (("--bot", "easy"), ("--watch",)):
+        assert "protocol version 2, and this Cabo speaks 1" in first.refuses(*where, *role)
+    assert "Warning" not in cabo(*where, "--bot", "hard").stderr and "win" in table.ends()
+    assert "Upgrade Cabo" in first.refuses("replay", "game.json")
+
+
+def test_it_joins_a_lobby_of_six_seats_until_the_rules_change(first, terminal):
+    host = terminal("host", "--plain", *LOOPBACK, "--open", "--name", "Ana")
+    address = re.search(r"Address: (\S+)", host.sees("Type start"))[1]
+    guest = first.start("join", address, "--plain", "--name", "Bao")
+    guest.said("Ana and Bao")
+    host.type(b"set first-edition\r")
+    host.sees("A taken discard goes face down")
+    assert "protocol version 2" in guest.ends(1)

@@ -36,6 +36,7 @@ def check(
         bool,
         Option("--in-process", help="Run it unconfined in this process, so breakpoint() works."),
     ] = False,
+    rules: o.RulesName = None,
     move_seconds: o.MoveSeconds = None,
     load_seconds: o.LoadSeconds = None,
     memory_mb: o.MemoryMb = None,
@@ -47,20 +48,23 @@ def check(
     Examples:
       cabo bot check mine.py
       cabo bot check mine.py --in-process
+      cabo bot check mine.py --rules first-edition
     """
     from cabo.text import quoted
     from cabo_bots.authoring import check as checks
     from cabo_bots.entry import find_bot
     from cabo_bots.player import Player
     from cabo_net.cli.terminal import say, tell, warn_if_unconfined
+    from cabo_net.saves.own_rules import find_rules
 
     entry, limits = find_bot(bot), o.limits(move_seconds, load_seconds, memory_mb, unconfined)
+    under = find_rules(rules) if rules else None
     if in_process and entry.path:
-        verdict = checks.check_in_process(entry.name, entry.path)
+        verdict = checks.check_in_process(entry.name, entry.path, under)
     else:
         warn_if_unconfined([entry], limits)
         with Player(entry, limits, seed=0) as player:
-            verdict = checks.check(entry.name, player)
+            verdict = checks.check(entry.name, player, under=under)
         if lines := str(player.log).splitlines()[-20:]:
             tell("\n  ".join(["The end of its output:", *(line[:200] for line in lines)]) + "\n")
     say(verdict)

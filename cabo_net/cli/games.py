@@ -57,10 +57,11 @@ def play(
       cabo play --name Ana --name Bao
     """
     from cabo.deck import shuffling_key
-    from cabo.rules import MAX_PLAYERS, load_rules
+    from cabo.rules import MAX_PLAYERS
     from cabo_bots.entry import find_bot
     from cabo_net.cli import terminal
     from cabo_net.host import opening
+    from cabo_net.saves.own_rules import find_rules
     from cabo_net.saves.setup import Setup
     from cabo_net.viewer.hosting import HostViewer
 
@@ -78,9 +79,7 @@ def play(
         if len(people) + len(bots) > MAX_PLAYERS:
             raise BadParameter(f"a table has at most {MAX_PLAYERS} seats. Name fewer players.")
         terminal.warn_if_unconfined(bots, limits)
-        setup = Setup(
-            rules=load_rules(rules or "standard"), deck_key=shuffling_key(seed), assist=assist
-        )
+        setup = Setup(rules=find_rules(rules), deck_key=shuffling_key(seed), assist=assist)
         host = opening.local_table(setup, opening.seats_for(people, bots, limits), record, limits)
     tell_if_displaced(host)
     terminal.attend(HostViewer(host), preferences, plain, ascii_only)

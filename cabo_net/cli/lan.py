@@ -61,10 +61,11 @@ def host(
       cabo host --headless --seats 3 --bot hard --record game.json
       cabo host --resume
     """
-    from cabo.rules import MAX_PLAYERS, MIN_PLAYERS, load_rules
+    from cabo.rules import MAX_PLAYERS, MIN_PLAYERS
     from cabo_bots.entry import find_bot
     from cabo_net.cli import terminal
     from cabo_net.host import opening
+    from cabo_net.saves.own_rules import find_rules
     from cabo_net.saves.setup import Seat, Setup
 
     if code and is_open:
@@ -91,11 +92,13 @@ def host(
             [] if headless or watch else [preferences.name],
             list(map(find_bot, bot or ())),
         )
-        size = seats or (min(max(len(bots), MIN_PLAYERS), MAX_PLAYERS) if headless else MAX_PLAYERS)
+        # Where nobody can start the game, scripts count on its starting at two or at five.
+        usual = MIN_PLAYERS if headless else MAX_PLAYERS if terminal.has_keyboard() else 5
+        size = seats or min(max(len(people) + len(bots), usual), MAX_PLAYERS)
         if len(people) + len(bots) > size:
             raise BadParameter(f"that is more players than the {size} seats. Name fewer bots.")
         terminal.warn_if_unconfined(bots, limits)
-        setup = Setup(rules=load_rules(rules or "standard"), size=size, assist=assist)
+        setup = Setup(rules=find_rules(rules), size=size, assist=assist)
         setup.seats = opening.seats_for(people, bots, limits)
         setup.onlooker = Seat(preferences.name, local=True) if watch else None
         setup.starts_when_full = headless or not terminal.has_keyboard()

@@ -53,7 +53,11 @@ Bots = Annotated[
 ]
 RulesName = Annotated[
     str | None,
-    Option("--rules", metavar="RULES", help="standard (default), second-chance, or a TOML file."),
+    Option(
+        "--rules",
+        metavar="RULES",
+        help="standard (default), second-chance, first-edition, saved rules or a TOML file.",
+    ),
 ]
 RecordPath = Annotated[
     Path | None, Option("--record", metavar="FILE", help="Save the game here after every move.")

@@ -61,9 +61,9 @@ def run(
     """
     from datetime import datetime
 
-    from cabo.rules import load_rules
     from cabo_bots.entry import find_bots
     from cabo_net.cli.terminal import tell, warn_if_unconfined
+    from cabo_net.saves.own_rules import find_rules
     from cabo_tournaments.entries import admission
     from cabo_tournaments.plan.secret import Secret
     from cabo_tournaments.plan.settings import choose
@@ -72,7 +72,7 @@ def run(
     flags = {"bots": bots or None, "deals": deals, "seats": seats, "seed": seed, "batch": batch}
     listed, chosen = choose(
         settings,
-        {"rules": rules and load_rules(rules), "gauntlet": gauntlet, "max_tables": max_tables}
+        {"rules": rules and find_rules(rules), "gauntlet": gauntlet, "max_tables": max_tables}
         | flags
         | o.limit_flags(move_seconds, load_seconds, memory_mb, unconfined),
     )
@@ -140,15 +140,15 @@ def match(
     Example:
       cabo match new.py old.py
     """
-    from cabo.rules import load_rules
     from cabo_bots.entry import find_bot, named_apart
     from cabo_bots.player import require_loading
     from cabo_net.cli import scoreboard, terminal
+    from cabo_net.saves.own_rules import find_rules
     from cabo_tournaments.plan.settings import Settings
     from cabo_tournaments.play.match import play_match
 
     limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
-    settings = Settings(deals, rules=load_rules(rules or "standard"), seed=seed, limits=limits)
+    settings = Settings(deals, rules=find_rules(rules), seed=seed, limits=limits)
     entries = named_apart([find_bot(first), find_bot(second)])
     terminal.warn_if_unconfined(entries, limits)
     require_loading(entries, limits)

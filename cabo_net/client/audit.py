@@ -24,7 +24,7 @@ class Audit:
 
     def add(self, round_over: RoundOver, state: State) -> bool:
         """Whether the round agrees with the rules and with every view of it that we saw."""
-        self.rounds.append(RoundRecord(round_over.deck, round_over.moves))
+        self.rounds.append(RoundRecord(round_over.deck, round_over.moves, round_over.reshuffles))
         self._starter = round_over.starter
         number = len(self.rounds)
         try:
@@ -44,7 +44,7 @@ class Audit:
 
     def record(self, state: State) -> Record:
         return Record(
-            format=1,
+            format=1 if state.rules.fits_version_1(len(state.seats)) else 2,
             rules=stored_rules(state.rules),
             players=[seat.name for seat in state.seats],
             starter=self._starter,

@@ -7,6 +7,7 @@ from cabo_net.client.audit import Audit
 from cabo_net.client.sanity import checked
 from cabo_net.messages import (
     HEARTBEAT_SECONDS,
+    NEWEST_PROTOCOL,
     SILENCE_SECONDS,
     FromHere,
     FromHost,
@@ -85,7 +86,8 @@ class Client:
         self._greeted = now
         serial, game = (self.state.serial, self.state.game) if self.state else (0, 0)
         rounds = len(self.audit.rounds)
-        self.outbox.append(Hello(self._name, self._role, serial, game, rounds, self.failed))
+        known = (serial, game, rounds, self.failed, NEWEST_PROTOCOL)
+        self.outbox.append(Hello(self._name, self._role, *known))
         if self._pending:
             self.outbox.append(self._pending)
 

@@ -5,7 +5,7 @@ import msgspec
 from cabo import Event, IllegalMove, View
 from cabo.moves import parse
 from cabo.text import clean_name
-from cabo.view import ROUND_END
+from cabo.view import RESHUFFLE, ROUND_END
 from cabo_net.messages import State
 
 _VALUES = {None, *range(14)}
@@ -47,6 +47,8 @@ def _is_sane(view: View, state: State, seats: set[int | None]) -> bool:
 
 
 def _is_sane_event(event: Event, players: int, seats: set[int | None]) -> bool:
+    if event == Event(None, RESHUFFLE, ()):
+        return True
     if event.seat is None:
         rows, scores = event.rows or (), event.scores or ()
         return (

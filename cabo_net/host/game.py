@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 
 import msgspec
+from msgspec.structs import astuple
 
 from cabo import Bot, Game, Record, View
 from cabo_bots.builtin import STAND_IN, built_in
@@ -57,7 +58,7 @@ class HostedGame:
     def finished_rounds(self, after: int) -> Sequence[RoundOver]:
         finished = self.record.rounds[after : len(self.game.scores)]
         return [
-            RoundOver(self._setup.game, number, self.record.starter, played.deck, played.moves)
+            RoundOver(self._setup.game, number, self.record.starter, *astuple(played))
             for number, played in enumerate(finished, after + 1)
         ]
 

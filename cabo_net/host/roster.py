@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from cabo.rules import MAX_PLAYERS_IN_VERSION_1
 from cabo.text import clean_name, unused_name
 from cabo_bots.builtin import BUILT_INS, STAND_IN
 from cabo_net.allowance import Allowance
@@ -9,6 +10,7 @@ from cabo_net.messages import (
     MAX_SPECTATORS,
     MESSAGES_A_SECOND,
     MESSAGES_AT_ONCE,
+    NEWEST_PROTOCOL,
     SILENCE_SECONDS,
     Hello,
     Presence,
@@ -34,6 +36,7 @@ class Peer:
     """A phone whose page is not open."""
     waited: float = 0.0
     """How long the table has waited for such a phone to move."""
+    protocol: int = NEWEST_PROTOCOL
     serial: int = 0
     """Of the last state that it has."""
     messages: Allowance = field(
@@ -60,9 +63,34 @@ class Roster:
         )
 
     @property
+    def size(self) -> int:
+        """No sixth player is let in at the cost of one whose Cabo knows only five."""
+        seats = self._setup.seats
+        has_older = any(self.peers[seat.key].protocol < NEWEST_PROTOCOL for seat in seats)
+        return min(self._setup.size, MAX_PLAYERS_IN_VERSION_1) if has_older else self._setup.size
+
+    def suits(self, protocol: int, joining: int = 0) -> bool:
+        """Whether a client of that version can follow this table."""
+        setup = self._setup
+        is_set = setup.starts_when_full and not setup.game
+        players = setup.size if is_set else len(setup.seats) + (0 if setup.game else joining)
+        return protocol >= NEWEST_PROTOCOL or setup.rules.fits_version_1(players)
+
+    def turn_away_outdated(self) -> list[bytes]:
+        """After the table has changed. With a newer Cabo, they are welcome again."""
+        outdated = [key for key, peer in self.peers.items() if not self.suits(peer.protocol)]
+        for key in outdated:
+            if self._setup.game and self.seat_of(key) is not None:
+                self.peers[key].protocol, self.peers[key].connected = NEWEST_PROTOCOL, False
+            else:
+                del self.peers[key]
+                self._setup.seats[:] = [seat for seat in self._setup.seats if seat.key != key]
+        return outdated
+
+    @property
     def free_seats(self) -> int:
         setup = self._setup
-        return sum(s.vacant for s in setup.seats) if setup.game else setup.size - len(setup.seats)
+        return sum(s.vacant for s in setup.seats) if setup.game else self.size - len(setup.seats)
 
     def welcome(self, key: bytes, hello: Hello, now: float) -> str | None:
         """Give a newcomer a place, or return the reason why not."""

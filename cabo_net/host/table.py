@@ -6,11 +6,12 @@ from typing import Protocol
 import msgspec
 
 from cabo import IllegalMove, Record
-from cabo.rules import MIN_PLAYERS
+from cabo.rules import MAX_PLAYERS_IN_VERSION_1, MIN_PLAYERS
 from cabo.text import plain
 from cabo_net.host.game import HostedGame
 from cabo_net.host.roster import Peer, Roster
 from cabo_net.messages import (
+    NEWEST_PROTOCOL,
     Alive,
     Attention,
     Back,
@@ -34,6 +35,7 @@ SECONDS_TO_READ_SCORES = 30
 TICK_SECONDS = 0.25
 STALL_SECONDS = 2.0
 ROUNDS_AT_ONCE = 10
+UPGRADE = Refused("protocol", NEWEST_PROTOCOL)
 
 Outgoing = list[tuple[bytes, FromHost]]
 
@@ -69,12 +71,17 @@ class Table:
     def receive(self, key: bytes, message: FromHere, now: float) -> Outgoing:
         self._advance(now)
         if key not in self.roster.peers and isinstance(message, Hello):
+            takes_seat = message.role != "watcher" and self.roster.free_seats > 0
+            if not self.roster.suits(message.protocol, takes_seat):
+                return [(key, UPGRADE)]
             if reason := self.roster.welcome(key, message, now):
                 return [(key, Refused(reason))]
         elif key not in self.roster.peers:
             return []
         peer, seat = self.roster.peers[key], self.roster.seat_of(key)
         peer.heard, peer.connected, peer.left = now, True, False
+        if isinstance(message, Hello):
+            peer.protocol = message.protocol
         if seat is not None and not (peer.away and message != Attention(True)):
             self.setup.seats[seat].vacant = False
         if isinstance(message, MoveMade) and seat is not None and self._is_next(seat, message):
@@ -140,7 +147,8 @@ class Table:
             case Hello():
                 peer.failed, peer.serial = message.failed, message.serial
                 self._announce()
-                self._catch_up(key, message)
+                if key in self._listening():
+                    self._catch_up(key, message)
             case Chat(text) if peer.chat.spend(self._now):
                 self._tell_all(Said(peer.name, plain(text)))
             case Chat():
@@ -174,6 +182,8 @@ class Table:
                 seat.vacant = True
             case "assist" if not self.play:
                 setup.assist = not setup.assist
+            case "rules" if not self.play and command.rules:
+                setup.rules = command.rules
             case "own-seat" if not self.play:
                 self.roster.switch_own_seat()
             case "pause":
@@ -250,6 +260,7 @@ class Table:
     def _announce(self) -> None:
         """If anything has changed, save it, and only then tell everybody."""
         setup = self.setup
+        self._out += [(key, UPGRADE) for key in self.roster.turn_away_outdated()]
         if (encoded := msgspec.json.encode(setup)) != self._kept and self.paused != "cannot-save":
             try:
                 self._keeper.keep_setup(setup)
@@ -259,19 +270,22 @@ class Table:
         self.seats = self.roster.infos(self._now)
         step = self.play and self.play.step
         progress = (setup.game, step, self.paused, self.twin)
-        news = (self.seats, self.roster.spectators, setup.assist, *progress)
+        news = (self.seats, self.roster.spectators, setup.assist, setup.rules, *progress)
         if news != self._told:
             self._told, self._serial = news, self._serial + 1
             self._out += [(key, self._state(key)) for key in self._listening()]
 
     def _state(self, key: bytes) -> State:
         setup, play, seat = self.setup, self.play, self.roster.seat_of(key)
+        size = self.roster.size
+        if self.roster.peers[key].protocol < NEWEST_PROTOCOL:
+            size = min(size, MAX_PLAYERS_IN_VERSION_1)
         return State(
             serial=self._serial,
             table=setup.table,
             seat=seat,
             seats=self.seats,
-            size=setup.size,
+            size=size,
             rules=setup.rules,
             assist=setup.assist,
             watchers=self.roster.spectators,

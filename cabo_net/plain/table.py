@@ -12,6 +12,7 @@ from rich.cells import cell_len
 
 from cabo_net.phrase import Words, _, joined, labelled
 from cabo_net.plain.console import erase_lines, read_line
+from cabo_net.plain.house_rules import obey_rules_command
 from cabo_net.plain.typed import read_host_command, read_move
 from cabo_net.viewer.choice import Choice
 from cabo_net.viewer.scene import Scene
@@ -20,7 +21,7 @@ from cabo_net.viewer.viewer import Viewer
 from cabo_net.words.game import listed, winner_words
 from cabo_net.words.language import Language
 from cabo_net.words.link import link_words
-from cabo_net.words.rules import rule_words
+from cabo_net.words.rules import differences, rule_words
 
 
 class Left(Exception):
@@ -103,7 +104,8 @@ class PlainTable:
                 if viewer.offered("start")
                 else _("The host starts the game.")
             )
-            return joined("", [_("At the table:"), " ", listed(viewer.names), ". ", ending])
+            seated = joined("", [_("At the table:"), " ", listed(viewer.names), ". ", ending])
+            return joined("\n", [differences(viewer.state.rules), seated])
         return ""
 
     def _show(self, scene: Scene) -> None:
@@ -179,9 +181,13 @@ class PlainTable:
                 if viewer.offered("invitation"):
                     self._say(_("As the host: add BOT, remove NAME, start, pause, go."))
                     self._say(_("For phones: web, to let them join or not; renew, for a new link."))
+                    self._say(_("For the rules: set, to list what can be set; save NAME."))
             case "rules" if viewer.state:
                 for heading, text in rule_words(viewer.state.rules):
                     self._say(labelled(heading, text))
+            case "set" | "save" if viewer.state and viewer.offered("change-rules"):
+                for answer in obey_rules_command(word.lower(), rest.strip(), viewer):
+                    self._say(answer)
             case "table" if moment:
                 self._describe(moment.scene)
             case "hint" if viewer.offered("hint"):

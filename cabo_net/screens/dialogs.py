@@ -92,7 +92,7 @@ class Dialog(Box):
         self.on_resize()
 
     def on_resize(self) -> None:
-        listed = min(len(self.choices), max(3, self.app.size.height - 8))
+        listed = min(len(self.choices), max(3, self.app.size.height - (8 if self._body else 3)))
         self.query_one(Choices).styles.max_height = listed
         for body in self.query(VerticalScroll):
             body.styles.max_height = max(1, self.app.size.height - 4 - listed)

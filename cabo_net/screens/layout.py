@@ -18,6 +18,7 @@ NAME_WIDTH = 20
 PILE_LABEL_WIDTH = 10
 
 Target = Place | Pile
+LabelledPile = tuple[Pile, Face | None, Words, Words]
 
 
 @dataclass(frozen=True)
@@ -55,31 +56,44 @@ class Layout:
 
 
 def lay_out(picture: Picture, width: int, height: int) -> Layout:
-    """Taller than `height` only if the smallest cards are. Then long rows wrap."""
+    """Taller than `height` only if the smallest cards are. Then long rows wrap.
+
+    If the piles are what does not fit, they stand beside the first rows.
+    """
     scene, order = picture.scene, picture.order
     looks = [_row_looks(picture, seat) for seat in range(len(order))]
     longest, bands = max(map(len, looks)), len(order) + 1
     room = max(width - NAME_WIDTH, SIZES[-1].width)
     fitting = (s for s in SIZES if s.height * bands <= height and s.width * longest <= room)
     size = next(fitting, SIZES[-1])
+    pile_width = size.width + PILE_LABEL_WIDTH
+    is_beside = size.height * bands > height >= size.height * len(order) and len(order) > 3
+    if is_beside := is_beside and not scene.scores and room >= pile_width + 4 * size.width:
+        room -= pile_width
     per_line = room // size.width
     # Centred on a usual row, so that the table does not shift when one grows by a card.
-    piles_width = 3 * (size.width + PILE_LABEL_WIDTH)
+    piles_width = 3 * pile_width
     margin = max(0, (room - max(size.width * max(longest, 6), piles_width)) // 2)
     piles_indent = max(0, min(margin + NAME_WIDTH, width - piles_width))
     spacing = int((size.height + 1) * bands <= height - 2)
     above_name = [Text()] * ((size.height - 3) // 2)
 
-    layout = Layout([Text()] * spacing)
+    layout, piles = Layout([Text()] * spacing), [] if scene.scores else _piles(scene)
     for position, seat in enumerate(order):
-        if position == (len(order) + 1) // 2 and not scene.scores:
-            _add_piles(layout, picture, size, piles_indent)
-            layout.lines += [Text()] * spacing
+        if position == (len(order) + 1) // 2 and piles and not is_beside:
+            band = [Text(" " * piles_indent) for _y in range(size.height)]
+            for pile in piles:
+                _add_pile(layout, band, pile, picture, size)
+            layout.lines += [*band, *[Text()] * spacing]
         for part in range(ceil(len(looks[seat]) / per_line)):
             side = above_name + _name_lines(picture, seat) if part == 0 else []
             band = [Text(" " * margin) + _fitted(side, y, NAME_WIDTH) for y in range(size.height)]
             for place, look in looks[seat][part * per_line : (part + 1) * per_line]:
                 _add_card(layout, band, place, draw_card(look, size, picture.say), size)
+            if is_beside and part == 0 and 0 < position <= len(piles):
+                for line in band:
+                    line.truncate(NAME_WIDTH + room, pad=True)
+                _add_pile(layout, band, piles[position - 1], picture, size)
             layout.lines += band
         layout.lines += [Text()] * spacing
     return layout
@@ -119,26 +133,27 @@ def _name_lines(picture: Picture, seat: int) -> list[Text]:
     ]
 
 
-def _add_piles(layout: Layout, picture: Picture, size: Size, indent: int) -> None:
-    scene, say = picture.scene, picture.say
+def _piles(scene: Scene) -> list[LabelledPile]:
     deck = Face(None) if scene.deck_size else None
     top = None if scene.top is None else Face(scene.top, True)
-    piles: list[tuple[Pile, Face | None, Words, Words]] = [
+    piles: list[LabelledPile] = [
         ("deck", deck, _("Deck"), str(scene.deck_size) if deck else _("empty")),
         ("discard", top, _("Discards"), "" if top else _("empty")),
     ]
     if scene.hand:
         piles.append(("hand", scene.hand, _("In hand"), power_name(scene.hand.value)))
-    band = [Text(" " * indent) for _y in range(size.height)]
-    for pile, face, *words in piles:
-        mark: Mark | None = "new" if pile in scene.marked_piles else None
-        _add_card(layout, band, pile, draw_card(CardLook(face, mark=mark), size, say), size)
-        label = [Text()] * ((size.height - 2) // 2) + [
-            Text(f" {say(word)}", FAINT) for word in words
-        ]
-        for y, line in enumerate(band):
-            line.append(_fitted(label, y, PILE_LABEL_WIDTH))
-    layout.lines += band
+    return piles
+
+
+def _add_pile(
+    layout: Layout, band: list[Text], pile: LabelledPile, picture: Picture, size: Size
+) -> None:
+    (name, face, *words), say = pile, picture.say
+    mark: Mark | None = "new" if name in picture.scene.marked_piles else None
+    _add_card(layout, band, name, draw_card(CardLook(face, mark=mark), size, say), size)
+    label = [Text()] * ((size.height - 2) // 2) + [Text(f" {say(word)}", FAINT) for word in words]
+    for y, line in enumerate(band):
+        line.append(_fitted(label, y, PILE_LABEL_WIDTH))
 
 
 def _add_card(

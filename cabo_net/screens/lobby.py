@@ -15,11 +15,12 @@ from cabo_net.screens.app import Bindings
 from cabo_net.screens.board import Log
 from cabo_net.screens.cards import FAINT, GOLD
 from cabo_net.screens.dialogs import Choices, Dialog, picker
+from cabo_net.screens.house_rules import choose_rules
 from cabo_net.screens.sheets import qr_code, rules_dialog
 from cabo_net.screens.viewer_screen import ViewerScreen
 from cabo_net.words.language import Language
 from cabo_net.words.link import UNENCRYPTED
-from cabo_net.words.rules import rules_name
+from cabo_net.words.rules import differences, rules_name
 from cabo_net.words.table import lobby_notes, seat_note, spectator_words
 
 
@@ -38,6 +39,7 @@ class Lobby(ViewerScreen):
                 with Horizontal(id="room"):
                     yield Static(id="seats")
                     yield Choices({"leave": _("Leave")})
+                yield Static(id="differences")
                 yield Log()
             yield Static(id="code")
         yield Static(Text(self.app.say(UNENCRYPTED)), id="unencrypted")
@@ -61,9 +63,11 @@ class Lobby(ViewerScreen):
         welcome.rstrip()
         self.query_one("#invitation", Static).update(welcome)
         self.query_one("#seats", Static).update(_seat_list(state, say, is_brief=bool(link)))
+        self.query_one("#differences", Static).update(Text(say(differences(state.rules)), GOLD))
         labels = self.labels(
             "start", "carry-on", "add-bot", "remove", "phones", "renew-link", "own-seat", "assist"
         )
+        labels |= self.labels("change-rules")
         labels |= {"rules": _("Rules"), "chat": _("Chat"), "leave": _("Leave")}
         choices = self.query_one(Choices)
         choices.offer(labels, "start" if choices.option_count == 1 else None)
@@ -87,6 +91,8 @@ class Lobby(ViewerScreen):
             await self.leave()
         elif action == "rules":
             await ask(rules_dialog(state.rules, self.app.say))
+        elif action == "change-rules":
+            viewer.set_rules(await choose_rules(self.app, state.rules) or state.rules)
         elif action == "chat":
             await self.chat()
         elif action == "start" and len(state.seats) < MIN_PLAYERS:
@@ -104,7 +110,7 @@ class Lobby(ViewerScreen):
 
 def _seat_list(state: State, say: Language, is_brief: bool) -> Text:
     lines = []
-    for number in range(state.size):
+    for number in range(min(state.size, len(state.seats) + 1) if is_brief else state.size):
         line = Text(f"{number + 1}. ")
         if number >= len(state.seats):
             line.append(say(_("free seat")), f"italic {FAINT}")

@@ -9,8 +9,8 @@ from pathlib import Path
 from rich.align import Align
 from rich.text import Text
 
-from cabo import CaboError, Record
-from cabo.rules import MAX_PLAYERS, PRESETS
+from cabo import CaboError, Record, Rules
+from cabo.rules import MAX_PLAYERS
 from cabo.text import MAX_NAME
 from cabo_bots.entry import find_bot
 from cabo_bots.sandbox.limits import Limits
@@ -28,6 +28,7 @@ from cabo_net.screens.app import CaboApp
 from cabo_net.screens.cards import CardLook, Size, draw_card
 from cabo_net.screens.dialogs import Dialog, Question, picker
 from cabo_net.screens.flows import join_table, learn, sit
+from cabo_net.screens.house_rules import choose_rules
 from cabo_net.screens.replay import ReplayScreen
 from cabo_net.screens.settings import edit_settings, name_for_others
 from cabo_net.viewer.hosting import HostViewer
@@ -78,10 +79,8 @@ async def perform(app: CaboApp, answer: str, left: save.Save | None = None) -> N
     elif answer in ("resume", "take-over") and left:
         lan = None if left.setup().kind == "local" else app.hosting
         viewer = HostViewer(saved_table(left, lan))
-    elif answer == "host" and (rules := await _choose_rules(app)):
-        setup = Setup(
-            rules=PRESETS[rules], seats=seats_for([await name_for_others(app)], [], Limits())
-        )
+    elif answer == "host" and (rules := await choose_rules(app, Rules())):
+        setup = Setup(rules=rules, seats=seats_for([await name_for_others(app)], [], Limits()))
         viewer = HostViewer(new_table(setup, None, app.hosting))
     elif answer == "join":
         await join_table(app, "person")
@@ -124,16 +123,11 @@ async def _set_up(app: CaboApp) -> Viewer | None:
                 if number := int(await ask(picker(choices[answer], others)) or 0):
                     people.pop(number) if number < len(people) else bots.pop(number - len(people))
             case "rules":
-                setup.rules = PRESETS[await _choose_rules(app) or setup.rules.name]
+                setup.rules = await choose_rules(app, setup.rules) or setup.rules
             case "assist":
                 setup.assist = not setup.assist
             case _:
                 return None
-
-
-async def _choose_rules(app: CaboApp) -> str | None:
-    choices = {name: rules_name(name) for name in PRESETS}
-    return await app.push_screen_wait(picker(_("Rules"), choices))
 
 
 async def _replay(app: CaboApp) -> None:

@@ -21,7 +21,7 @@ from cabo_net.screens.layout import Picture
 from cabo_net.screens.settings import next_pace, pace_words
 from cabo_net.screens.viewer_screen import ViewerScreen
 from cabo_net.viewer.choice import KEYS, Button, Choice
-from cabo_net.viewer.telling import log_of, note_of
+from cabo_net.viewer.telling import log_of, note_of, round_heading
 from cabo_net.viewer.viewer import Viewer
 from cabo_net.words.rules import rules_name
 from cabo_net.words.table import presence_words, spectator_words
@@ -153,7 +153,7 @@ class TableScreen(ViewerScreen):
     def _heading(self) -> Words:
         moment, state = self.playback.moment, self.viewer.state
         assert moment and state
-        number = joined(" ", [_("Round"), str(moment.scene.round)])
+        number = round_heading(moment.scene)
         parts = ["CABO", number, rules_name(state.rules.name), spectator_words(state)]
         if state.clock and not self.viewer.hold_up():
             if self._clock[0] != state.serial:

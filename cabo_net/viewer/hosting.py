@@ -1,6 +1,6 @@
 """The viewer of whoever runs the table."""
 
-from cabo import Record
+from cabo import Record, Rules
 from cabo_net.host.host import Host
 from cabo_net.messages import Command
 from cabo_net.phrase import Words, _, joined
@@ -58,6 +58,7 @@ class HostViewer(Viewer):
             return offers
         if not state.view:
             offers |= {"start": _("Start the game"), "assist": assist_words(state.assist)}
+            offers["change-rules"] = _("Change the rules")
             if len(state.seats) < state.size:
                 offers["add-bot"] = _("Add a bot")
             if self.subjects("remove"):
@@ -113,6 +114,9 @@ class HostViewer(Viewer):
             case _:
                 return super().do(action, subject)
         return True
+
+    def set_rules(self, rules: Rules) -> None:
+        self._send(Command("rules", rules=rules))
 
     def update(self) -> list[Words]:
         lines = super().update()

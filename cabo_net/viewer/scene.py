@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from cabo import Event, Rules, View
-from cabo.effects import is_miss, secret_of, touched_slots, without_secret
+from cabo.effects import is_miss, secret_of, thrown_after_miss, touched_slots, without_secret
 from cabo.moves import Place, parse
+from cabo.view import RESHUFFLE
 
 Mark = Literal["seen", "new", "swapped", "missed"]
 Pile = Literal["deck", "discard", "hand"]
@@ -49,6 +50,7 @@ class Scene:
     """Those that led here from the last scene, as everybody saw them."""
     starter: int | None = None
     """If the round has just been dealt."""
+    reshuffled: bool = False
     missed: tuple[int, ...] = ()
     """The values that a failed exchange has just shown."""
     secret: tuple[int, ...] = ()
@@ -71,6 +73,8 @@ def scenes(view: View, events: Sequence[Event], remember: bool) -> list[Scene]:
     made: list[Scene] = []
     moves: list[Event] = []
     for event in events:
+        if event.move == RESHUFFLE:
+            continue
         if event.seat is None:
             made.append(_round_end(event, moves, view))
             moves = []
@@ -78,6 +82,8 @@ def scenes(view: View, events: Sequence[Event], remember: bool) -> list[Scene]:
             moves.append(event)
     if view.phase != "over" or not made:
         made.append(_in_play(view, moves, remember))
+        if events and events[-1].move == RESHUFFLE:
+            made[-1] = replace(made[-1], reshuffled=True, weight=max(2.0, made[-1].weight))
     return made
 
 
@@ -103,7 +109,8 @@ def _in_play(view: View, moves: list[Event], remember: bool) -> Scene:
         return scene
     scene, last = _with_moves(scene, moves, view), moves[-1]
     if is_miss(last):
-        return replace(_showing(scene, last, last.shown, view), missed=last.shown, weight=2.5)
+        missed = last.shown[: len(parse(last.move).slots)]
+        return replace(_showing(scene, last, missed, view), missed=missed, weight=2.5)
     own = next((move for move in moves if move.seat == view.seat and _glimpse(move)), None)
     if not own:
         return scene
@@ -126,7 +133,7 @@ def _with_moves(scene: Scene, moves: list[Event], after: View) -> Scene:
     if move.verb == "look":  # Everybody looks at the same time, so all looks stay marked.
         places = [(s, n) for s, row in enumerate(after.seen_by) for n, by in enumerate(row) if by]
     piles = _PILES.get(move.verb, ())
-    if is_miss(last):
+    if is_miss(last) and thrown_after_miss(last) is None:
         piles = ("discard", "hand") if move.verb == "take" else ("hand",)
     return replace(
         scene,

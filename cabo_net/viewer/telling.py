@@ -12,12 +12,19 @@ from cabo_net.words.game import event_words, listed, round_words
 def log_of(scene: Scene, names: Sequence[str]) -> list[Words]:
     """Lines that may be kept."""
     lines: list[Words] = [event_words(move, names) for move in scene.moves]
+    if scene.reshuffled:
+        lines.append(_("The discards are shuffled into a new deck."))
     if scene.starter is not None:
         dealt = _("Round {number} is dealt. {name} starts.")
         lines.append(dealt.format(number=scene.round, name=names[scene.starter]))
     if scene.end:
         lines += round_words(scene.end, scene.rules, names)
     return lines
+
+
+def round_heading(scene: Scene) -> Words:
+    most = scene.rules.max_rounds
+    return joined(" ", [_("Round"), f"{scene.round}/{most}" if most else str(scene.round)])
 
 
 def note_of(scene: Scene) -> Words:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from queue import SimpleQueue
 from typing import Literal, Protocol
 
-from cabo import Record
+from cabo import Record, Rules
 from cabo_net.client.client import Contact, Mismatch, News, Twin
 from cabo_net.lan.refusals import refusal
 from cabo_net.messages import (
@@ -24,6 +24,7 @@ from cabo_net.viewer.choice import Button, Choice
 from cabo_net.viewer.playback import Playback
 from cabo_net.viewer.telling import note_of
 from cabo_net.words.game import winner_words
+from cabo_net.words.rules import differences
 from cabo_net.words.table import presence_change, warning_words
 
 Situation = Literal["secret", "round-over", "held-up", "idle", "choosing", "over", "waiting"]
@@ -215,6 +216,9 @@ class Viewer:
             self._send(Chat(subject[:MAX_CHAT]))
         return action == "chat"
 
+    def set_rules(self, rules: Rules) -> None:
+        """For one who is offered `change-rules`."""
+
     def move(self, move: str) -> None:
         moment, stream = self.playback.moment, self.playback.stream
         assert moment
@@ -247,6 +251,8 @@ class Viewer:
                 case State():
                     if is_first and stream.latest and stream.latest.view:
                         lines += map(presence_change, stream.latest.seats, news.seats)
+                    if self.has_company and news.view and not stream.latest:
+                        lines.append(differences(news.rules))  # There was no lobby to show them.
                     stream.add(news)
                 case Said(name, text) if is_first:
                     self.chat.append(news)

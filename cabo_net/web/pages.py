@@ -4,13 +4,13 @@ from typing import Any, get_args
 
 from cabo_net.phrase import Words, _, joined
 from cabo_net.viewer.scene import Pile
-from cabo_net.viewer.telling import note_of, score_lines
+from cabo_net.viewer.telling import note_of, round_heading, score_lines
 from cabo_net.web.phone import Phone
 from cabo_net.web.picture import picture_of, table_words
 from cabo_net.words.catalogues import CODES, language_name
 from cabo_net.words.language import Language
 from cabo_net.words.link import UNENCRYPTED
-from cabo_net.words.rules import rule_words, rules_name
+from cabo_net.words.rules import differences, rule_words, rules_name
 from cabo_net.words.table import lobby_notes, presence_words, seat_note
 
 Page = dict[str, Any]
@@ -82,6 +82,7 @@ def page_of(phone: Phone, say: Language) -> Page | None:
         "notes": [say(seat_note(state, seat)) for seat in range(len(state.seats))],
         "freeSeat": say(_("free seat")),
         "settings": say(joined(" · ", lobby_notes(state))),
+        "differences": say(differences(state.rules)),
         "prompt": say(phone.hold_up() or _("The host starts the game.")),
     }
 
@@ -97,6 +98,7 @@ def _table(phone: Phone, say: Language) -> Page:
     return {
         "screen": "table",
         "scene": phone.scene_number,
+        "heading": say(round_heading(scene)),
         "picture": picture_of(scene),
         "notes": [say(presence_words(seat)) for seat in state.seats],
         "situation": situation,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from cabo import POWERS
-from cabo.effects import is_miss
+from cabo.effects import is_miss, thrown_after_miss
 from cabo.moves import Place, parse
 from cabo_net.phrase import _
 from cabo_net.viewer.scene import Face, Pile, Scene
@@ -57,6 +57,8 @@ def _flights(scene: Scene) -> list[tuple[Spot, Spot]]:
     event, move = scene.moves[-1], parse(scene.moves[-1].move)
     named, arrived = move.places(scene.mover), list(scene.marks)
     source: Pile = "discard" if move.verb == "take" else "hand"
+    if thrown_after_miss(event) is not None:
+        return [] if move.verb == "take" else [("hand", "discard")]
     if is_miss(event):
         return [("discard", "hand")] if move.verb == "take" else []
     if move.is_exchange:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from cabo import POWERS, Event, Rules
-from cabo.effects import is_miss
+from cabo.effects import is_miss, thrown_after_miss
 from cabo.moves import Move, parse
-from cabo.scoring import beats_caller
+from cabo.scoring import beats_caller, lowest_scorers
 from cabo_net.phrase import Phrase, Words, _
 
 
@@ -27,8 +27,10 @@ def power_name(value: int | None) -> Words:
 
 def event_words(event: Event, names: Sequence[str]) -> Phrase:
     """Holds no card that lies face down afterwards, so it may stay in the log."""
-    move = parse(event.move)
-    if is_miss(event):
+    move, card = parse(event.move), event.shown[0] if event.shown else None
+    if (thrown := thrown_after_miss(event)) is not None:
+        words, card = _("{name} shows {slots}: they do not match. The {card} is discarded."), thrown
+    elif is_miss(event):
         words = _("{name} shows {slots}: they do not match.")
     elif move.is_exchange and len(move.slots) > 1:
         words = (
@@ -50,7 +52,6 @@ def event_words(event: Event, names: Sequence[str]) -> Phrase:
             "left": _("{name} adds a card at the left end."),
             "right": _("{name} adds a card at the right end."),
         }[move.verb]
-    card = event.shown[0] if event.shown else ""
     return words.format(name=names[event.seat or 0], card=card, **_places(move, names))
 
 
@@ -83,9 +84,12 @@ def _places(move: Move, names: Sequence[str]) -> dict[str, Words]:
 def round_words(end: Event, rules: Rules, names: Sequence[str]) -> list[Phrase]:
     """Why the round was scored as it was."""
     sums, caller = [sum(row) for row in end.rows or ()], end.caller
+    lowest = () if end.kamikaze is not None else lowest_scorers(sums, caller, rules)
     if end.kamikaze is not None:
         words = _("Kamikaze! {name} holds 12, 12, 13, 13 and scores 0. All others score {points}.")
         first = words.format(name=names[end.kamikaze], points=rules.kamikaze_penalty)
+    elif caller is None and lowest:
+        first = _("The round ran out with no call.")
     elif caller is None:
         first = _("The round ran out with no call, so everybody scores their row.")
     elif (rival := beats_caller(sums, caller, rules)) is None:
@@ -100,9 +104,13 @@ def round_words(end: Event, rules: Rules, names: Sequence[str]) -> list[Phrase]:
             low=sums[rival],
             penalty=rules.call_penalty,
         )
-    reset = _("{name} reaches {limit}, and falls back to {total}. That works only once.")
+    zero = _("The lowest row scores 0: {names}.").format(names=listed(names[s] for s in lowest))
+    reset = _("{name} reaches {limit}, and falls back to {total}.")
+    if rules.reset_times == "once":
+        reset = _("{name} reaches {limit}, and falls back to {total}. That works only once.")
     limits = {"limit": rules.score_limit, "total": rules.reset_to}
-    return [first, *(reset.format(name=names[seat], **limits) for seat in end.resets)]
+    resets = (reset.format(name=names[seat], **limits) for seat in end.resets)
+    return [first, *([zero] if lowest else []), *resets]
 
 
 def winner_words(winners: Sequence[int], names: Sequence[str]) -> Phrase:

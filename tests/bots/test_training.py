@@ -7,7 +7,7 @@ import pytest
 
 from cabo import Game, Rules
 from cabo.deck import stacked
-from cabo.rules import MAX_PLAYERS, MAX_TURNS, PRESETS
+from cabo.rules import MAX_PLAYERS, MAX_TURNS
 from cabo_bots.builtin.expert import flat as f
 from cabo_bots.builtin.expert.reading import ODDS
 from cabo_bots.builtin.expert.tracking import flatten, read_move
@@ -16,6 +16,8 @@ from training import arena
 from training.flat_game import add_scores, make_move, round_is_over, score_round
 
 HOUSE = Rules(True, "cards", "exactly", "at-least", 90, 7, 3, 20)
+LATER = Rules(taken_cards_stay_up=False, after_miss="discard", empty_deck="reshuffle")
+"""Training does not use these, but `expert` looks ahead under them."""
 
 
 def truth(game):
@@ -39,9 +41,9 @@ def play_round_on_both(game, act):
     number = game.round
     while game.view(None).phase == "look":
         game.play(game.to_move, "look 0 1")
-    flat, deck = truth(game), game.history()[1][-1][0][::-1]
+    flat = truth(game)
     while True:
-        seat = game.to_move
+        seat, deck = game.to_move, game._round.deck.copy()
         move = act(game.view(seat))
         game.play(seat, move)
         while game.view(None).phase == "place":
@@ -60,7 +62,7 @@ def play_round_on_both(game, act):
 
 
 @pytest.mark.parametrize("players", range(2, MAX_PLAYERS + 1))
-@pytest.mark.parametrize("rules", [*PRESETS, HOUSE])
+@pytest.mark.parametrize("rules", ["standard", "second-chance", HOUSE, LATER])
 def test_the_flat_game_is_the_engines(players, rules):
     for seed in range(6):
         game, rng, wild = Game(players, rules, seed), random.Random(seed), reckless(seed)

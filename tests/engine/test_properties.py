@@ -7,15 +7,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cabo
+from any_rules import any_rules
 from cabo.card import VALUE
 from cabo.effects import looked_at, rearrange, without_secret
+from cabo.rules import PRESETS
 
 games = given(
-    players=st.integers(2, 5),
-    rules=st.sampled_from(["standard", "second-chance"]),
+    players=st.integers(2, 6),
+    rules=st.sampled_from(list(PRESETS)) | st.integers(0, 2**32).map(any_rules),
     seed=st.integers(0, 2**32),
 )
-quick = settings(max_examples=25, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=30, derandomize=True, deadline=None, database=None)
 
 
 def wild_move(view, rng):
@@ -91,7 +93,7 @@ def test_a_move_is_listed_or_a_set_of_slots_or_changes_nothing(players, rules, s
 def test_a_record_replays_to_the_same_game(players, rules, seed):
     for count, game in enumerate(positions(players, rules, seed)):
         if count % 17 == 0 or game.over:
-            text = cabo.Record.of(game, list("ABCDE")[:players]).to_json()
+            text = cabo.Record.of(game, list("ABCDEF")[:players]).to_json()
             assert all_views(cabo.Record.from_json(text).replay()) == all_views(game)
 
 
@@ -109,7 +111,7 @@ def test_changing_the_cards_that_a_seat_has_not_seen_never_changes_its_view(play
         seat = game.to_move
         move = wild_move(game.view(seat), rng)
         game.play(seat, move)
-        if game.scores:
+        if game.scores or game.reshuffles(1):
             return
         moves.append((seat, move))
         verb, *numbers = move.split()
@@ -135,6 +137,8 @@ def test_changing_the_cards_that_a_seat_has_not_seen_never_changes_its_view(play
                 pile += picked
                 row[numbers[0]] = hand
                 row[:] = [place for place in row if place not in picked]
+            elif game.rules.after_miss == "discard":
+                pile.append(hand)
         if verb in ("discard", "peek", "spy", "swap"):
             pile.append(hand)
         seen.update(pile, secret if seat == viewer else ())
@@ -180,6 +184,8 @@ def test_a_game_made_with_the_true_cards_plays_on_like_the_real_one(players, rul
             move = wild_move(real.view(seat), rng)
             made.play(seat, move)
             real.play(seat, move)
+            if real.reshuffles(game.round) != game.reshuffles(game.round):
+                break  # From here on, each has a deck of its own.
         assert made.totals == real.totals
 
 
@@ -190,7 +196,8 @@ def test_an_events_effects_are_what_the_move_did(players, rules, seed):
     for game in positions(players, rules, seed):
         view, (rows, hand) = game.view(None), game.open_cards()
         if before and view.events[-1].move != "round-end":
-            event, (old_view, old_rows, old_hand) = view.events[-1], before
+            event = view.events[-1 - (view.events[-1].move == "reshuffle")]
+            old_view, old_rows, old_hand = before
             moved = list(map(list, old_rows))
             rearrange(moved, event, (0, *old_view.discards)[-1] if old_hand is None else old_hand)
             assert moved == list(map(list, rows))

@@ -1,12 +1,13 @@
-"""Trying a bot in the awkward positions, under both rule sets and at every table size."""
+"""Trying a bot in the awkward positions, under several rules and at each table size."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 from time import monotonic
 
-from cabo import Bot, CaboError, Game, Record, View
+from cabo import Bot, CaboError, Game, Record, Rules, View
+from cabo.options import allows
 from cabo.record import Forfeit
-from cabo.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS
+from cabo.rules import MAX_PLAYERS, MAX_PLAYERS_IN_VERSION_1, MIN_PLAYERS, PRESETS
 from cabo_bots.authoring.positions import Position, positions
 from cabo_bots.builtin import built_in
 from cabo_bots.child import script
@@ -51,11 +52,16 @@ class Verdict:
         return "\n\n".join(str(part) for part in parts if part)
 
 
-def check(name: str, bot: Bot, seconds: float = float("inf")) -> Verdict:
-    """Stops at the first fault, or at the first game's end after `seconds`."""
+def check(
+    name: str, bot: Bot, seconds: float = float("inf"), under: Rules | None = None
+) -> Verdict:
+    """Stops at the first fault, or at the first game's end after `seconds`.
+
+    Without rules, it asks only what any bot for version 1 of the protocol must be able to do.
+    """
     verdict, began = Verdict(name), monotonic()
-    for players in range(MIN_PLAYERS, MAX_PLAYERS + 1):
-        for rules in PRESETS:
+    for players in range(MIN_PLAYERS, (MAX_PLAYERS if under else MAX_PLAYERS_IN_VERSION_1) + 1):
+        for rules in [under] if under else [PRESETS["standard"], PRESETS["second-chance"]]:
             for position in positions(players):
                 decks = [position.deck] if position.deck else None
                 game = Game(players, rules, seed=verdict.games, decks=decks)
@@ -67,7 +73,7 @@ def check(name: str, bot: Bot, seconds: float = float("inf")) -> Verdict:
                     seat = position.seat
                     names = [name if other == seat else "rival" for other in range(players)]
                     verdict.fault, verdict.view = fault, game.view(seat)
-                    verdict.position = f"{position.name} ({players} players, {rules} rules)"
+                    verdict.position = f"{position.name} ({players} players, {rules.name} rules)"
                     forfeit = None if game.over else Forfeit(seat, str(fault))
                     verdict.record = Record.of(game, names, forfeit)
                     return verdict
@@ -80,12 +86,12 @@ def check(name: str, bot: Bot, seconds: float = float("inf")) -> Verdict:
     return verdict
 
 
-def check_in_process(name: str, path: Path) -> Verdict:
+def check_in_process(name: str, path: Path, under: Rules | None = None) -> Verdict:
     """For the author's own debugger: no limits, and no confinement."""
     if path.is_dir() and read_command(path):
         raise CaboError("Only a Python bot can run in this process. Leave out --in-process.")
     try:
-        return check(name, script.load(path))
+        return check(name, script.load(path), under=under)
     except Fault as fault:
         return Verdict(name, fault=fault)
 
@@ -94,7 +100,10 @@ def _play(game: Game, position: Position, bot: Bot, stopwatch: Stopwatch) -> Non
     seat, rival = position.seat, built_in("random", game.players)
     bot.on_game_start(game.view(seat))
     for move in position.moves:
-        assert game.to_move is not None
+        if game.to_move is None or game.round > 1:
+            break
+        if not allows(game.view(game.to_move), move):  # These rules have no such move here.
+            continue
         if game.to_move == seat:  # It is asked and then overruled, so that it misses no event.
             play_move(game.copy(), seat, bot, stopwatch)
         game.play(game.to_move, move)

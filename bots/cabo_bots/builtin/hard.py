@@ -80,7 +80,8 @@ class Turn:
         rival_sum = min(self.sums[other] for other in self.others)
         # Knowledge and sets pay only in later turns, and a low row elsewhere means few of those.
         self.future = weights.time + weights.time_by_sum * min(rival_sum, 18)
-        if view.caller is not None or view.deck_size <= len(view.rows):
+        runs_out = view.deck_size <= len(view.rows) and view.rules.empty_deck == "ends-round"
+        if view.caller is not None or runs_out:
             self.future = 0
         self.next_worst = worst(self.rows[self.next])
         self.exchanges = list(self._exchanges())
@@ -112,12 +113,13 @@ class Turn:
         weights, chance, mine = self.weights, 1.0, self.sums[self.seat]
         if mine == 0:
             return chance
+        tie = -0.5 if self.view.rules.caller_loses_ties else 0.5
         for other in self.others:
             row = self.rows[other]
             gain = weights.last_turn + weights.last_share * worst(row)
             if other == self.next and self.view.discards:
                 gain = max(gain, self.next_worst - self.view.discards[-1])
-            margin = max(0, self.sums[other] - gain) - mine + 0.5
+            margin = max(0, self.sums[other] - gain) - mine + tie
             variance = 1 + sum(card.variance for card in row + self.rows[self.seat])
             chance /= 1 + exp(min(50, -1.7 * margin / sqrt(variance)))  # Close to a normal curve.
         return chance

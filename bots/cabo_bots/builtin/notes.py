@@ -94,9 +94,12 @@ class Notes:
                 note.ceiling = min(note.ceiling, value)
 
 
-def this_round(view: View) -> tuple[Event, ...]:
-    """The view's events since the last deal."""
-    for index in range(len(view.events), 0, -1):
-        if view.events[index - 1].move == ROUND_END:
-            return view.events[index:]
-    return view.events
+def this_round(view: View) -> list[Event]:
+    """The view's moves since the last deal."""
+    moves: list[Event] = []
+    for event in view.events:
+        if event.seat is not None:
+            moves.append(event)
+        elif event.move == ROUND_END:
+            moves.clear()
+    return moves

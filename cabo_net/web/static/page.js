@@ -26,6 +26,8 @@ import { Table } from "./table.js";
  * @property {number} size
  * @property {string} freeSeat
  * @property {string} settings
+ * @property {string} differences
+ * @property {string} heading
  * @property {number} scene
  * @property {import("./table.js").Picture} picture
  * @property {string} situation
@@ -129,6 +131,7 @@ function showLobby() {
     setText(item.children[1], page.notes[n] ?? "");
   });
   setText(byId("settings"), page.settings);
+  setText(byId("differences"), page.differences);
   setText(byId("waiting"), page.prompt);
   setText(byId("lobby-news"), page.log.at(-1) ?? "");
 }
@@ -141,7 +144,7 @@ function showTable(last) {
   document.body.dataset.situation = page.situation;
   document.body.classList.toggle("watching", page.seat === null);
   table.draw(page.picture, { ...page, targets: [...page.targets, ...piles] }, words.table, isNext);
-  setText(byId("heading"), `${words.labels.round} ${page.picture.round}`);
+  setText(byId("heading"), page.heading);
   setText(byId("news"), [page.log.at(-1), page.note].filter(Boolean).join(" "));
   setText(byId("prompt"), page.prompt);
   setText(byId("guide"), page.guide);

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from any_rules import any_rules
 from cabo import Game, Record
+from cabo.rules import PRESETS
 from cabo_bots.authoring.check import check
 from cabo_bots.builtin import BUILT_INS, built_in
 from cabo_bots.child.script import load
@@ -77,3 +79,20 @@ def test_a_view_prints_readably():
     game = Game(2, decks=[sorted(Game(2).history()[1][0][0])])
     game.play(0, "look 0 3")
     assert "seat 0: [0 ? ? 1], total 0" in str(game.view(0))
+
+
+@pytest.mark.parametrize("rules", [PRESETS["first-edition"], *map(any_rules, range(4))])
+def test_a_sound_bot_passes_under_any_rules(rules):
+    verdict = check("easy", built_in("easy", 0), under=rules)
+    assert not verdict.fault and verdict.games == 50
+
+
+def test_a_bot_that_takes_a_reshuffle_for_a_rounds_end_fails_only_under_such_rules(cabo):
+    source = """
+        def act(view):
+            [sum(event.scores) for event in view.events if event.seat is None]
+            return view.options[0]
+    """
+    cabo("bot", "check", write("mine.py", source))
+    said = cabo("bot", "check", "mine.py", "--rules", "first-edition", status=1).stdout
+    assert "first-edition rules" in said and "TypeError" in said

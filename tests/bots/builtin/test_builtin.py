@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from any_rules import any_rules
 from cabo import Game, Rules
 from cabo.deck import stacked
 from cabo.options import allows
@@ -21,6 +22,7 @@ from reckless import reckless
 
 HOUSE = Rules(True, "cards", "exactly", "at-least", 40, 0, 0, 1000)
 TABLES = [(2, "standard"), (3, "second-chance"), (4, HOUSE), (5, "standard")]
+TABLES += [(6, "first-edition"), *((2 + seed % 5, any_rules(seed)) for seed in range(7))]
 
 
 def play(game, acts):

@@ -1,6 +1,5 @@
 """What time counts against a bot. The clock is fed made-up readings, and then real bots."""
 
-import os
 import signal
 import sys
 import threading
@@ -68,9 +67,7 @@ def fault_of(path, limits):
 
 def test_a_sleeper_forfeits_on_time():
     fault = fault_of(SCRIPTS / "faulty" / "sleeps.py", Limits(move_seconds=0.1))
-    assert fault.kind == "time"
-    # Wine charges one process with another's CPU time.
-    assert "over a game" in fault.what or "WINEPREFIX" in os.environ
+    assert fault.kind == "time" and "over a game" in fault.what
 
 
 @pytest.mark.parametrize("seconds", [0.02, 0.15])

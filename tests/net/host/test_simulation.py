@@ -9,6 +9,7 @@ from queue import SimpleQueue
 import msgspec
 import pytest
 
+from any_rules import any_rules
 from cabo import Rules
 from cabo_net.client.client import Client, Mismatch
 from cabo_net.host.table import Table
@@ -158,7 +159,7 @@ class WorldOfPhones(World):
 
     def __init__(self, seed, mishaps):
         super().__init__(seed, mishaps)
-        self.table.setup.rules = RULES[1]
+        self.table.setup.rules = any_rules(seed)
         self.phones, self.taps, self.shown = {}, {}, []
 
     def answer(self, key, client, news):

@@ -4,6 +4,7 @@ import errno
 
 import pytest
 
+from cabo import Rules
 from cabo_net.host.table import Table
 from cabo_net.messages import (
     MAX_SPECTATORS,
@@ -215,3 +216,38 @@ def test_a_host_without_a_seat_runs_the_table_and_sees_no_card():
     state = room.state(ANA)
     assert (state.seat, state.watchers, len(state.seats)) == (None, 0, 2)
     assert state.view.rows == ((None,) * 4,) * 2
+
+
+def test_a_client_of_version_1_is_told_of_five_seats_and_is_never_one_of_six():
+    room, newer = Room(), Hello("New", protocol=2)
+    room.table.setup.size = 6
+    room.say(BAO, Hello("Old"))
+    assert room.state(BAO).size == room.state(ANA).size == 5
+    keys = [bytes([n]) * 32 for n in range(10, 15)]
+    for key in keys[:3]:
+        room.say(key, newer)
+    assert room.say(keys[3], newer) == [Refused("full")]
+    room.say(BAO, Leave())
+    room.say(keys[3], newer)
+    room.say(CAM, Hello("Old", "watcher"))
+    assert (room.state(CAM).size, room.state(ANA).size) == (5, 6)
+    assert room.say(BAO, Hello("Old")) == [Refused("protocol", 2)]
+    room.say(keys[4], newer)
+    assert len(room.state(ANA).seats) == 6 and len(room.state(CAM).seats) == 5
+    assert (CAM, Refused("protocol", 2)) in room.sent
+
+
+def test_only_the_host_changes_the_rules_and_only_before_the_deal():
+    room, locked = Room(), Rules(caller_locked=True)
+    room.say(BAO, Hello("Bao", protocol=2))
+    room.say(BAO, Command("rules", rules=Rules(max_rounds=1)))
+    assert room.state(BAO).rules == Rules()
+    for command in (
+        Command("rules", rules=locked),
+        Command("start"),
+        Command("rules", rules=Rules()),
+    ):
+        room.say(ANA, command)
+    assert (
+        room.state(BAO).rules == room.state(BAO).view.rules == room.keeper.load()[0].rules == locked
+    )

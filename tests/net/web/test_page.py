@@ -83,9 +83,9 @@ def test_a_full_table_with_a_long_row_fits_and_text_stays_text(chromium, hosting
     page = phone.page
     fetched = page.evaluate("performance.getEntries().map((each) => each.transferSize ?? 0)")
     assert 20_000 < sum(fetched) < 150_000
-    for _ in range(4):
+    for _ in range(5):
         hosting.do("add-bot", "easy")
-    expect(page.locator("#seats li:not(.free) b")).to_have_count(5)
+    expect(page.locator("#seats li:not(.free) b")).to_have_count(6)
     expect(page.locator("#lobby")).to_contain_text("HTTP")
     phone.fits()
     hosting.do("start")

@@ -6,6 +6,8 @@ import pytest
 import zxingcpp
 from PIL import Image
 
+from any_rules import any_rules
+from cabo.rules import PRESETS
 from cabo_net.web.pages import page_of
 from cabo_net.web.phone import Phone
 from cabo_net.web.requests import Pick, Press
@@ -36,8 +38,8 @@ class Hand(Puppet):
         self.phone.tap(Press(self.page["question"], action), 0)
 
 
-def pages(mine, theirs, drawn):
-    hand = Hand((*mine, 6, *theirs, 6, 13, 7, drawn[0], 9, 11, drawn[1], 10))
+def pages(mine, theirs, drawn, rules):
+    hand = Hand((*mine, 6, *theirs, 6, 13, 7, drawn[0], 9, 11, drawn[1], 10), rules=rules)
     secret, lasting = [], []
     for move in MOVES:
         hand.play(move)
@@ -48,10 +50,11 @@ def pages(mine, theirs, drawn):
     return secret, lasting
 
 
-def test_no_page_holds_a_card_that_the_player_may_not_see_now():
+@pytest.mark.parametrize("rules", [*PRESETS, *map(any_rules, range(5))])
+def test_no_page_holds_a_card_that_the_player_may_not_see_now(rules):
     """Two games differ in every card that stays face down. Their pages must not differ."""
-    secret, lasting = pages((1, 2, 3), (4, 5, 8), (0, 12))
-    other_secret, other_lasting = pages((5, 4, 8), (2, 1, 3), (12, 0))
+    secret, lasting = pages((1, 2, 3), (4, 5, 8), (0, 12), rules)
+    other_secret, other_lasting = pages((5, 4, 8), (2, 1, 3), (12, 0), rules)
     assert lasting == other_lasting and "Ana discards the 9 to spy" in str(lasting[-1]["log"])
     assert secret[0]["picture"]["rows"][0] == [(1, 1), (2, 1), (None, 0), (None, 0)]
     assert other_secret[0]["prompt"] == "Only you see: 5 and 4."

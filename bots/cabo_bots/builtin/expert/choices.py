@@ -8,6 +8,7 @@ from cabo_bots.builtin.expert.flat import (
     HAND,
     HIDDEN,
     LIMIT,
+    MISS_DISCARDS,
     NONE,
     PEEK,
     PILE,
@@ -84,6 +85,7 @@ def offer_exchanges(
     may_land = flat[RESET_EXACTLY] and not flat[RESET_USED + seat] and -6 <= room <= 26
     if (
         unlike != NONE
+        and not flat[MISS_DISCARDS]
         and size < 7
         and (may_land or (size == 3 and new >= 12 and listed >= 1 << 12))
     ):

@@ -59,7 +59,7 @@ def describe_round(flat: Flat, seat: int, unseen: Floats, out: Floats) -> int:
     out[3] = flat[DECK_SIZE] == 0 or caller == (seat + 1) % players
     out[4] = min(flat[CALL_PENALTY], 30) / 10 - 1
     out[5] = min(flat[KAMIKAZE_PENALTY], 100) / 50 - 1
-    out[6] = (players - 2) / 2
+    out[6] = min(1.5, (players - 2) / 2)
     out[7] = flat[DECK_SIZE] / 20 - 1
     at = blend(out, 8, flat[DECK_SIZE] / players * 2, 7)
     at = blend(out, at, 2 * sqrt((flat[TURNS] - 1 + drawing) // players), 8)

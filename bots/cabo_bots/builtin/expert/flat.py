@@ -29,8 +29,8 @@ UNTOLD = 13 << THROWN_SHIFT | 13 << PASSED_SHIFT
 NONE = -1
 PLAYERS, CALLER, HAND, DECK_SIZE, PILE_SIZE, TURNS, PENALTY_DUE = range(7)
 LIMIT, RESET_TO, RESET_EXACTLY, ENDS_AT, CALL_PENALTY, KAMIKAZE_PENALTY = range(7, 13)
-MISSED_STAY_UP, BAD_MISS_BY_VALUES = range(13, 15)
-TOTALS = 15
+MISSED_STAY_UP, BAD_MISS_BY_VALUES, TAKEN_GO_DOWN, MISS_DISCARDS, RESHUFFLES = range(13, 18)
+TOTALS = 18
 RESET_USED = TOTALS + MAX_PLAYERS
 SIZES = RESET_USED + MAX_PLAYERS
 PILE = SIZES + MAX_PLAYERS
@@ -78,7 +78,8 @@ def play(flat: Flat, seat: int, move: int) -> None:
         flat[TURNS] += 1
     elif verb == TAKE:
         flat[PILE_SIZE] -= 1
-        flat[HAND] = flat[PILE + flat[PILE_SIZE]] | SEEN_BY_ALL | FACE_UP | UNTOLD
+        flat[HAND] = flat[PILE + flat[PILE_SIZE]] | SEEN_BY_ALL | UNTOLD
+        flat[HAND] |= 0 if flat[TAKEN_GO_DOWN] else FACE_UP
         exchange(flat, seat, slot, rest)
     elif verb == REPLACE:
         exchange(flat, seat, slot, rest)
@@ -117,6 +118,10 @@ def exchange(flat: Flat, seat: int, slot: int, rest: int) -> None:
         for other in range(size):
             if other == slot or rest >> other & 1:
                 flat[start + other] |= SEEN_BY_ALL | (FACE_UP if flat[MISSED_STAY_UP] else 0)
+        if flat[MISS_DISCARDS]:
+            throw(flat, flat[HAND])
+            end_turn(flat)
+            return
         is_bad = (kinds if flat[BAD_MISS_BY_VALUES] else count) >= BAD_MISS_SIZE
         flat[PENALTY_DUE] = int(is_bad and flat[DECK_SIZE] > 0)
         return
@@ -181,3 +186,6 @@ def throw(flat: Flat, card: int) -> None:
 def end_turn(flat: Flat) -> None:
     flat[HAND] = NONE
     flat[TURNS] += 1
+    if flat[RESHUFFLES] and flat[DECK_SIZE] == 0 and flat[PILE_SIZE] > 1:
+        flat[DECK_SIZE] = flat[PILE_SIZE] - 1
+        flat[PILE], flat[PILE_SIZE] = flat[PILE + flat[DECK_SIZE]], 1

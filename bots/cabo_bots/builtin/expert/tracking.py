@@ -50,6 +50,9 @@ def flatten(view: View) -> f.Flat:
     flat[f.PENALTY_DUE] = int(view.penalty_due)
     flat[f.MISSED_STAY_UP] = int(rules.failed_cards_stay_up)
     flat[f.BAD_MISS_BY_VALUES] = int(rules.bad_miss == "values")
+    flat[f.TAKEN_GO_DOWN] = int(not rules.taken_cards_stay_up)
+    flat[f.MISS_DISCARDS] = int(rules.after_miss == "discard")
+    flat[f.RESHUFFLES] = int(rules.empty_deck == "reshuffle")
     flat[f.LIMIT], flat[f.RESET_TO] = rules.score_limit, rules.reset_to
     flat[f.RESET_EXACTLY] = int(rules.reset_when == "exactly")
     flat[f.ENDS_AT] = rules.score_limit + (rules.end_when == "over")

@@ -1,0 +1,49 @@
+"""House rules that the user has saved under a name, as files that can be passed on."""
+
+import json
+import os
+import re
+import unicodedata
+from pathlib import Path
+
+from msgspec.structs import asdict
+
+from cabo import Rules, files
+from cabo.rules import PRESETS, load_rules
+from cabo.text import MAX_NAME, matching_key
+from cabo_net import home
+from cabo_net.phrase import Trouble, _
+
+_NAME = re.compile(rf"\w[\w '-]{{0,{MAX_NAME - 1}}}")
+_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")  # No file on Windows.
+
+
+def saved() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(home.folder("rules").glob("*.toml"))}
+
+
+def path_of(name: str) -> Path | None:
+    return next((p for n, p in saved().items() if matching_key(n) == matching_key(name)), None)
+
+
+def save(name: str, rules: Rules) -> None:
+    """In place of any that have that name."""
+    name = unicodedata.normalize("NFC", name.strip())
+    keyword = files.keyword(name)
+    if not _NAME.fullmatch(name) or keyword in PRESETS or _DEVICE.fullmatch(keyword):
+        raise Trouble(_("Choose another name, of letters, digits, spaces and dashes."))
+    usual = asdict(PRESETS["standard"]) | {"reset_to": rules.score_limit // 2}
+    lines = (f"{k} = {json.dumps(v)}\n" for k, v in asdict(rules).items() if v != usual[k])
+    path = path_of(name) or home.folder("rules") / f"{name}.toml"
+    try:
+        files.write_private(path, "".join(["format = 1\n", *lines]).encode())
+    except OSError as error:
+        words = _("Cannot save to {path}: {reason}")
+        raise Trouble(words.format(path=path, reason=error.strerror)) from None
+
+
+def find_rules(typed: str | None) -> Rules:
+    """What `--rules` takes: a preset, a file, or the name of saved rules."""
+    typed = typed or "standard"
+    is_plain = files.keyword(typed) in PRESETS or os.path.isfile(typed)
+    return load_rules(typed if is_plain else str(path_of(typed) or typed))
