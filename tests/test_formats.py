@@ -31,6 +31,11 @@ def test_a_record(cabo):
     assert cabo.json("replay", "record-1.json") == result
 
 
+def test_a_record_of_six_with_reshuffles(cabo):
+    assert any(played.reshuffles for played in Record.read("record-2-six.json").rounds)
+    assert cabo.json("replay", "record-2-six.json")["totals"] == [55, 35, 16, 26, 6, 47]
+
+
 def test_typed_files():
     assert load_rules("house-rules-1.toml") == Rules(
         True, "cards", "at-least", "at-least", 60, 30, 5

@@ -133,7 +133,7 @@ def test_moves_are_kept_in_plain_notation():
 
 @pytest.mark.parametrize(
     "arguments",
-    [{"players": 1}, {"players": 6}, {"starter": 2}, {"rules": "poker"}, {"decks": [[1] * 52]}],
+    [{"players": 1}, {"players": 7}, {"starter": 2}, {"rules": "poker"}, {"decks": [[1] * 52]}],
 )
 def test_a_game_that_cannot_be_is_refused(arguments):
     with pytest.raises(ValueError):
