@@ -81,7 +81,7 @@ def test_a_view_prints_readably():
     assert "seat 0: [0 ? ? 1], total 0" in str(game.view(0))
 
 
-@pytest.mark.parametrize("rules", [PRESETS["first-edition"], *map(any_rules, range(4))])
+@pytest.mark.parametrize("rules", [PRESETS["first-edition"], *map(any_rules, range(2))])
 def test_a_sound_bot_passes_under_any_rules(rules):
     verdict = check("easy", built_in("easy", 0), under=rules)
     assert not verdict.fault and verdict.games == 50

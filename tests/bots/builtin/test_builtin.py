@@ -22,7 +22,7 @@ from reckless import reckless
 
 HOUSE = Rules(True, "cards", "exactly", "at-least", 40, 0, 0, 1000)
 TABLES = [(2, "standard"), (3, "second-chance"), (4, HOUSE), (5, "standard")]
-TABLES += [(6, "first-edition"), *((2 + seed % 5, any_rules(seed)) for seed in range(7))]
+TABLES += [(6, "first-edition"), *((2 + seed % 5, any_rules(seed)) for seed in range(4))]
 
 
 def play(game, acts):

@@ -11,7 +11,7 @@ from cabo_bots.entry import find_bot
 from cabo_bots.player import Player
 from cabo_bots.referee import Stopwatch, play_game
 from cabo_bots.sandbox.limits import MAX_LOG_BYTES, Limits
-from harness import CALLER, SCRIPTS, is_gone, need, posix_only, wait_for, write
+from harness import CALLER, SCRIPTS, counts_cpu, is_gone, need, posix_only, wait_for, write
 
 QUICK = Limits(move_seconds=0.3, memory_mb=300)
 
@@ -35,7 +35,7 @@ def acting(body):
         ("eats_memory", "memory", "memory"),
         ("forgets_return", "bad-answer", "returned None instead of a move. Legal moves: draw,"),
         ("missing_import", "load", "line 3: No module named 'a_library_nobody_installed'"),
-        ("never_answers", "time", "more than 0.3 s of CPU time"),
+        pytest.param("never_answers", "time", "more than 0.3 s of CPU time", marks=counts_cpu),
         ("no_act", "load", "must define act(view)"),
     ],
 )
@@ -110,6 +110,7 @@ def test_waiting_costs_no_cpu_time_but_cannot_go_on_for_ever():
     assert fault.kind == "time" and "on the clock" in fault.what
 
 
+@counts_cpu
 def test_a_slow_load_is_refused():
     with (
         Player(

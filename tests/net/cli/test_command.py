@@ -59,7 +59,7 @@ def test_a_users_own_random_py_shadows_nothing(cabo):
         ("play --record no/such/folder.json", 1, "Cannot save the game"),
         ("play --resume", 1, "No unfinished game"),
         ("host --open --code x", 2, "either --code or --open"),
-        ("host --seats 6", 2, "--seats"),
+        ("host --bind 127.0.0.1 --seats 7", 2, "--seats"),
         ("replay missing.json", 1, "Cannot read missing.json"),
         ("tournament games . --result loss", 2, "Add --bot"),
         ("tournament run easy hard --scheduler tls://127.0.0.1:1", 1, "--tls DIR"),

@@ -177,4 +177,4 @@ def test_a_host_with_another_protocol_is_named(cabo):
         client = cabo.start("join", f"127.0.0.1:{door.bind_to_random_port('tcp://127.0.0.1')}")
         refusal = msgpack.encode({"type": "refused", "reason": "protocol", "protocol": 9})
         door.send_multipart([door.recv_multipart()[0], refusal])
-        assert "protocol version 9, and this Cabo speaks 1" in client.ends(1)
+        assert "protocol version 9, and this Cabo speaks 2" in client.ends(1)
