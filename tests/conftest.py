@@ -1,3 +1,4 @@
+import signal
 import sys
 
 import pytest
@@ -5,6 +6,9 @@ import pytest
 from cabo_net import home
 from harness import Commands
 from terminal import Terminal
+
+# Started in the background, the suite would pass a deaf ear for Ctrl-C on to its commands.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):

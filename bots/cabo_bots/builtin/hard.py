@@ -8,6 +8,7 @@ from cabo import DECK, POWERS, Bot, View
 from cabo.moves import write
 from cabo.options import if_drawn, targets
 from cabo_bots.builtin.notes import Notes
+from cabo_bots.builtin.patience import patience
 
 COPIES = [DECK.count(value) for value in range(14)]
 DOUBT = 0.02
@@ -96,7 +97,7 @@ class Turn:
             taken -= weights.showing * self.future * max(0, 5 - top) / 3
             if taken > gain:
                 gain, move = taken, write("take", *slots)
-        needed = weights.nerve + weights.nerve_by_gain * gain
+        needed = (weights.nerve + weights.nerve_by_gain * gain) * patience(view)
         return "cabo" if "cabo" in view.options and self.chance_of_lowest() > needed else move
 
     def use(self, drawn: int) -> tuple[float, str]:

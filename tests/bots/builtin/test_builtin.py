@@ -183,3 +183,11 @@ def test_a_bot_makes_no_move_that_the_engine_does_not_offer(name, withheld):
         assert view.seat or allows(narrowed, move), move
         tempted += view.seat == 0 and options != view.options
         game.play(view.seat, move)
+
+
+@pytest.mark.parametrize("name", ["hard", "expert"])
+def test_six_careful_players_call_although_the_deck_never_runs_out(name):
+    for seed in range(4):
+        game = Game(6, {"preset": "first-edition", "max_rounds": 1}, seed)
+        end = play(game, [built_in(name, seat).act for seat in range(6)]).view(None)
+        assert end.caller is not None and end.turns < 80

@@ -12,6 +12,7 @@ from cabo_bots.builtin.expert.features import chance, describe, width
 from cabo_bots.builtin.expert.network import network_for
 from cabo_bots.builtin.expert.reading import Floats, count_unseen, mean, read_rows, variance
 from cabo_bots.builtin.expert.tracking import Tracker, write_move
+from cabo_bots.builtin.patience import patience
 
 GUESSES = 32
 TRAINED_SEATS, TRAINED_DECK = 5, 43
@@ -42,6 +43,12 @@ class Judge:
         self._ignored = self._least_rival() if flat[f.PLAYERS] > TRAINED_SEATS else None
 
     def best(self, view: View) -> int:
+        if (
+            "cabo" in view.options
+            and patience(view) < 1
+            and self.chance_of_lowest() > patience(view)
+        ):
+            return f.CABO
         moves = [0] * MOST
         del moves[list_choices(self._flat, self._seat, moves) :]
         moves = [move for move in moves if allows(view, write_move(move))]
