@@ -47,7 +47,7 @@ def tap() -> float:
                 page.goto(link.decode())
                 page.fill("#name", "Ana")
                 page.click("#door-form .main")
-                while page.get_attribute("body", "data-situation") != "over":
+                while len(times) < TAPS and page.get_attribute("body", "data-situation") != "over":
                     page.wait_for_timeout(100)
                     times += filter(None, [page.evaluate(_TAP)])
                 page.close()
