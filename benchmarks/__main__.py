@@ -29,6 +29,7 @@ LINES = {
     "two-workers": Line("decisions/s", lambda: work.tournament(2), work.tournament, 1.7, cores=2),
     "lan": Line("a second", work.lan_game, baselines.curve, 0.1, cores=2),
     "tap": Line("ms", phone.tap, lambda: 100, 1, is_ceiling=True, cores=2),
+    "tap-slowed": Line("ms", lambda: phone.tap(4), lambda: 100, 1, is_ceiling=True, cores=2),
     "help": Line("ms", work.help_time, baselines.textual_import, 0.5, is_ceiling=True),
     "idle": Line("% of a core", work.idle, lambda: 100, 0.02, is_ceiling=True, cores=2),
 }

@@ -25,8 +25,8 @@ _TAP = """async () => {
 }"""
 
 
-def tap() -> float:
-    """The 95th percentile in milliseconds, on loopback, with Chromium slowed as a phone is."""
+def tap(slowness: int = 1) -> float:
+    """The 95th percentile in milliseconds, on loopback, with Chromium slowed that many times."""
     from playwright.sync_api import sync_playwright
 
     bots = [word for _ in range(4) for word in ("--bot", "random")]
@@ -43,7 +43,7 @@ def tap() -> float:
                 link = next(line for line in host.stdout if b"http://" in line).split()[-1]
                 page = browser.new_page(viewport={"width": 360, "height": 640})
                 slowing = page.context.new_cdp_session(page)
-                slowing.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+                slowing.send("Emulation.setCPUThrottlingRate", {"rate": slowness})
                 page.goto(link.decode())
                 page.fill("#name", "Ana")
                 page.click("#door-form .main")
