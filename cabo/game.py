@@ -92,7 +92,7 @@ class Game:
         elif phase == "drawn":
             legal = options.for_drawn(likeness(rows[seat]))
             if hand and (power := POWERS.get(hand[VALUE])):
-                locked = now.caller if self.rules.caller_locked else None
+                locked = self.rules.locked_seat(now.caller)
                 legal += options.for_power(power, seat, layers[FACE_UP], locked)
         else:
             legal = options.PLACE

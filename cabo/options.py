@@ -64,7 +64,7 @@ def if_drawn(view: View, value: int) -> Options:
     if view.phase == "drawn":
         return view.options
     power = POWERS.get(value)
-    locked = view.caller if view.rules.caller_locked else None
+    locked = view.rules.locked_seat(view.caller)
     return for_power(power, view.seat, view.face_up, locked) if power else ()
 
 

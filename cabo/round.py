@@ -212,7 +212,7 @@ class Round:
             raise IllegalMove(f"the table has seats 0 to {self.players - 1}")
         if other == seat:
             raise IllegalMove(f"seat {seat} is the mover's own; name another player's")
-        if other == self.caller and self.rules.caller_locked:
+        if other == self.rules.locked_seat(self.caller):
             raise IllegalMove(f"seat {other} has called, and its cards are locked")
 
     def _check_power(self, power: str) -> None:

@@ -90,6 +90,10 @@ class Rules(msgspec.Struct, frozen=True, gc=False, forbid_unknown_fields=True, o
         is_older = astuple(self)[_SETTINGS_IN_VERSION_1:] == _LATER_DEFAULTS
         return is_older and players <= MAX_PLAYERS_IN_VERSION_1
 
+    def locked_seat(self, caller: int | None) -> int | None:
+        """The one that no spy or swap can reach."""
+        return caller if self.caller_locked else None
+
     def is_bad_miss(self, values: Sequence[int]) -> bool:
         return len(values if self.bad_miss == "cards" else set(values)) >= BAD_MISS_SIZE
 

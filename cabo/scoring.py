@@ -21,7 +21,7 @@ def score_round(
                 sums = [rules.kamikaze_penalty] * len(rows)
                 sums[seat] = 0
                 return tuple(sums), seat
-    zeros = lowest_scorers(sums, caller, rules) if rules.lowest_scores_zero else ()
+    zeros = lowest_scorers(sums, caller, rules)
     if caller is not None:
         is_beaten = beats_caller(sums, caller, rules) is not None
         sums[caller] = sums[caller] + rules.call_penalty if is_beaten else 0
@@ -42,8 +42,9 @@ def beats_caller(sums: Sequence[int], caller: int, rules: Rules) -> int | None:
 
 def lowest_scorers(sums: Sequence[int], caller: int | None, rules: Rules) -> Sequence[int]:
     """The seats that score 0 without having called (8.3)."""
-    has_won = caller is not None and beats_caller(sums, caller, rules) is None
-    if has_won or not rules.lowest_scores_zero:
+    if not rules.lowest_scores_zero:
+        return ()
+    if caller is not None and beats_caller(sums, caller, rules) is None:
         return ()
     return [seat for seat, each in enumerate(sums) if each == min(sums) and seat != caller]
 
