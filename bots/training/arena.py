@@ -1,4 +1,4 @@
-"""Many games at once, compiled. Each waits at a learner's decision until `step` is given a move."""
+"""Many games at once, compiled. Each waits at a network's decision until `step` gives a move."""
 
 from random import random, randrange, seed
 from typing import NamedTuple
@@ -11,27 +11,54 @@ from cabo_bots.builtin.expert import flat as f
 from cabo_bots.builtin.expert.choices import MOST, list_choices
 from cabo_bots.builtin.expert.features import blend, describe, width
 from cabo_bots.builtin.expert.reading import ODDS, count_unseen, read_rows
+from training.any_rules import KINDS, pick_rules
 from training.compiled import compiled
-from training.flat_game import Array, add_scores, make_move, round_is_over, score_round
+from training.flat_game import (
+    Array,
+    add_scores,
+    copy,
+    make_move,
+    round_is_over,
+    score_round,
+    shuffle,
+)
 from training.sparring import TRAITS, pick_style, spar
 
-STANDING_WIDTH = 64
+STANDING_WIDTH = 72
 KAMIKAZE = (12, 13, 12, 13)
-LEARNER_WINS, LEARNER_GAMES, LEARNER_MARGIN, LEARNER_ROUNDS, LEARNER_RESETS = range(5)
+LEARNER, FROZEN, SPARRING = PLAYER_KINDS = range(3)
+"""Who sits in a seat. The first two are networks."""
+WINS, GAMES = range(2)
+
+
+class Mix(NamedTuple):
+    """The games that are played. Seat 0 is always the learner's."""
+
+    fewest: int
+    most: int
+    self_play: float
+    """The chance that a further seat is the learner's too."""
+    frozen: float
+    """The chance that it is a frozen copy's. The rest are sparring partners."""
+    standard: float
+    """The share of games under the standard rules."""
 
 
 class Arena(NamedTuple):
-    mix: Array  # The fewest and most seats, and the chance that a further seat is a learner's.
+    mix: Mix
     # By game:
     flats: Array
     decks: Array
     mover: Array
     starter: Array
-    learns: Array
+    rules: Array  # Their kind.
+    seated: Array  # Per seat, one of PLAYER_KINDS.
     styles: Array
     last: Array  # Per seat, the number of its latest decision in this round.
-    first: Array  # Where its candidate moves start.
-    # By candidate move:
+    spans: Array  # Where its candidate moves start and end, among those of the mover's network.
+    # By network:
+    candidates: Array  # How many it has.
+    # By network and candidate move:
     moves: Array
     inputs: Array
     # By learner whose round has just ended:
@@ -40,10 +67,10 @@ class Arena(NamedTuple):
     results: Array  # Its margin in points, its share of the win or -1, and the rounds to come.
     counts: Array  # Of those learners.
     # By story and value:
-    odds: Array
+    odds: Array  # For each network.
     found: Array
     expected: Array
-    tally: Array  # Against sparring partners alone.
+    tally: Array  # By kind of opponent and of rules, where all opponents were of one kind.
     # Room to work in:
     sight: Array
     after: Array
@@ -52,7 +79,7 @@ class Arena(NamedTuple):
     scores: Array
 
 
-def new_arena(games: int, fewest: int, most: int, self_play: float, odds: Array) -> Arena:
+def new_arena(games: int, mix: Mix, odds: Array) -> Arena:
     def ints(*shape: int) -> Array:
         return np.zeros(shape, np.int64)
 
@@ -60,25 +87,27 @@ def new_arena(games: int, fewest: int, most: int, self_play: float, odds: Array)
         return np.zeros(shape, np.float32)
 
     arena = Arena(
-        mix=np.array([fewest, most, self_play]),
+        mix=mix,
         flats=ints(games, f.FLAT_SIZE),
-        decks=np.tile(np.array(DECK), (games, 1)),
+        decks=ints(games, len(DECK)),
         mover=ints(games),
         starter=ints(games),
-        learns=ints(games, MAX_PLAYERS),
+        rules=ints(games),
+        seated=ints(games, MAX_PLAYERS),
         styles=floats(games, MAX_PLAYERS, TRAITS),
         last=ints(games, MAX_PLAYERS),
-        first=ints(games + 1),
-        moves=ints(games * MOST),
-        inputs=floats(games * MOST, width(most)),
+        spans=ints(games, 2),
+        candidates=ints(2),
+        moves=ints(2, games * MOST),
+        inputs=floats(2, games * MOST, width(mix.most)),
         ended=ints(games * 10),
         standings=floats(2, games * 10, STANDING_WIDTH),
         results=floats(games * 10, 3),
         counts=ints(1),
-        odds=odds,
+        odds=np.array([odds, odds]),
         found=np.zeros(odds.shape),
         expected=np.zeros(odds.shape),
-        tally=np.zeros(5),
+        tally=np.zeros((len(PLAYER_KINDS), len(KINDS), 2)),
         sight=ints(f.FLAT_SIZE),
         after=ints(f.FLAT_SIZE),
         unseen=floats(14),
@@ -97,7 +126,7 @@ def seed_games(number: int) -> None:
 @compiled
 def step(arena: Arena, moves: Array) -> None:
     """Make each game's move, or start it if that is -1, and describe the next choices."""
-    arena.counts[0] = candidates = 0
+    arena.counts[0] = arena.candidates[LEARNER] = arena.candidates[FROZEN] = 0
     for game in range(len(moves)):
         move = moves[game]
         while True:
@@ -106,30 +135,26 @@ def step(arena: Arena, moves: Array) -> None:
             else:
                 make(arena, game, move)
             flat, seat = arena.flats[game], arena.mover[game]
-            look(flat, seat, arena.sight, arena.unseen, arena.odds)
+            who = arena.seated[game, seat]
+            odds = arena.odds[FROZEN if who == FROZEN else LEARNER]
+            look(flat, seat, arena.sight, arena.unseen, odds)
             count = list_choices(arena.sight, seat, arena.listed)
-            if arena.learns[game, seat]:
+            if who != SPARRING:
                 break
             style = arena.styles[game, seat]
             move = spar(arena.sight, seat, style, arena.unseen, arena.listed, count, arena.after)
-        arena.first[game] = candidates
+        first = arena.candidates[who]
+        arena.spans[game, 0] = first
+        arena.spans[game, 1] = arena.candidates[who] = first + count
         for index in range(count):
-            arena.moves[candidates] = arena.listed[index]
+            arena.moves[who, first + index] = arena.listed[index]
             copy(arena.sight, arena.after)
             f.play_out(arena.after, seat, arena.listed[index])
-            out = arena.inputs[candidates]
+            out = arena.inputs[who, first + index]
             clear(out)
-            describe(arena.after, seat, arena.unseen, arena.odds, out)
-            candidates += 1
-        if flat[f.HAND] == f.NONE:
+            describe(arena.after, seat, arena.unseen, odds, out)
+        if flat[f.HAND] == f.NONE and who == LEARNER:
             count_stories(flat, arena.sight, arena.unseen, arena.found, arena.expected)
-    arena.first[len(moves)] = candidates
-
-
-@compiled
-def copy(source: Array, target: Array) -> None:
-    for field in range(f.place(source[f.PLAYERS], 0)):
-        target[field] = source[field]
 
 
 @compiled
@@ -165,18 +190,15 @@ def count_stories(flat: Array, sight: Array, unseen: Array, found: Array, expect
 def start_game(arena: Arena, game: int) -> None:
     flat = arena.flats[game]
     clear(flat)
-    fewest, most = int(arena.mix[0]), int(arena.mix[1])
-    players = (fewest + most) // 2 if random() < 0.35 else randrange(fewest, most + 1)
-    standard, house = random() < 0.75, random() < 0.08
-    limit = randrange(30, 130) if house else 100
-    flat[f.PLAYERS], flat[f.LIMIT], flat[f.RESET_TO] = players, limit, limit // 2
-    flat[f.RESET_EXACTLY] = standard
-    flat[f.MISSED_STAY_UP] = flat[f.BAD_MISS_BY_VALUES] = not standard
-    flat[f.ENDS_AT] = limit + (random() < 0.5 if house else standard)
-    flat[f.CALL_PENALTY] = randrange(0, 31) if house else 10
-    flat[f.KAMIKAZE_PENALTY] = randrange(0, 101) if house else 50
+    mix = arena.mix
+    flat[f.PLAYERS] = players = randrange(mix.fewest, mix.most + 1)
+    arena.rules[game] = pick_rules(flat, mix.standard)
+    lot = random()
     for seat in range(players):
-        arena.learns[game, seat] = seat == 0 or random() < arena.mix[2]
+        lot = lot if random() < 0.7 else random()  # Most tables are mostly of one kind.
+        other = LEARNER if lot < mix.self_play else FROZEN
+        other = SPARRING if lot >= mix.self_play + mix.frozen else other
+        arena.seated[game, seat] = other if seat else LEARNER
         pick_style(arena.styles[game, seat])
     arena.starter[game] = randrange(players)
     deal(arena, game)
@@ -185,9 +207,9 @@ def start_game(arena: Arena, game: int) -> None:
 @compiled
 def deal(arena: Arena, game: int) -> None:
     flat, deck = arena.flats[game], arena.decks[game]
-    for index in range(51, 0, -1):
-        other = randrange(index + 1)
-        deck[index], deck[other] = deck[other], deck[index]
+    for index in range(52):
+        deck[index] = DECK[index]
+    shuffle(deck, 52)
     players = flat[f.PLAYERS]
     # A kamikaze is too rare to be learned by chance, so now and then one is nearly dealt.
     lucky, gifts = randrange(players), randrange(3, 5) * (random() < 0.012)
@@ -231,7 +253,7 @@ def end_round(arena: Arena, game: int) -> None:
     copy(flat, before)
     score_round(flat, scores)
     over = add_scores(flat, scores)
-    best, winners, learners, points, highest = 1 << 30, 0, 0, 0, 0
+    best, winners, kinds, points, highest = 1 << 30, 0, 0, 0, 0
     for turn in range(players):
         seat = (starter + turn) % players
         if scores[seat] < scores[arena.starter[game]]:
@@ -239,11 +261,11 @@ def end_round(arena: Arena, game: int) -> None:
         rank = flat[f.TOTALS + seat] * 1000 + scores[seat]
         winners = 1 if rank < best else winners + (rank == best)
         best = min(best, rank)
-        learners += arena.learns[game, seat]
+        kinds |= (seat > 0) << arena.seated[game, seat]
         points += scores[seat]
         highest = max(highest, before[f.TOTALS + seat])
     for seat in range(players):
-        if not arena.learns[game, seat]:
+        if arena.seated[game, seat] != LEARNER:
             continue
         won = (flat[f.TOTALS + seat] * 1000 + scores[seat] == best) / winners
         margin = (points - scores[seat]) / (players - 1) - scores[seat]
@@ -255,13 +277,12 @@ def end_round(arena: Arena, game: int) -> None:
             describe_standing(flat, seat, arena.starter[game], arena.standings[1, row])
             arena.results[row, 0] = margin
             arena.results[row, 1] = won if over else -1
-            arena.results[row, 2] = 1 + (flat[f.LIMIT] - highest) / 10
-        if learners == 1 and flat[f.RESET_EXACTLY]:
-            arena.tally[LEARNER_WINS] += won * over
-            arena.tally[LEARNER_GAMES] += over
-            arena.tally[LEARNER_MARGIN] += margin
-            arena.tally[LEARNER_ROUNDS] += 1
-            arena.tally[LEARNER_RESETS] += over * flat[f.RESET_USED + seat]
+            to_come = 1 + (flat[f.LIMIT] - highest) / 10
+            arena.results[row, 2] = min(to_come, before[f.ROUNDS_LEFT] or 1000)
+        for kind in (FROZEN, SPARRING):
+            if over and kinds == 1 << kind:
+                arena.tally[kind, arena.rules[game], WINS] += won
+                arena.tally[kind, arena.rules[game], GAMES] += 1
     if over:
         start_game(arena, game)
     else:
@@ -287,5 +308,10 @@ def describe_standing(flat: Array, seat: int, starter: int, out: Array) -> None:
     for who in (seat, best, worst):
         room = flat[f.LIMIT] - flat[f.TOTALS + who]
         out[at] = room / 50 - 1
-        out[at + 1 + flat[f.RESET_EXACTLY]] = not flat[f.RESET_USED + who]
+        out[at + 1] = not flat[f.RESET_USED + who] and not flat[f.RESET_EXACTLY]
+        out[at + 2] = f.reset_worth(flat, who)
         at = blend(out, at + 3, 1.4 * max(0, room) ** 0.5, 15)
+    ending = 2 / (1 + flat[f.ROUNDS_LEFT]) if flat[f.ROUNDS_LEFT] else 0
+    out[at + 2], out[at + 3] = ending, ending * out[1]
+    out[at + 4], out[at + 5] = flat[f.RESETS_AGAIN], flat[f.LOWEST_SCORES_ZERO]
+    out[at + 6], out[at + 7] = players > 5, min(flat[f.CALL_PENALTY], 30) / 10 - 1

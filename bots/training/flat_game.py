@@ -3,6 +3,7 @@
 Tests hold this to the engine, as they do the flat round.
 """
 
+from random import randrange
 from typing import Any
 
 from cabo.rules import MAX_TURNS
@@ -14,8 +15,18 @@ Array = Any  # Compiled code passes arrays where play passes lists.
 
 
 @compiled
+def copy(source: Array, target: Array) -> None:
+    for field in range(f.PILE + source[f.PILE_SIZE]):
+        target[field] = source[field]
+    for seat in range(source[f.PLAYERS]):
+        for field in range(f.place(seat, 0), f.place(seat, source[f.SIZES + seat])):
+            target[field] = source[field]
+
+
+@compiled
 def make_move(flat: Array, deck: Array, seat: int, move: int) -> None:
     """The deck's top card is its last. What a failed exchange brings goes at the right end."""
+    cards_left = flat[f.DECK_SIZE]
     f.play(flat, seat, move)
     while flat[f.HAND] != f.NONE:
         if flat[f.HAND] & f.VALUE == f.HIDDEN:
@@ -23,6 +34,17 @@ def make_move(flat: Array, deck: Array, seat: int, move: int) -> None:
         if move == f.DRAW:
             return
         f.lengthen(flat, seat, False)
+    if flat[f.DECK_SIZE] > cards_left:
+        for index in range(flat[f.DECK_SIZE]):
+            deck[index] = flat[f.PILE + 1 + index]
+        shuffle(deck, flat[f.DECK_SIZE])
+
+
+@compiled
+def shuffle(cards: Array, count: int) -> None:
+    for index in range(count - 1, 0, -1):
+        other = randrange(index + 1)
+        cards[index], cards[other] = cards[other], cards[index]
 
 
 @compiled
@@ -45,19 +67,27 @@ def score_round(flat: Array, scores: Array) -> None:
                 scores[other] = 0 if other == seat else flat[f.KAMIKAZE_PENALTY]
             return
         lowest = min(lowest, scores[seat])
+    is_beaten = True
     if caller != f.NONE:
-        scores[caller] = 0 if scores[caller] == lowest else scores[caller] + flat[f.CALL_PENALTY]
+        is_beaten = scores[caller] > lowest
+        for seat in range(players * flat[f.CALLER_LOSES_TIES]):
+            is_beaten = is_beaten or (seat != caller and scores[seat] == lowest)
+        scores[caller] = scores[caller] + flat[f.CALL_PENALTY] if is_beaten else 0
+    for seat in range(players * flat[f.LOWEST_SCORES_ZERO]):
+        if is_beaten and seat != caller and scores[seat] == lowest:
+            scores[seat] = 0
 
 
 @compiled
 def add_scores(flat: Array, scores: Array) -> bool:
     """Add up the totals, with their resets. Returns whether the game is over."""
-    over = False
+    over = flat[f.ROUNDS_LEFT] == 1
+    flat[f.ROUNDS_LEFT] = max(0, flat[f.ROUNDS_LEFT] - 1)
     for seat in range(flat[f.PLAYERS]):
         total = flat[f.TOTALS + seat] + scores[seat]
         lands = total == flat[f.LIMIT] or (total > flat[f.LIMIT] and not flat[f.RESET_EXACTLY])
         if lands and not flat[f.RESET_USED + seat]:
-            total, flat[f.RESET_USED + seat] = flat[f.RESET_TO], 1
+            total, flat[f.RESET_USED + seat] = flat[f.RESET_TO], 1 - flat[f.RESETS_AGAIN]
         flat[f.TOTALS + seat] = total
         over |= total >= flat[f.ENDS_AT]
-    return over
+    return bool(over)

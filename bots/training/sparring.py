@@ -9,6 +9,7 @@ from random import random
 from cabo_bots.builtin.expert import flat as f
 from cabo_bots.builtin.expert.reading import Floats, mean, variance
 from training.compiled import compiled
+from training.flat_game import copy
 
 TRAITS = 12
 KNOWING, SHRINKING, PAIRING, FEEDING, SPYING, HARMING = range(6)
@@ -111,8 +112,7 @@ def spar(
             continue
         gain = promise + future * (style[PATIENCE] + 0.4 * style[KNOWING])
         if verb != f.DRAW:
-            for field in range(f.place(players, 0)):
-                after[field] = flat[field]
+            copy(flat, after)
             f.play_out(after, seat, move)
             gain = now - burden(after, seat, style, future)
             if after[f.PILE_SIZE] and follower != flat[f.CALLER]:

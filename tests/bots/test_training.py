@@ -16,8 +16,13 @@ from training import arena
 from training.flat_game import add_scores, make_move, round_is_over, score_round
 
 HOUSE = Rules(True, "cards", "exactly", "at-least", 90, 7, 3, 20)
-LATER = Rules(taken_cards_stay_up=False, after_miss="discard", empty_deck="reshuffle")
-"""Training does not use these, but `expert` looks ahead under them."""
+LATER = Rules(
+    lowest_scores_zero=True,
+    caller_loses_ties=True,
+    reset_times="never",
+    max_rounds=3,
+    score_limit=60,
+)
 
 
 def truth(game):
@@ -48,12 +53,13 @@ def play_round_on_both(game, act):
         game.play(seat, move)
         while game.view(None).phase == "place":
             game.play(seat, "right")
-        make_move(flat, deck, seat, read_move(move))
+        make_move(flat, deck := [*deck, *[None] * (52 - len(deck))], seat, read_move(move))
         is_over = move != "draw" and round_is_over(flat, (seat + 1) % game.players)
         assert is_over == (len(game.scores) == number)
         if is_over:
             break
         assert facts(flat) == facts(truth(game))
+        assert sorted(deck[: flat[f.DECK_SIZE]]) == sorted(game._round.deck)
     score_round(flat, scores := [0] * game.players)
     assert scores == game.scores[-1]
     assert add_scores(flat, scores) == game.over
@@ -62,7 +68,7 @@ def play_round_on_both(game, act):
 
 
 @pytest.mark.parametrize("players", range(2, MAX_PLAYERS + 1))
-@pytest.mark.parametrize("rules", ["standard", "second-chance", HOUSE, LATER])
+@pytest.mark.parametrize("rules", ["standard", "second-chance", "first-edition", HOUSE, LATER])
 def test_the_flat_game_is_the_engines(players, rules):
     for seed in range(6):
         game, rng, wild = Game(players, rules, seed), random.Random(seed), reckless(seed)
@@ -83,10 +89,12 @@ def test_a_stalled_round_and_a_kamikaze_end_alike():
 
 def test_the_arena_plays_rounds_to_their_end():
     arena.seed_games(1)
-    games = arena.new_arena(2, 2, MAX_PLAYERS, 0.3, np.ones(f.STORIES * ODDS, np.float32))
+    games = arena.new_arena(
+        2, arena.Mix(2, MAX_PLAYERS, 0.3, 0.3, 0.2), np.ones(f.STORIES * ODDS, np.float32)
+    )
     rng, ended = random.Random(1), 0
     for _ in range(40):
-        picks = [rng.randrange(games.first[n], games.first[n + 1]) for n in range(2)]
-        arena.step(games, games.moves[picks])
+        networks = games.seated[range(2), games.mover]
+        arena.step(games, games.moves[networks, [rng.randrange(*span) for span in games.spans]])
         ended += games.counts[0]
     assert ended > 3 and np.isfinite(games.inputs).all()

@@ -7,6 +7,7 @@ from cabo import Bot, View
 from cabo.moves import write
 from cabo.options import targets
 from cabo_bots.builtin.notes import HIGHEST, Note, Notes
+from cabo_bots.builtin.patience import is_overdue
 
 AVERAGE = 6.5
 
@@ -63,7 +64,7 @@ class Forgetful(Bot):
         return note.recalled
 
     def _start_turn(self, view: View, seat: int, rows: list[Row]) -> str:
-        if "cabo" in view.options and self._feels_lowest(view, seat, rows):
+        if is_overdue(view) or ("cabo" in view.options and self._feels_lowest(view, seat, rows)):
             return "cabo"
         if "take 0" in view.options and not self._overlooks():
             top = view.discards[-1]

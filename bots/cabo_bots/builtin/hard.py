@@ -8,7 +8,7 @@ from cabo import DECK, POWERS, Bot, View
 from cabo.moves import write
 from cabo.options import if_drawn, targets
 from cabo_bots.builtin.notes import Notes
-from cabo_bots.builtin.patience import patience
+from cabo_bots.builtin.patience import is_overdue, patience
 
 COPIES = [DECK.count(value) for value in range(14)]
 DOUBT = 0.02
@@ -89,6 +89,8 @@ class Turn:
 
     def start(self) -> str:
         weights, view = self.weights, self.view
+        if is_overdue(view):
+            return "cabo"
         gains = (count * self.use(value)[0] for value, count in enumerate(self.unseen) if count)
         gain, move = sum(gains) / sum(self.unseen) + weights.patience * self.future, "draw"
         if "take 0" in view.options:

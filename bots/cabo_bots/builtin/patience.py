@@ -1,9 +1,15 @@
-"""Where no empty deck ends a round, careful players would wait for each other for ever."""
+"""Takes use up no deck, and neither do reshuffled ones: careful players could wait for ever."""
 
 from cabo import DECK, View
 from cabo.rules import ROW_SIZE
 
 KEPT_A_LAP = 0.6
+LAST_CALL = 70
+"""The turn of a round from which a built-in calls, whatever it holds."""
+
+
+def is_overdue(view: View) -> bool:
+    return view.turns >= LAST_CALL and "cabo" in view.options
 
 
 def patience(view: View) -> float:

@@ -3,6 +3,7 @@
 import random
 
 from cabo import Bot, View
+from cabo_bots.builtin.patience import is_overdue
 
 
 class Random(Bot):
@@ -10,4 +11,4 @@ class Random(Bot):
         self._rng = random.Random(seed)
 
     def act(self, view: View) -> str:
-        return self._rng.choice(view.options)
+        return "cabo" if is_overdue(view) else self._rng.choice(view.options)

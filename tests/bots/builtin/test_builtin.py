@@ -105,6 +105,9 @@ def test_expert_raises_its_row_to_land_on_the_limit():
     assert (view.rows[0], view.drawn) == ((3, 4, 5, 6), 13)
     for total, move in ((72, "replace 0"), (75, "replace 3")):
         assert built_in("expert", 0).act(replace(view, totals=(total, 75))) == move
+    for pointless in (Rules(reset_to=99), Rules(reset_when="at-least")):
+        late = replace(view, totals=(72, 75), rules=pointless)
+        assert built_in("expert", 0).act(late) == "discard"
 
 
 def test_expert_completes_a_kamikaze():
@@ -151,7 +154,7 @@ def test_replaying_events_keeps_step_with_the_engine(players):
 
 
 def test_the_weights_are_small():
-    assert sum(f.stat().st_size for f in Path(builtin.__file__).parent.rglob("*.npz")) < 2_000_000
+    assert sum(f.stat().st_size for f in Path(builtin.__file__).parent.rglob("*.npz")) < 3_000_000
 
 
 def test_only_expert_needs_numpy():
@@ -191,3 +194,23 @@ def test_six_careful_players_call_although_the_deck_never_runs_out(name):
         game = Game(6, {"preset": "first-edition", "max_rounds": 1}, seed)
         end = play(game, [built_in(name, seat).act for seat in range(6)]).view(None)
         assert end.caller is not None and end.turns < 80
+
+
+@pytest.mark.parametrize("name", BUILT_INS)
+@pytest.mark.parametrize("rules", ["standard", "first-edition"])
+def test_a_player_who_only_takes_cannot_draw_a_built_in_into_an_endless_round(name, rules):
+    def stalls(view):
+        return "take 0" if "take 0" in view.options else view.options[0]
+
+    for seed in range(6):
+        game = Game(2, {"preset": rules, "max_rounds": 1}, seed)
+        assert play(game, [built_in(name, seed).act, stalls]).view(None).turns < 100
+
+
+def test_expert_calls_with_a_lone_0():
+    game = Game(2, decks=[stacked(5, 5, 5, 5, 1, 2, 3, 9, 0)])
+    for move in ("look 0 1", "look 0 1", "take 0 1 2 3", "take 3"):
+        game.play(game.to_move, move)
+    view = game.view(0)
+    assert (view.rows[0], view.discards[-1]) == ((0,), 9)
+    assert built_in("expert", 0).act(view) == "cabo"

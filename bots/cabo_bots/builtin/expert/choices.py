@@ -3,6 +3,8 @@
 from cabo_bots.builtin.expert.flat import (
     CABO,
     CALLER,
+    CALLER_LOCKED,
+    CALLER_LOSES_TIES,
     DISCARD,
     DRAW,
     HAND,
@@ -15,26 +17,33 @@ from cabo_bots.builtin.expert.flat import (
     PILE_SIZE,
     PLAYERS,
     REPLACE,
-    RESET_EXACTLY,
-    RESET_USED,
     SIZES,
     SPY,
     SWAP,
     TAKE,
     TOTALS,
+    TURNS,
     VALUE,
     Flat,
     pack,
     place,
+    reset_worth,
 )
 from cabo_bots.builtin.expert.reading import mean
+from cabo_bots.builtin.patience import LAST_CALL
 
 MOST = 48
+LAST_DETOUR = 30
+"""From this turn of a round on, a take must lower the row: takes do not use up the deck."""
+WORTH_STEERING = 0.2
+"""The least `reset_worth` for which it raises its row."""
 
 
 def list_choices(flat: Flat, seat: int, moves: list[int]) -> int:
     """Write the moves, and return their number."""
     if flat[HAND] == NONE:
+        if flat[CALLER] == NONE and must_call(flat, seat):
+            return offer(moves, 0, CABO)
         count = offer(moves, 0, DRAW)
         if flat[CALLER] == NONE:
             count = offer(moves, count, CABO)
@@ -51,23 +60,44 @@ def list_choices(flat: Flat, seat: int, moves: list[int]) -> int:
     elif 9 <= drawn <= 12:
         for step in range(1, flat[PLAYERS]):
             other = (seat + step) % flat[PLAYERS]
-            count = offer_targets(flat, seat, other, drawn <= 10, moves, count)
+            if other != flat[CALLER] or not flat[CALLER_LOCKED]:
+                count = offer_targets(flat, seat, other, drawn <= 10, moves, count)
     return count
+
+
+def must_call(flat: Flat, seat: int) -> bool:
+    """Late in the round, or with a row of 0s, unless the discard would bring the reset."""
+    highest = 0
+    for index in range(place(seat, 0), place(seat, flat[SIZES + seat])):
+        highest = max(highest, flat[index] & VALUE)
+    top = flat[PILE + flat[PILE_SIZE] - 1] if flat[PILE_SIZE] else 0
+    lands = reset_worth(flat, seat) >= WORTH_STEERING and flat[TOTALS + seat] + top == flat[LIMIT]
+    return flat[TURNS] >= LAST_CALL or (highest == 0 and not lands and not flat[CALLER_LOSES_TIES])
 
 
 def offer_exchanges(
     flat: Flat, seat: int, verb: int, new: int, moves: list[int], count: int
 ) -> int:
     start, size = place(seat, 0), flat[SIZES + seat]
-    listed, first_known, unlike, known_sum = 0, NONE, NONE, 0
+    room, held, high = flat[LIMIT] - flat[TOTALS + seat] - new, 0, 0
+    for index in range(start, start + size):
+        value = flat[index] & VALUE
+        room -= 0 if value == HIDDEN else value
+        held |= 1 << value
+        high += 12 <= value <= 13
+    # A higher row may lead to the sum that resets, to a kamikaze, or to a set.
+    has_time = verb == REPLACE or flat[CALLER] != NONE or flat[TURNS] < LAST_DETOUR
+    may_land = has_time and reset_worth(flat, seat) >= WORTH_STEERING and room >= -26
+    may_raise = (
+        verb == REPLACE or (may_land and room <= 40) or (has_time and new >= 12 and high > 0)
+    )
+    listed, first_known, unlike = 0, NONE, NONE
     for slot in range(size):
         value = flat[start + slot] & VALUE
-        if is_first(flat, seat, slot):
+        pairs = has_time and value != new and held >> new & 1 == 1
+        if (new < value or may_raise or pairs) and is_first(flat, seat, slot):
             count = offer(moves, count, pack(verb, slot, 0))
-        if value == HIDDEN:
-            continue
-        known_sum += value
-        if listed >> value & 1:
+        if value == HIDDEN or listed >> value & 1:
             continue
         listed |= 1 << value
         twins = 0
@@ -81,13 +111,12 @@ def offer_exchanges(
         elif unlike == NONE:
             unlike = slot
     # Failing on purpose lengthens the row: toward the sum that resets, or a kamikaze's four cards.
-    room = flat[LIMIT] - flat[TOTALS + seat] - known_sum - new
-    may_land = flat[RESET_EXACTLY] and not flat[RESET_USED + seat] and -6 <= room <= 26
     if (
         unlike != NONE
+        and has_time
         and not flat[MISS_DISCARDS]
         and size < 7
-        and (may_land or (size == 3 and new >= 12 and listed >= 1 << 12))
+        and ((may_land and -6 <= room <= 26) or (size == 3 and new >= 12 and high > 0))
     ):
         count = offer(moves, count, pack(verb, first_known, 1 << unlike))
     return count

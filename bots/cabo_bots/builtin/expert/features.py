@@ -8,7 +8,10 @@ from math import sqrt
 
 from cabo_bots.builtin.expert.flat import (
     CALL_PENALTY,
+    CALLED,
     CALLER,
+    CALLER_LOCKED,
+    CALLER_LOSES_TIES,
     DECK_SIZE,
     ENDS_AT,
     FACE_UP,
@@ -16,25 +19,36 @@ from cabo_bots.builtin.expert.flat import (
     HIDDEN,
     KAMIKAZE_PENALTY,
     LIMIT,
+    LOWEST_SCORES_ZERO,
+    MISS_DISCARDS,
+    MISSED_STAY_UP,
     NONE,
     PILE,
     PILE_SIZE,
     PLAYERS,
     RESET_EXACTLY,
+    RESET_TO,
     RESET_USED,
+    RESETS_AGAIN,
+    RESHUFFLES,
+    ROUNDS_LEFT,
     SEEN_BY_ALL,
     SIZES,
+    TAKEN_GO_DOWN,
     TOTALS,
     TURNS,
     VALUE,
     Flat,
     eyes,
     place,
+    reset_worth,
     story,
+    waited,
 )
 from cabo_bots.builtin.expert.reading import ODDS, Floats, mean, variance
 
-OWN_WIDTH, RIVAL_WIDTH = 168, 88
+OWN_WIDTH, RIVAL_WIDTH = 184, 96
+FULL_DECK = 43
 
 
 def width(players: int) -> int:
@@ -45,23 +59,26 @@ def describe(flat: Flat, seat: int, unseen: Floats, odds: Floats, out: Floats) -
     at = describe_round(flat, seat, unseen, out)
     at, total, spread, worst = describe_row(flat, seat, out, at)
     at = describe_own_row(flat, seat, total, worst, unseen, odds, out, at)
-    describe_landing(flat, seat, total, spread, unseen, out, at)
+    at = describe_landing(flat, seat, total, spread, unseen, out, at)
+    describe_waiting(flat, seat, out, describe_rules(flat, out, at))
     for step in range(1, flat[PLAYERS]):
         describe_rival(flat, seat, step, total, spread, out, width(step))
 
 
 def describe_round(flat: Flat, seat: int, unseen: Floats, out: Floats) -> int:
     players, caller = flat[PLAYERS], flat[CALLER]
-    drawing = flat[HAND] != NONE
+    drawing, deck_size = flat[HAND] != NONE, flat[DECK_SIZE]
+    if flat[RESHUFFLES]:
+        deck_size = min(FULL_DECK, deck_size + max(0, flat[PILE_SIZE] - 1))
     out[0] = drawing
     out[1] = caller == seat
     out[2] = caller != seat and caller != NONE
-    out[3] = flat[DECK_SIZE] == 0 or caller == (seat + 1) % players
+    out[3] = deck_size == 0 or caller == (seat + 1) % players
     out[4] = min(flat[CALL_PENALTY], 30) / 10 - 1
     out[5] = min(flat[KAMIKAZE_PENALTY], 100) / 50 - 1
-    out[6] = min(1.5, (players - 2) / 2)
-    out[7] = flat[DECK_SIZE] / 20 - 1
-    at = blend(out, 8, flat[DECK_SIZE] / players * 2, 7)
+    out[6] = (players - 2) / 2
+    out[7] = deck_size / 20 - 1
+    at = blend(out, 8, deck_size / players * 2, 7)
     at = blend(out, at, 2 * sqrt((flat[TURNS] - 1 + drawing) // players), 8)
     if flat[PILE_SIZE] and not drawing:
         out[at + flat[PILE + flat[PILE_SIZE] - 1]] = 1
@@ -99,8 +116,8 @@ def describe_row(flat: Flat, seat: int, out: Floats, at: int) -> tuple[int, floa
     at = blend(out, at, unaware, 4)
     at = blend(out, at, 2 * sqrt(total) - 1, 12)
     room = flat[LIMIT] - flat[TOTALS + seat]
-    if not flat[RESET_USED + seat]:
-        out[at + flat[RESET_EXACTLY]] = 1
+    out[at] = not flat[RESET_USED + seat] and not flat[RESET_EXACTLY]
+    out[at + 1] = reset_worth(flat, seat)
     out[at + 2] = min(room, 100) / 50 - 1
     out[at + 3] = chance(total + flat[TOTALS + seat] - flat[ENDS_AT] + 0.5, spread)
     return blend(out, at + 4, sqrt(max(0, room)) * 0.6, 7), total, spread, worst
@@ -149,7 +166,8 @@ def describe_landing(
 ) -> int:
     """How near my row is to the sum that takes my total exactly to the limit."""
     gap = flat[LIMIT] - flat[TOTALS + seat] - total
-    if flat[RESET_EXACTLY] and not flat[RESET_USED + seat] and -26 < gap < 40:
+    worth = reset_worth(flat, seat)
+    if worth and -26 < gap < 40:
         blend(out, at + 5, (gap + 26) / 6, 12)
         if spread == 0:
             short, landing = int(gap), 0
@@ -167,7 +185,36 @@ def describe_landing(
             out[at + 4] = 1
             if -8 <= short <= 15:
                 blend(out, at + 17, (short + 8) / 1.5, 17)
+        for index in range(at, at + 34):
+            out[index] *= worth
     return at + 34
+
+
+def describe_rules(flat: Flat, out: Floats, at: int) -> int:
+    """All 0 under the standard rules."""
+    out[at] = flat[TAKEN_GO_DOWN]
+    out[at + 1] = flat[MISS_DISCARDS]
+    out[at + 2] = flat[MISSED_STAY_UP]
+    out[at + 3] = flat[RESHUFFLES]
+    out[at + 4] = flat[LOWEST_SCORES_ZERO]
+    out[at + 5] = flat[RESETS_AGAIN]
+    out[at + 6] = flat[CALLER_LOSES_TIES]
+    out[at + 7] = flat[CALLER_LOCKED]
+    out[at + 8] = flat[CALLER_LOCKED] and flat[CALLER] != NONE
+    out[at + 9] = flat[ROUNDS_LEFT] == 1
+    out[at + 10] = 2 / (1 + flat[ROUNDS_LEFT]) if flat[ROUNDS_LEFT] else 0
+    out[at + 11] = min(1.5, (flat[LIMIT] - flat[RESET_TO]) / 50) - 1
+    out[at + 12] = flat[PLAYERS] > 5
+    return at + 13
+
+
+def describe_waiting(flat: Flat, seat: int, out: Floats, at: int) -> int:
+    """How often the row, as it lies, was not good enough for a call."""
+    least = CALLED
+    for index in range(place(seat, 0), place(seat, flat[SIZES + seat])):
+        least = min(least, waited(flat[index]))
+    out[at + least] = 1
+    return at + 4
 
 
 def describe_rival(
@@ -176,7 +223,7 @@ def describe_rival(
     players, caller = flat[PLAYERS], flat[CALLER]
     rival = (seat + step) % players
     at, total, spread, worst = describe_row(flat, rival, out, at)
-    moves_again = flat[DECK_SIZE] > 0 and (
+    moves_again = flat[DECK_SIZE] + flat[RESHUFFLES] > 0 and (
         caller in (NONE, seat) or step < (caller - seat + players) % players
     )
     top = HIDDEN
@@ -205,11 +252,21 @@ def describe_rival(
     out[at + 11] = max(-2.0, min(2.0, lead / 30))
     out[at + 12] = chance(lead + total - mine, spread + my_spread + 9)
     gap = flat[LIMIT] - flat[TOTALS + rival] - total
-    if flat[RESET_EXACTLY] and not flat[RESET_USED + rival]:
-        out[at + 13] = 1 / (1 + gap * gap / (spread + 0.25)) / sqrt(1 + spread / 4)
-        out[at + 14] = 1 / (1 + gap * gap / 64)
+    worth = reset_worth(flat, rival)
+    out[at + 13] = worth / (1 + gap * gap / (spread + 0.25)) / sqrt(1 + spread / 4)
+    out[at + 14] = worth / (1 + gap * gap / 64)
     at = blend(out, at + 15, (total - mine) / 3 + 5, 12)
-    return blend(out, at, lead / 15 + 3, 7)
+    at = describe_waiting(flat, rival, out, blend(out, at, lead / 15 + 3, 7))
+    # What the round would add to my lead, if it ended on my call after one more turn of theirs.
+    after = total - gain
+    wins_call = chance(after - mine + 0.5, spread + my_spread + gain)
+    swing = after - (1 - wins_call) * (mine + flat[CALL_PENALTY])
+    ends = chance(after + flat[TOTALS + rival] - flat[ENDS_AT] + 0.5, spread + gain)
+    out[at] = max(-2.0, min(2.0, swing / 10))
+    out[at + 1] = ends
+    out[at + 2] = ends * chance(lead + swing, spread + 9)
+    out[at + 3] = flat[LOWEST_SCORES_ZERO] * wins_call * min(mine, 20.0) / 5
+    return at + 4
 
 
 def blend(out: Floats, at: int, position: float, knots: int) -> int:

@@ -16,13 +16,15 @@ HIDDEN = 14
 SEEN_SHIFT = 4
 SEEN_BY_ALL = (1 << MAX_PLAYERS) - 1 << SEEN_SHIFT
 FACE_UP = 1 << SEEN_SHIFT + MAX_PLAYERS
-STORY_SHIFT, STORY_BITS = SEEN_SHIFT + MAX_PLAYERS + 1, 11
+STORY_SHIFT, STORY_BITS = SEEN_SHIFT + MAX_PLAYERS + 1, 13
 STORIES = 1 << STORY_BITS
 STORY = (STORIES - 1) << STORY_SHIFT
 
-# A story is what everybody saw happen to a card: how it came to its row, and the lowest values
-# that its owner has thrown away and has left on the pile while knowing it.
+# A story is what everybody saw happen to a card: how it came to its row, the lowest values that
+# its owner has thrown away and has left on the pile while knowing it, and how often the owner,
+# knowing the whole row, did not call (up to twice), or else that they have CALLED.
 THROWN_SHIFT, PASSED_SHIFT, ORIGIN_SHIFT = STORY_SHIFT, STORY_SHIFT + 4, STORY_SHIFT + 8
+WAITED_SHIFT, CALLED = STORY_SHIFT + 11, 3
 DEALT, KEPT_BLIND, KEPT, KEPT_FOR_SET, GIVEN, WANTED = range(6)
 UNTOLD = 13 << THROWN_SHIFT | 13 << PASSED_SHIFT
 
@@ -30,7 +32,9 @@ NONE = -1
 PLAYERS, CALLER, HAND, DECK_SIZE, PILE_SIZE, TURNS, PENALTY_DUE = range(7)
 LIMIT, RESET_TO, RESET_EXACTLY, ENDS_AT, CALL_PENALTY, KAMIKAZE_PENALTY = range(7, 13)
 MISSED_STAY_UP, BAD_MISS_BY_VALUES, TAKEN_GO_DOWN, MISS_DISCARDS, RESHUFFLES = range(13, 18)
-TOTALS = 18
+LOWEST_SCORES_ZERO, RESETS_AGAIN, CALLER_LOSES_TIES, CALLER_LOCKED, ROUNDS_LEFT = range(18, 23)
+"""ROUNDS_LEFT counts this round, and is 0 if there is no limit."""
+TOTALS = 23
 RESET_USED = TOTALS + MAX_PLAYERS
 SIZES = RESET_USED + MAX_PLAYERS
 PILE = SIZES + MAX_PLAYERS
@@ -65,9 +69,22 @@ def story(card: int) -> int:
     return (card & STORY) >> STORY_SHIFT
 
 
+def waited(card: int) -> int:
+    return card >> WAITED_SHIFT & 3
+
+
+def reset_worth(flat: Flat, seat: int) -> float:
+    """Of landing exactly on the limit, where 1 is the usual 50 points."""
+    if flat[RESET_USED + seat] or not flat[RESET_EXACTLY]:
+        return 0.0
+    return min(1.5, (flat[LIMIT] - flat[RESET_TO]) / 50)
+
+
 def play(flat: Flat, seat: int, move: int) -> None:
     """Make a move. A drawn card is HIDDEN until the caller fills it in."""
     verb, slot, rest = unpack(move)
+    if verb <= CABO and flat[CALLER] == NONE:
+        note_calling(flat, seat, verb == CABO)
     if verb == DRAW:
         if flat[PILE_SIZE]:
             reject(flat, seat, flat[PILE + flat[PILE_SIZE] - 1], PASSED_SHIFT)
@@ -178,6 +195,19 @@ def reject(flat: Flat, seat: int, value: int, shift: int) -> None:
             flat[index] = card & ~(15 << shift) | value << shift
 
 
+def note_calling(flat: Flat, seat: int, calls: bool) -> None:
+    """Add to the cards' stories that this seat calls, or that it knows them all and does not."""
+    start, end, seen = place(seat, 0), place(seat, flat[SIZES + seat]), eyes(seat)
+    knows_all = True
+    for index in range(start, end):
+        knows_all = knows_all and flat[index] & seen != 0
+    for index in range(start, end):
+        if calls and flat[index] & seen:
+            flat[index] |= CALLED << WAITED_SHIFT
+        elif knows_all and waited(flat[index]) < CALLED - 1:
+            flat[index] += 1 << WAITED_SHIFT
+
+
 def throw(flat: Flat, card: int) -> None:
     flat[PILE + flat[PILE_SIZE]] = card & VALUE
     flat[PILE_SIZE] += 1
@@ -187,5 +217,7 @@ def end_turn(flat: Flat) -> None:
     flat[HAND] = NONE
     flat[TURNS] += 1
     if flat[RESHUFFLES] and flat[DECK_SIZE] == 0 and flat[PILE_SIZE] > 1:
-        flat[DECK_SIZE] = flat[PILE_SIZE] - 1
-        flat[PILE], flat[PILE_SIZE] = flat[PILE + flat[DECK_SIZE]], 1
+        # The new deck's cards are left just past the pile's end, for training to shuffle.
+        flat[DECK_SIZE], flat[PILE_SIZE] = flat[PILE_SIZE] - 1, 1
+        top = PILE + flat[DECK_SIZE]
+        flat[PILE], flat[top] = flat[top], flat[PILE]

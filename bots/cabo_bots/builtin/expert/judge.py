@@ -12,11 +12,8 @@ from cabo_bots.builtin.expert.features import chance, describe, width
 from cabo_bots.builtin.expert.network import network_for
 from cabo_bots.builtin.expert.reading import Floats, count_unseen, mean, read_rows, variance
 from cabo_bots.builtin.expert.tracking import Tracker, write_move
-from cabo_bots.builtin.patience import patience
 
 GUESSES = 32
-TRAINED_SEATS, TRAINED_DECK = 5, 43
-"""The most that the networks have met."""
 
 
 class Expert(Bot):
@@ -40,15 +37,8 @@ class Judge:
         self._unseen = [0.0] * 14
         count_unseen(flat, self._unseen)
         read_rows(flat, self._unseen, self._network.odds)
-        self._ignored = self._least_rival() if flat[f.PLAYERS] > TRAINED_SEATS else None
 
     def best(self, view: View) -> int:
-        if (
-            "cabo" in view.options
-            and patience(view) < 1
-            and self.chance_of_lowest() > patience(view)
-        ):
-            return f.CABO
         moves = [0] * MOST
         del moves[list_choices(self._flat, self._seat, moves) :]
         moves = [move for move in moves if allows(view, write_move(move))]
@@ -97,24 +87,7 @@ class Judge:
         f.play_out(flat, self._seat, move)
         return flat
 
-    def _least_rival(self) -> int:
-        """As steps from this seat: the highest row, but never the next player's or the caller's."""
-        flat = self._flat
-
-        def row_sum(step: int) -> float:
-            seat = (self._seat + step) % flat[f.PLAYERS]
-            row = (self.mean(seat, slot) for slot in range(flat[f.SIZES + seat]))
-            return -1 if seat == flat[f.CALLER] else sum(row)
-
-        return max(range(2, flat[f.PLAYERS]), key=row_sum)
-
     def _describe(self, flat: f.Flat) -> Floats:
-        """The networks take a short deck for the round's end, and have inputs for four rivals."""
-        if flat[f.RESHUFFLES]:
-            to_come = flat[f.DECK_SIZE] + max(0, flat[f.PILE_SIZE] - 1)
-            flat[f.DECK_SIZE] = min(TRAINED_DECK, to_come)
         position = [0.0] * width(flat[f.PLAYERS])
         describe(flat, self._seat, self._unseen, self._network.odds, position)
-        if self._ignored:
-            del position[width(self._ignored) : width(self._ignored + 1)]
         return position

@@ -53,6 +53,11 @@ def flatten(view: View) -> f.Flat:
     flat[f.TAKEN_GO_DOWN] = int(not rules.taken_cards_stay_up)
     flat[f.MISS_DISCARDS] = int(rules.after_miss == "discard")
     flat[f.RESHUFFLES] = int(rules.empty_deck == "reshuffle")
+    flat[f.LOWEST_SCORES_ZERO] = int(rules.lowest_scores_zero)
+    flat[f.RESETS_AGAIN] = int(rules.reset_times == "always")
+    flat[f.CALLER_LOSES_TIES] = int(rules.caller_loses_ties)
+    flat[f.CALLER_LOCKED] = int(rules.caller_locked)
+    flat[f.ROUNDS_LEFT] = max(0, rules.max_rounds - len(view.scores))
     flat[f.LIMIT], flat[f.RESET_TO] = rules.score_limit, rules.reset_to
     flat[f.RESET_EXACTLY] = int(rules.reset_when == "exactly")
     flat[f.ENDS_AT] = rules.score_limit + (rules.end_when == "over")
