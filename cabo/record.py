@@ -41,6 +41,8 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     rounds: list[RoundRecord]
     forfeit: Forfeit | None = None
     later_forfeits: tuple[Forfeit, ...] = ()
+    stand_ins: tuple[int, ...] = ()
+    """The moves that a bot made for an absent player, each as the count of moves before it."""
 
     @classmethod
     def of(

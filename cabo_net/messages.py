@@ -13,7 +13,7 @@ from cabo_bots.bundle import Bundle
 PROTOCOL = 1
 """Of the door, and of every table that does not need more."""
 NEWEST_PROTOCOL = 2
-"""It adds the sixth seat, and the rules that version 1 lacks."""
+"""It adds the sixth seat, the rules that version 1 lacks, and the lobby between games."""
 
 HEARTBEAT_SECONDS = 1.0
 SILENCE_SECONDS = 4.0
@@ -24,6 +24,7 @@ MAX_ITEMS, MAX_KEYS = 4096, 64
 MESSAGES_AT_ONCE, MESSAGES_A_SECOND = 100, 20
 MAX_CHAT = 200
 MAX_SPECTATORS = 16
+MAX_TALLY = 32
 
 Key = Annotated[bytes, Meta(min_length=32, max_length=32)]
 Short = Annotated[str, Meta(max_length=200)]
@@ -123,10 +124,13 @@ class Command(Message, frozen=True):
         "free-seat",
         "own-seat",
         "rules",
+        "clock",
+        "stand-in",
     ]
     key: bytes = b""
     bot: str = ""
     rules: Rules | None = None
+    seconds: float | None = None
 
 
 class Attention(Message, frozen=True):
@@ -146,6 +150,14 @@ class SeatInfo(msgspec.Struct, frozen=True):
     stand_in: bool = False
     built_in: Short | None = None
     """For a bot that the host runs, the built-in that another host would seat."""
+
+
+class Tally(msgspec.Struct, frozen=True):
+    """One name's games at this table."""
+
+    name: Short
+    games: Count
+    wins: Count
 
 
 class State(Message, frozen=True):
@@ -169,6 +181,9 @@ class State(Message, frozen=True):
     turn_seconds: Seconds | None = None
     twin: Short | UnsetType = UNSET
     """The address of another host of this same game."""
+    goes_on: bool = False
+    """Whether the table returns to its lobby after a game."""
+    tally: Annotated[tuple[Tally, ...], Meta(max_length=MAX_TALLY)] = ()
 
     @property
     def is_over(self) -> bool:
@@ -199,6 +214,8 @@ class RoundOver(Message, frozen=True, omit_defaults=True):
     deck: tuple[int, ...]
     moves: list[tuple[int, str]]
     reshuffles: tuple[tuple[int, ...], ...] = ()
+    stand_ins: tuple[Count, ...] = ()
+    """This round's share of the record's."""
 
 
 # Submitting an entry

@@ -10,7 +10,18 @@ from pathlib import Path
 import pytest
 
 from cabo import Record
-from harness import CALLER, KITCHEN_TABLE, LOOPBACK, SCRIPTS, Commands, moves_in, need, write
+from harness import (
+    CALLER,
+    KITCHEN_TABLE,
+    LOOPBACK,
+    SCRIPTS,
+    Commands,
+    let_pass,
+    moves_in,
+    need,
+    wait_for,
+    write,
+)
 
 FAULTY = [SCRIPTS / "faulty" / f"{name}.py" for name in ("crashes_later", "fails_after_the_game")]
 CALL_AT_ONCE = "1 2\ncabo\ndraw\ndiscard\n" * 200
@@ -122,3 +133,27 @@ def test_it_joins_a_lobby_of_six_seats_until_the_rules_change(first, terminal):
     host.type(b"set first-edition\r")
     host.sees("A taken discard goes face down")
     assert "protocol version 2" in guest.ends(1)
+
+
+def test_its_table_gets_into_the_next_game_with_more_players(first, cabo, terminal):
+    flags = ("--open", "--rules", write("short.toml", "score_limit = 10"), "--pace", 0)
+    host = terminal(
+        "host", "--plain", "--watch", *LOOPBACK, *flags, "--bot", "hard", "--clock", 0.2
+    )
+    address = re.search(r"Address: (\S+)", host.sees("Type start"))[1]
+    first("play", "--pace", 0)
+    guest = terminal("join", address, "--name", "Bao", program=[os.environ["CABO_FIRST_RELEASE"]])
+    host.sees("hard and Bao")
+    host.type(b"start\r")
+
+    def sees_the_result():
+        let_pass(0.2)
+        host.read()
+        return "Wait for a rematch" in guest.read() or guest.type(b"\r")
+
+    wait_for(sees_the_result, 120)
+    host.sees("On to the next game")
+    host.type(b"1\r", b"clock none\r", b"add easy\r", b"start\r")
+    guest.shown = b""
+    guest.sees("easy")
+    assert guest.process.poll() is None

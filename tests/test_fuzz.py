@@ -32,7 +32,7 @@ from cabo_net.messages import (
 from cabo_net.plain.typed import read_move
 from cabo_net.saves.setup import Setup
 from cabo_net.viewer.choice import Choice
-from cabo_net.viewer.replay import transcript
+from cabo_net.viewer.replay import Study, transcript
 from cabo_net.web.requests import Pick, Press, read_request
 from cabo_tournaments.plan.settings import choose
 from harness import ROOT, SAMPLES
@@ -94,7 +94,7 @@ def test_records(tries):
         )
         record = Record.from_json(spoilt)
         record.replay(0)
-        assert all(line.isprintable() for line in transcript(record, None, coach=False))
+        assert all(str(line).isprintable() for line in transcript(Study(record)))
 
     outcomes(lambda rng=rng: attempt(rng) for rng in tries(500, 150_000))
 

@@ -7,7 +7,7 @@ import typer
 
 from cabo_net import __version__
 from cabo_net.cli import authoring, entries, games, lan, results, running
-from cabo_net.cli.options import Ascii, Lang
+from cabo_net.cli.options import Ascii, Lang, Plain
 
 
 def _group(summary: str, *commands: Callable[..., None], **extra: Any) -> typer.Typer:
@@ -26,7 +26,8 @@ def _group(summary: str, *commands: Callable[..., None], **extra: Any) -> typer.
 app = _group(
     "Play the card game Cabo, or rank bots that play it. Without a command, opens the menu.\n\n"
     "\b\nExamples:\n  cabo learn\n  cabo play\n  cabo host\n  cabo bot new mine.py",
-    *(games.play, games.learn, lan.host, lan.join, games.replay, running.match, entries.submit),
+    *(games.play, games.learn, lan.host, lan.join, games.replay, games.history),
+    *(running.match, entries.submit),
 )
 app.add_typer(
     _group(
@@ -53,12 +54,13 @@ def _menu(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
     lang: Lang = None,
+    plain: Plain = False,
     ascii_only: Ascii = False,
 ) -> None:
     if version:
         print(f"cabo {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        games.menu(context, lang, ascii_only)
-    elif lang or ascii_only:
-        context.fail(f"Put --lang and --ascii after `{context.invoked_subcommand}`.")
+        games.menu(context, lang, plain, ascii_only)
+    elif lang or plain or ascii_only:
+        context.fail(f"Put --lang, --plain and --ascii after `{context.invoked_subcommand}`.")

@@ -4,10 +4,11 @@ import sys
 from collections.abc import Callable
 from typing import TypeVar
 
-from cabo_net.cli.terminal import tell
+from cabo_net.cli.terminal import has_keyboard, tell
 from cabo_net.lan.addresses import Address, parse_address
 from cabo_net.lan.dial import CodeNeeded
 from cabo_net.lan.discovery import search
+from cabo_net.lan.refusals import WrongCode
 from cabo_net.messages import Purpose
 from cabo_net.phrase import Trouble, Words, _, labelled
 from cabo_net.plain.console import read_line
@@ -25,10 +26,18 @@ def reach(
     say: Language = ENGLISH,
 ) -> T:
     address = parse_address(typed) if typed else _choose(purpose, say)
-    try:
-        return enter(address, code)
-    except CodeNeeded:
-        return enter(address, _ask(_("Code"), say))
+    while True:
+        try:
+            return enter(address, code)
+        except CodeNeeded:
+            if code is not None:
+                raise
+        except WrongCode as error:
+            if not has_keyboard():
+                raise
+            tell(say(error.phrase))
+        if not (code := _ask(_("Code"), say)):
+            return enter(address, code)
 
 
 def _choose(purpose: Purpose, say: Language) -> Address:

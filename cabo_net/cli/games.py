@@ -12,14 +12,16 @@ if TYPE_CHECKING:
     from cabo_net.host.host import Host
     from cabo_net.saves.save import Save
 
+LISTED_GAMES = 20
 
-def menu(context: Context, lang: str | None, ascii_only: bool) -> None:
+
+def menu(context: Context, lang: str | None, plain: bool, ascii_only: bool) -> None:
     from cabo_net.cli import terminal
 
-    if terminal.has_screen():
-        from cabo_net.screens.menu import menu
+    if plain or terminal.has_screen():
+        from cabo_net.menus.home import menu
 
-        terminal.show(menu, terminal.greet(None, lang), ascii_only)
+        terminal.follow(menu, terminal.greet(None, lang), plain, ascii_only)
     else:
         print(context.get_help())
 
@@ -93,15 +95,40 @@ def learn(lang: o.Lang = None, plain: o.Plain = False, ascii_only: o.Ascii = Fal
       cabo learn --lang fr
     """
     from cabo_net.cli import terminal
+    from cabo_net.menus.home import perform
     from cabo_net.viewer.lesson import Lesson
 
     preferences = terminal.greet(None, lang)
-    if plain or not terminal.has_screen():
-        terminal.attend(Lesson(preferences.name, preferences.say), preferences, True, ascii_only)
+    if terminal.has_keyboard():
+        terminal.follow(lambda front: perform(front, "learn"), preferences, plain, ascii_only)
     else:
-        from cabo_net.screens.menu import perform
+        terminal.attend(Lesson(preferences.name, preferences.say, True), preferences, True, False)
 
-        terminal.show(lambda app: perform(app, "learn"), preferences, ascii_only)
+
+def history(json: o.Json = False, lang: o.Lang = None) -> None:
+    """Show your past games, and each person's record.
+
+    \b
+    Example:
+      cabo history
+    """
+    from cabo_net.cli import terminal
+    from cabo_net.cli.columns import columns
+    from cabo_net.saves.history import history
+    from cabo_net.words import history as words
+
+    past, say = history(), terminal.greet(None, lang).say
+    if json:
+        terminal.say_json(past)
+        return
+    people, games = words.people_of(past.players), past.games[:LISTED_GAMES]
+    for sheet in (
+        [words.records_sheet(people), *map(words.opponents_sheet, people)] if games else []
+    ):
+        terminal.say(columns([map(say, row) for row in (sheet.head, *sheet.rows)], names=0) + "\n")
+    for game in games:
+        terminal.say(say(words.game_line(game)))
+    terminal.say(say(words.way_to_replay(len(games), len(past.games)) if games else words.NO_GAMES))
 
 
 def replay(
@@ -139,22 +166,17 @@ def replay(
             result["winners"] = winners_despite(played, record.forfeits)
         terminal.say_json(result)
         return
-    from cabo_net.viewer.replay import player_names, transcript
+    from cabo_net.viewer.replay import Study, player_names, transcript
     from cabo_tournaments.store.folder import index_of
 
     preferences, names = terminal.greet(None, lang), player_names(record)
     numbers = [str(number) for number in range(len(names))]
     eyes = None if seat is None else index_of(seat, numbers if seat in numbers else names)
+    study = Study(record, eyes, coach)
     if plain or not terminal.has_screen():
-        terminal.say("\n".join(transcript(record, eyes, coach, preferences.say)))
+        terminal.say("\n".join(map(preferences.say, transcript(study))))
     else:
-        from cabo_net.screens.replay import ReplayScreen
-
-        terminal.show(
-            lambda app: app.push_screen_wait(ReplayScreen(record, eyes, coach)),
-            preferences,
-            ascii_only,
-        )
+        terminal.follow(lambda front: front.replay(study), preferences, plain, ascii_only)
 
 
 def _read_record(file: Path, game: int | None) -> "Record":

@@ -61,7 +61,7 @@ def host(
       cabo host --headless --seats 3 --bot hard --record game.json
       cabo host --resume
     """
-    from cabo.rules import MAX_PLAYERS, MIN_PLAYERS
+    from cabo.rules import MAX_PLAYERS, MAX_PLAYERS_IN_VERSION_1, MIN_PLAYERS
     from cabo_bots.entry import find_bot
     from cabo_net.cli import terminal
     from cabo_net.host import opening
@@ -93,7 +93,13 @@ def host(
             list(map(find_bot, bot or ())),
         )
         # Where nobody can start the game, scripts count on its starting at two or at five.
-        usual = MIN_PLAYERS if headless else MAX_PLAYERS if terminal.has_keyboard() else 5
+        usual = (
+            MIN_PLAYERS
+            if headless
+            else MAX_PLAYERS
+            if terminal.has_keyboard()
+            else MAX_PLAYERS_IN_VERSION_1
+        )
         size = seats or min(max(len(people) + len(bots), usual), MAX_PLAYERS)
         if len(people) + len(bots) > size:
             raise BadParameter(f"that is more players than the {size} seats. Name fewer bots.")
@@ -108,7 +114,7 @@ def host(
     if table.table.setup.hosts:
         from cabo_net.viewer.hosting import HostViewer
 
-        terminal.attend(HostViewer(table), preferences, plain, ascii_only)
+        terminal.attend(HostViewer(table, terminal.has_keyboard()), preferences, plain, ascii_only)
     else:
         from cabo_net.cli.unattended import run_host
 
@@ -153,10 +159,13 @@ def join(
 
             limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
             run_bot(bot, name, address, code, limits, preferences.say)
-        elif not address and not plain and terminal.has_screen():
-            from cabo_net.screens.flows import join_table
+        elif terminal.has_keyboard():
+            from cabo_net.lan.addresses import parse_address
+            from cabo_net.menus.seating import join_table
 
-            terminal.show(lambda app: join_table(app, role, code), preferences, ascii_only)
+            at = parse_address(address) if address else None
+            flow = partial(join_table, role=role, code=code, address=at)
+            terminal.follow(flow, preferences, plain, ascii_only)
         else:
             from cabo_net.viewer.visiting import GuestViewer
 

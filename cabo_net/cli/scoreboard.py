@@ -1,14 +1,12 @@
 """Standings on the terminal, while games are played and afterwards."""
 
-import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from rich.cells import cell_len, set_cell_size
-
+from cabo_net.cli.columns import columns
 from cabo_net.cli.terminal import say, tell
 from cabo_net.words.standings import caveats, level_ranks, slow_words
 from cabo_tournaments.rating.standings import Standings, Tally
@@ -18,7 +16,7 @@ if TYPE_CHECKING:
     from cabo_tournaments.play.match import MatchResult
     from cabo_tournaments.rating.evidence import Evidence
 
-LIVE_ROWS, WIDEST_CROSSTABLE, BAR_WIDTH, SHORTEST_NAME = 12, 13, 24, 10
+LIVE_ROWS, WIDEST_CROSSTABLE, BAR_WIDTH = 12, 13, 24
 
 
 def print_standings(summary: Standings, folder: str, slow_bots: Iterable[Pace] = ()) -> None:
@@ -31,7 +29,7 @@ def print_standings(summary: Standings, folder: str, slow_bots: Iterable[Pace] =
         ]
         for row in rows
     ]
-    say(_columns([header, *cells]))
+    say(columns([header, *cells]))
     if any(row.level_with for row in rows):
         say("Level with: the ranks that these games cannot tell apart from this bot.")
     top = rows[:WIDEST_CROSSTABLE]
@@ -40,7 +38,7 @@ def print_standings(summary: Standings, folder: str, slow_bots: Iterable[Pace] =
     shares = [
         [row.rank, row.bot, *(_percent(row.against.get(other.bot)) for other in top)] for row in top
     ]
-    say(_columns([["#", "Bot", *(row.rank for row in top)], *shares]))
+    say(columns([["#", "Bot", *(row.rank for row in top)], *shares]))
     notes = [*caveats(summary), *map(slow_words, slow_bots)]
     for row in rows:
         if row.forfeits:
@@ -95,7 +93,7 @@ def live_tournament(games: int) -> Iterator[Callable[[Tally], None]]:
             [rank, name, round(rating), bot.games, f"{bot.wins / max(bot.games, 1):.1%}"]
             for rank, (rating, name, bot) in enumerate(ranked[:LIVE_ROWS], 1)
         ]
-        return f"{_columns([['#', 'Bot', 'Rating', 'Games', 'Won'], *rows])}\n{bar}"
+        return f"{columns([['#', 'Bot', 'Rating', 'Games', 'Won'], *rows])}\n{bar}"
 
     with _live() as show:
 
@@ -140,21 +138,3 @@ def _live() -> Iterator[Callable[[Callable[[], str]], None]]:
 
 def _percent(share: float | None) -> str:
     return "-" if share is None else f"{100 * share:.0f}"
-
-
-def _columns(rows: Iterable[Iterable[object]]) -> str:
-    """Names, in the second column, stand to the left, and all else to the right."""
-    texts = [[str(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*texts)]
-
-    if sys.stdout.isatty():  # Long names give way, so that no line wraps.
-        excess = sum(widths) + 2 * len(widths) - 2 - shutil.get_terminal_size().columns
-        widths[1] = min(widths[1], max(SHORTEST_NAME, widths[1] - excess))
-
-    def padded(index: int, text: str) -> str:
-        if cell_len(text) > widths[index]:
-            return set_cell_size(text, widths[index] - 2) + ".."
-        padding = " " * (widths[index] - cell_len(text))
-        return text + padding if index == 1 else padding + text
-
-    return "\n".join("  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in texts)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from cabo_net.host.host import Host
     from cabo_net.host.transport import Phones
-    from cabo_net.screens.app import Flow
+    from cabo_net.menus.front import Flow, Front
     from cabo_net.viewer.viewer import Viewer
 
 
@@ -57,14 +57,14 @@ def has_screen() -> bool:
 
 
 def greet(name: str | None, language: str | None, pace: float | None = None) -> Preferences:
-    """Remember what the player has just told us."""
+    """Remember what the player has just told us. A name is kept once a table has taken it."""
     preferences = Preferences.load()
-    if name or language or pace is not None:
-        preferences.name = clean_name(name or preferences.name)
-        preferences.is_named |= bool(name)
+    if language or pace is not None:
         preferences.language = language or preferences.language
         preferences.pace = preferences.pace if pace is None else pace
         preferences.save()
+    if name:
+        preferences.name, preferences.is_named = clean_name(name), True
     return preferences
 
 
@@ -84,39 +84,41 @@ def phone_server(host: "Host", port: "socket") -> "Phones":
     return PhoneServer(host, port)
 
 
-def show(flow: "Flow", preferences: Preferences, ascii_only: bool) -> None:
+def follow(flow: "Flow", preferences: Preferences, plain: bool, ascii_only: bool) -> None:
+    """On the screen, or in plain text if that is chosen or there is no screen."""
     from cabo_net.host.opening import HostChoice
-    from cabo_net.screens.app import CaboApp
-    from cabo_net.screens.ascii import has_unicode
 
     hosting = HostChoice(phone_server=phone_server)
-    app = CaboApp(flow, preferences, ascii_only or not has_unicode(), hosting)
-    try:
-        error = app.run()
-    finally:
-        _get_up(app.viewer, preferences)
+    if plain or not has_screen():
+        from cabo_net.plain.front import PlainFront
+
+        with troubles_told_to(preferences), _getting_up(typed := PlainFront(preferences, hosting)):
+            typed.follow(flow)
+        return
+    from cabo_net.screens.ascii import has_unicode
+    from cabo_net.screens.front import ScreenFront
+
+    front = ScreenFront(flow, preferences, hosting, ascii_only or not has_unicode())
+    with _getting_up(front):
+        error = front.app.run()
     if error:
         raise CaboError(preferences.say(error_words(error)))
-    if app.return_code:
-        sys.exit(app.return_code)
+    if front.app.return_code:
+        sys.exit(front.app.return_code)
 
 
 def attend(viewer: "Viewer", preferences: Preferences, plain: bool, ascii_only: bool) -> None:
-    if plain or not has_screen():
-        from cabo_net.plain.table import PlainTable
+    from cabo_net.menus.seating import sit
 
-        try:
-            PlainTable(viewer, preferences.say).play()
-        finally:
-            _get_up(viewer, preferences)
-    else:
-        from cabo_net.screens.flows import sit
-
-        show(lambda app: sit(app, viewer), preferences, ascii_only)
+    follow(lambda front: sit(front, viewer), preferences, plain, ascii_only)
 
 
-def _get_up(viewer: "Viewer | None", preferences: Preferences) -> None:
-    if viewer:
-        viewer.close()
-        if farewell := viewer.farewell():
-            tell(preferences.say(farewell))
+@contextmanager
+def _getting_up(front: "Front") -> Iterator[None]:
+    try:
+        yield
+    finally:
+        if front.viewer:
+            front.viewer.close()
+            if farewell := front.viewer.farewell():
+                tell(front.preferences.say(farewell))

@@ -79,17 +79,21 @@ def run_bot(
             lambda at, code: Guest(at, code, clean_name(name or entry.name), "bot"),
             language,
         )
+        seat, has_played = BotSeat(guest.connection, player, _tell_fault), False
         try:
-            last = BotSeat(guest.connection, player, _tell_fault).play_game(
-                partial(_tell_news, language)
-            )
+            while (last := seat.play_game(partial(_tell_news, language))) and last.view:
+                _say_result(last.view, [each.name for each in last.seats], language)
+                has_played = True
+                if not last.goes_on:
+                    break
+                tell(language(_("The host starts the next game.")))
         finally:
             guest.close()
             if output := str(player.log).strip():
                 tell(output)
-    if not last or not last.view:
+    state = guest.connection.client.state
+    if not has_played or (state and state.view and not state.is_over):
         raise refusal(guest.connection.refused or Refused("closed"))
-    _say_result(last.view, [seat.name for seat in last.seats], language)
 
 
 def _tell_changes(

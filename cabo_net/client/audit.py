@@ -14,6 +14,7 @@ class Audit:
         self.rounds: list[RoundRecord] = []
         self.is_sound = True
         self._starter = 0
+        self._stand_ins: tuple[int, ...] = ()
         self._shown: dict[int, View] = {}
 
     def saw(self, state: State) -> None:
@@ -26,6 +27,7 @@ class Audit:
         """Whether the round agrees with the rules and with every view of it that we saw."""
         self.rounds.append(RoundRecord(round_over.deck, round_over.moves, round_over.reshuffles))
         self._starter = round_over.starter
+        self._stand_ins += round_over.stand_ins
         number = len(self.rounds)
         try:
             for step, game in enumerate(self.record(state).steps(seed=0)):
@@ -49,6 +51,7 @@ class Audit:
             players=[seat.name for seat in state.seats],
             starter=self._starter,
             rounds=list(self.rounds),
+            stand_ins=self._stand_ins,
         )
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from cabo import Record
 from cabo.text import clean_name, plain
 from cabo_net.client.audit import Audit
 from cabo_net.client.sanity import checked
@@ -53,6 +54,8 @@ class Client:
     def __init__(self, name: str, role: Role, now: float) -> None:
         self.state: State | None = None
         self.audit = Audit()
+        self.last_game: Record | None = None
+        """The latest that was played to its end, if its record holds."""
         self.failed = False
         self.is_lost = False
         self.outbox: list[FromHere] = []
@@ -103,6 +106,9 @@ class Client:
             case RoundOver() if self.state and self._is_next(message, self.state):
                 if not self.audit.add(message, self.state):
                     news.append(Mismatch(message.round))
+                if self.state.is_over and self.has_every_round:
+                    self.last_game = self.audit.record(self.state) if self.audit.is_sound else None
+                    self.greet(now)  # The host waits for this, to close or to show its lobby.
             case Rejected(number, reason):
                 if number is None or (self._pending and self._pending.number == number):
                     self._pending = self._pending if number is None else None

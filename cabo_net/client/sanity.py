@@ -1,12 +1,16 @@
 """Whether a host's state hangs together. msgpack's types alone let nonsense through."""
 
+from typing import TypeVar
+
 import msgspec
 
 from cabo import Event, IllegalMove, View
 from cabo.moves import parse
 from cabo.text import clean_name
 from cabo.view import RESHUFFLE, ROUND_END
-from cabo_net.messages import State
+from cabo_net.messages import SeatInfo, State, Tally
+
+Named = TypeVar("Named", SeatInfo, Tally)
 
 _VALUES = {None, *range(14)}
 _LONGEST_ROW, _MOST_EVENTS, _MOST_ROUNDS = 52, 200, 2000
@@ -21,8 +25,11 @@ def checked(state: State) -> State | None:
             return None
     except IllegalMove:
         return None
-    cleaned = (msgspec.structs.replace(s, name=clean_name(s.name, 40)) for s in state.seats)
-    return msgspec.structs.replace(state, seats=tuple(cleaned))
+    return msgspec.structs.replace(state, seats=_cleaned(state.seats), tally=_cleaned(state.tally))
+
+
+def _cleaned(named: tuple[Named, ...]) -> tuple[Named, ...]:
+    return tuple(msgspec.structs.replace(each, name=clean_name(each.name, 40)) for each in named)
 
 
 def _is_sane(view: View, state: State, seats: set[int | None]) -> bool:

@@ -2,13 +2,13 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import msgspec
-from msgspec.structs import astuple
 
 from cabo import Bot, Game, Record, View
 from cabo_bots.builtin import STAND_IN, built_in
-from cabo_net.messages import RoundOver
+from cabo_net.messages import MAX_TALLY, NEWEST_PROTOCOL, Hello, RoundOver, State, Tally
 from cabo_net.saves.setup import Setup
 
 SPECTATOR_EVENTS = 12
@@ -25,7 +25,7 @@ class HostedGame:
         else:
             starter = drawn_number(setup, "starter") % players
             self.game = Game(players, setup.rules, setup.deck_seed, starter=starter)
-        self.record = Record.of(self.game, setup.names)
+        self.record = self._record_of(self.game, record.stand_ins if record else ())
         movers = [seat for played in self.record.rounds for seat, _ in played.moves]
         self.numbers = [movers.count(seat) for seat in range(players)]
         """By seat, the moves that it has made, which is the number of its next."""
@@ -35,11 +35,12 @@ class HostedGame:
     def step(self) -> int:
         return sum(self.numbers)
 
-    def make(self, seat: int, move: str) -> None:
+    def make(self, seat: int, move: str, by_stand_in: bool = False) -> None:
         """Raises IllegalMove, or OSError if it cannot be saved. Then nothing has changed."""
         after = self.game.copy()
         after.play(seat, move)
-        record = Record.of(after, self._setup.names)
+        stand_ins = self.record.stand_ins
+        record = self._record_of(after, (*stand_ins, self.step) if by_stand_in else stand_ins)
         self._keep(record)
         self.game, self.record = after, record
         self.numbers[seat] += 1
@@ -56,11 +57,41 @@ class HostedGame:
         return self._stand_in.act(self.game.view(seat))
 
     def finished_rounds(self, after: int) -> Sequence[RoundOver]:
-        finished = self.record.rounds[after : len(self.game.scores)]
-        return [
-            RoundOver(self._setup.game, number, self.record.starter, *astuple(played))
-            for number, played in enumerate(finished, after + 1)
-        ]
+        record, told, start = self.record, [], 0
+        for number, played in enumerate(record.rounds[: len(self.game.scores)], 1):
+            steps = range(start, start := start + len(played.moves))
+            if number > after:
+                stand_ins = tuple(step for step in record.stand_ins if step in steps)
+                head = (self._setup.game, number, record.starter)
+                told.append(
+                    RoundOver(*head, played.deck, played.moves, played.reshuffles, stand_ins)
+                )
+        return told
+
+    def tally_after(self, tally: Sequence[Tally]) -> tuple[Tally, ...]:
+        """With this game counted, and its players last, so that the long gone drop out first."""
+        lines = {line.name: line for line in tally}
+        for seat, name in enumerate(self.record.players):
+            old = lines.pop(name, Tally(name, 0, 0))
+            lines[name] = Tally(name, old.games + 1, old.wins + (seat in self.game.winners))
+        return tuple(lines.values())[-MAX_TALLY:]
+
+    def _record_of(self, game: Game, stand_ins: tuple[int, ...]) -> Record:
+        return msgspec.structs.replace(Record.of(game, self._setup.names), stand_ins=stand_ins)
+
+
+class Ending(NamedTuple):
+    """The last game's end, which the lobby keeps for clients that are still at it."""
+
+    states: dict[bytes, State]
+    """By key. A client of version 1 knows no way back to a lobby, so it keeps its own."""
+    rounds: Sequence[RoundOver]
+
+    def note(self, key: bytes, hello: Hello) -> None:
+        has_all = (hello.game, hello.rounds) == (self.rounds[-1].game, len(self.rounds))
+        is_new_process = not hello.serial
+        if is_new_process or (has_all and hello.protocol >= NEWEST_PROTOCOL):
+            self.states.pop(key, None)
 
 
 def drawn_number(setup: Setup, purpose: str) -> int:

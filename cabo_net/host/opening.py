@@ -98,7 +98,7 @@ def _open(
         except OSError as error:
             raise save.failure(error) from None
         undo.pop_all()
-    remember(save)
+    remember(save, *filter(None, [save.displaced]))
     if listener and lan:
         from cabo_net.host.lan import LanTransport
 
@@ -139,6 +139,7 @@ def _listen(setup: Setup, choice: HostChoice, is_new: bool) -> "Listener":
             setattr(setup, setting, chosen)
     for seat in setup.people_here if choice.headless else ():
         seat.local = False  # They can join from another terminal, with their ticket.
+    setup.starts_when_full |= choice.headless  # Nobody is there to start a game.
     setup.onlooker = None if choice.headless else setup.onlooker
     for seat in setup.hosts if is_new else ():
         ticket = Ticket(setup.table, seat.name)  # To get the seat back if somebody else takes over.

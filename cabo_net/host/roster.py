@@ -30,7 +30,7 @@ class Peer:
     connected: bool = True
     left: bool = False
     idle: bool = False
-    """Its turn clock ran out."""
+    """Its turn clock ran out, or the host has let a bot play for it."""
     failed: bool = False
     away: bool = False
     """A phone whose page is not open."""
@@ -72,25 +72,35 @@ class Roster:
     def suits(self, protocol: int, joining: int = 0) -> bool:
         """Whether a client of that version can follow this table."""
         setup = self._setup
-        is_set = setup.starts_when_full and not setup.game
-        players = setup.size if is_set else len(setup.seats) + (0 if setup.game else joining)
+        is_set = setup.starts_when_full and not setup.is_dealt
+        players = setup.size if is_set else len(setup.seats) + (0 if setup.is_dealt else joining)
         return protocol >= NEWEST_PROTOCOL or setup.rules.fits_version_1(players)
 
     def turn_away_outdated(self) -> list[bytes]:
         """After the table has changed. With a newer Cabo, they are welcome again."""
         outdated = [key for key, peer in self.peers.items() if not self.suits(peer.protocol)]
         for key in outdated:
-            if self._setup.game and self.seat_of(key) is not None:
+            if self._setup.is_dealt and self.seat_of(key) is not None:
                 self.peers[key].protocol, self.peers[key].connected = NEWEST_PROTOCOL, False
             else:
-                del self.peers[key]
-                self._setup.seats[:] = [seat for seat in self._setup.seats if seat.key != key]
+                self._unseat(key)
         return outdated
+
+    def clear_away(self, now: float) -> list[bytes]:
+        """After a game, all start afresh. Returns the phones that a bot has had to play for."""
+        gone = []
+        for seat, info in zip(list(self._setup.seats), self.infos(now)):
+            seat.vacant = self.peers[seat.key].idle = False
+            if seat.is_phone and info.stand_in and info.presence != "idle":
+                gone.append(seat.key)
+                self._unseat(seat.key)
+        return gone
 
     @property
     def free_seats(self) -> int:
         setup = self._setup
-        return sum(s.vacant for s in setup.seats) if setup.game else self.size - len(setup.seats)
+        vacant = sum(seat.vacant for seat in setup.seats)
+        return vacant if setup.is_dealt else self.size - len(setup.seats)
 
     def welcome(self, key: bytes, hello: Hello, now: float) -> str | None:
         """Give a newcomer a place, or return the reason why not."""
@@ -104,8 +114,8 @@ class Roster:
                 return "watchers"
             self.peers[key] = Peer(self._unused(hello.name), now)
         elif not self.free_seats:
-            return "under-way" if setup.game else "full"
-        elif setup.game:
+            return "under-way" if setup.is_dealt else "full"
+        elif setup.is_dealt:
             number = next(n for n, seat in enumerate(setup.seats) if seat.vacant)
             self._ban(setup.seats[number].key)
             setup.seats[number] = self._enter(Seat(hello.name, hello.role, key), now)
@@ -117,7 +127,7 @@ class Roster:
         self._setup.seats.append(self._enter(seat, now))
 
     def remove(self, key: bytes) -> None:
-        self._setup.seats[:] = [seat for seat in self._setup.seats if seat.key != key]
+        self._unseat(key)
         self._ban(key)
 
     def switch_own_seat(self) -> None:
@@ -141,7 +151,7 @@ class Roster:
             seat = seats.get(key)
             if now - peer.heard > SILENCE_SECONDS and not (seat and seat.local):
                 peer.connected = False
-            is_kept = seat and (self._setup.game or (seat.is_phone and not peer.left))
+            is_kept = seat and (self._setup.is_dealt or (seat.is_phone and not peer.left))
             if not peer.connected and not is_kept:
                 del self.peers[key]
                 if seat:
@@ -157,10 +167,11 @@ class Roster:
         if seat.vacant:
             presence, stand_in = "vacant", True
         elif seat.is_phone and _is_absent(peer):
-            presence, stand_in = "dropped", peer.waited > self._setup.grace
+            is_late = peer.idle or peer.waited > self._setup.grace
+            presence, stand_in = "dropped", is_late and self._setup.is_dealt
         elif not peer.connected:
             presence = "left" if peer.left else "dropped"
-            stand_in = now - peer.heard > self._setup.grace
+            stand_in = peer.idle or now - peer.heard > self._setup.grace
         else:
             presence = "failed" if peer.failed else "idle" if peer.idle else "here"
             stand_in = presence != "here"
@@ -173,6 +184,10 @@ class Roster:
 
     def _unused(self, name: str) -> str:
         return unused_name(clean_name(name), [peer.name for peer in self.peers.values()])
+
+    def _unseat(self, key: bytes) -> None:
+        self.peers.pop(key, None)
+        self._setup.seats[:] = [seat for seat in self._setup.seats if seat.key != key]
 
     def _ban(self, key: bytes) -> None:
         self.peers.pop(key, None)

@@ -1,6 +1,5 @@
 """The host's logic: messages and the time go in, messages come out. It has no sockets."""
 
-from collections.abc import Sequence
 from typing import Protocol
 
 import msgspec
@@ -8,7 +7,7 @@ import msgspec
 from cabo import IllegalMove, Record
 from cabo.rules import MAX_PLAYERS_IN_VERSION_1, MIN_PLAYERS
 from cabo.text import plain
-from cabo_net.host.game import HostedGame
+from cabo_net.host.game import Ending, HostedGame
 from cabo_net.host.roster import Peer, Roster
 from cabo_net.messages import (
     NEWEST_PROTOCOL,
@@ -51,7 +50,12 @@ class Table:
 
     def __init__(self, setup: Setup, record: Record | None, keeper: Keeper, now: float) -> None:
         self.setup, self.roster, self._keeper = setup, Roster(setup, now), keeper
-        self.play = HostedGame(setup, record, keeper.keep_record) if setup.game else None
+        self.play = HostedGame(setup, record, keeper.keep_record) if setup.is_dealt else None
+        self.last_game = record if setup.between_games else None
+        """The finished one that lies in the save."""
+        self.goes_on = False
+        """Whether somebody is there to start another game, so that the lobby comes back."""
+        self._ending: Ending | None = None
         self.paused: Paused | None = None
         self.save_error: OSError | None = None
         self.twin = ""
@@ -82,6 +86,8 @@ class Table:
         peer.heard, peer.connected, peer.left = now, True, False
         if isinstance(message, Hello):
             peer.protocol = message.protocol
+            if self._ending:
+                self._ending.note(key, message)
         if seat is not None and not (peer.away and message != Attention(True)):
             self.setup.seats[seat].vacant = False
         if isinstance(message, MoveMade) and seat is not None and self._is_next(seat, message):
@@ -105,9 +111,10 @@ class Table:
 
     def last_words(self) -> Outgoing:
         """The end of the game, for those who fell silent before it and may yet wake up."""
-        rounds: Sequence[FromHost] = self.play.finished_rounds(0) if self.play else ()
-        silent = [key for key, peer in self.roster.peers.items() if not peer.connected]
-        return [(key, message) for key in silent for message in (self._state(key), *rounds)]
+        ending = self._ending or self._end_of(self.play)
+        silent = set(ending.states).difference(self._listening())
+        out: Outgoing = [(key, ending.states[key]) for key in silent]
+        return [*out, *((key, round_over) for key in silent for round_over in ending.rounds)]
 
     def tick(self, now: float) -> Outgoing:
         self._advance(now)
@@ -162,10 +169,12 @@ class Table:
                 self._obey(message)
 
     def _catch_up(self, key: bytes, hello: Hello) -> None:
-        self._out.append((key, Alive() if hello.serial == self._serial else self._state(key)))
-        if self.play:
-            missed = self.play.finished_rounds(hello.rounds if hello.game == self.setup.game else 0)
-            self._out += [(key, round_over) for round_over in missed[:ROUNDS_AT_ONCE]]
+        has = hello.rounds if hello.game == self.setup.game else 0
+        serial, missed = self._serial, self.play.finished_rounds(has) if self.play else ()
+        if self._ending and key in self._ending.states:
+            serial, missed = self._ending.states[key].serial, self._ending.rounds[has:]
+        self._out.append((key, Alive() if hello.serial == serial else self._state(key)))
+        self._out += [(key, round_over) for round_over in missed[:ROUNDS_AT_ONCE]]
 
     def _obey(self, command: Command) -> None:
         setup, number = self.setup, self.roster.seat_of(command.key)
@@ -180,6 +189,10 @@ class Table:
                 self._out.append((seat.key, Refused("removed")))
             case "free-seat" if seat and self.seats[number or 0].presence in ("dropped", "left"):
                 seat.vacant = True
+            case "stand-in" if self.play and seat:
+                self.roster.peers[seat.key].idle = True
+            case "clock":
+                setup.clock, self._turn_began = command.seconds, self._now
             case "assist" if not self.play:
                 setup.assist = not setup.assist
             case "rules" if not self.play and command.rules:
@@ -194,15 +207,18 @@ class Table:
     def _start(self) -> None:
         if len(self.setup.seats) < MIN_PLAYERS:
             return
-        upcoming = msgspec.structs.replace(self.setup, game=self.setup.game + 1)
+        upcoming = msgspec.structs.replace(
+            self.setup, game=self.setup.game + 1, between_games=False
+        )
         dealt = HostedGame(upcoming, None, self._keeper.keep_record).record
         try:
             # In this order, a crash leaves no game without its record, and no record whose later
             # decks would be those of the game before.
-            if self.play:
-                self._keeper.archive(self.play.record)
-            else:
+            if finished := self.play.record if self.play else self.last_game:
+                self._keeper.archive(finished)
+            if not self.play:
                 self._keeper.keep_record(dealt)
+                self.last_game = None
             self._keeper.keep_setup(upcoming)
             self._keeper.keep_record(dealt)
         except OSError as error:
@@ -210,7 +226,7 @@ class Table:
             return
         if self.paused == "cannot-save":
             self.paused = self.save_error = None
-        self.setup.game += 1
+        self.setup.game, self.setup.between_games, self._ending = upcoming.game, False, None
         self.play = HostedGame(self.setup, None, self._keeper.keep_record)
         self._held.clear()
         self._moved = self._turn_began = self._now
@@ -218,7 +234,7 @@ class Table:
     def _settle(self) -> Outgoing:
         self.roster.sweep(self._now)
         starts = self.setup.starts_when_full and not self.play and not self.roster.free_seats
-        if starts and not self.paused:
+        if starts and not self.paused and not self._ending:
             self._start()
         if self._clock() == 0:
             for seat in self._waited_for():
@@ -226,8 +242,23 @@ class Table:
         self._announce()
         if self.play and not self.paused:
             self._make_due_moves(self.play)
+        if self.goes_on and self.play and self.play.game.over:
+            self._return_to_lobby(self.play)
         out, self._out = self._out, []
         return out
+
+    def _return_to_lobby(self, play: HostedGame) -> None:
+        self.setup.tally = play.tally_after(self.setup.tally)
+        self._ending, self.last_game = self._end_of(play), play.record
+        self._out += [(key, Refused("away")) for key in self.roster.clear_away(self._now)]
+        self.play, self.setup.between_games = None, True
+        self._held.clear()
+        self.roster.sweep(self._now)
+        self._announce()
+
+    def _end_of(self, play: HostedGame | None) -> Ending:
+        states = {key: self._state(key) for key in self.roster.peers}
+        return Ending(states, play.finished_rounds(0) if play else ())
 
     def _make_due_moves(self, play: HostedGame) -> None:
         is_bots_time = self._now >= self._moved + self._pace()
@@ -238,12 +269,12 @@ class Table:
                     self._make(play, seat, held.move)
                     return
         if is_bots_time and (absent := self._stand_in_to_move()) is not None:
-            self._make(play, absent, play.stand_in_move(absent))
+            self._make(play, absent, play.stand_in_move(absent), by_stand_in=True)
 
-    def _make(self, play: HostedGame, seat: int, move: str) -> None:
+    def _make(self, play: HostedGame, seat: int, move: str, by_stand_in: bool = False) -> None:
         rounds, mover = play.game.round + play.game.over, play.game.to_move
         try:
-            play.make(seat, move)
+            play.make(seat, move, by_stand_in)
         except IllegalMove as error:
             self._out.append((self.setup.seats[seat].key, Rejected(play.numbers[seat], str(error))))
             return
@@ -269,13 +300,15 @@ class Table:
                 self.paused, self.save_error = "cannot-save", error
         self.seats = self.roster.infos(self._now)
         step = self.play and self.play.step
-        progress = (setup.game, step, self.paused, self.twin)
+        progress = (setup.game, step, self.paused, self.twin, setup.clock)
         news = (self.seats, self.roster.spectators, setup.assist, setup.rules, *progress)
         if news != self._told:
             self._told, self._serial = news, self._serial + 1
             self._out += [(key, self._state(key)) for key in self._listening()]
 
     def _state(self, key: bytes) -> State:
+        if self._ending and key in self._ending.states:
+            return self._ending.states[key]
         setup, play, seat = self.setup, self.play, self.roster.seat_of(key)
         size = self.roster.size
         if self.roster.peers[key].protocol < NEWEST_PROTOCOL:
@@ -297,6 +330,8 @@ class Table:
             clock=self._clock(),
             turn_seconds=setup.clock,
             twin=self.twin or msgspec.UNSET,
+            goes_on=self.goes_on,
+            tally=setup.tally,
         )
 
     def _tell_all(self, message: FromHost) -> None:

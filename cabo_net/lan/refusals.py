@@ -21,6 +21,7 @@ def refusal(refused: Refused) -> Trouble:
         ),
         "watchers": _("The table has all the spectators that it can take. Try again later."),
         "removed": _("The host has given up your seat. Ask them before you join again."),
+        "away": _("The game ended without you. Join again for the next one."),
         "closed": _("The host has closed the table."),
         "seat-in-use": _(
             "Your seat belongs to another Cabo that is still running on this machine. "

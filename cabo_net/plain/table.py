@@ -1,157 +1,164 @@
-"""A whole game in lines of text, for screen readers and pipes."""
+"""A table in lines of text, for screen readers and pipes."""
 
-import shutil
-import sys
-import threading
-from collections import deque
-from collections.abc import Callable, Iterable
 from string import ascii_uppercase
 from time import monotonic
 
-from rich.cells import cell_len
-
-from cabo_net.phrase import Words, _, joined, labelled
-from cabo_net.plain.console import erase_lines, read_line
+from cabo_net.menus import table as menu
+from cabo_net.menus.front import Front, Outcome
+from cabo_net.phrase import Words, _, joined
 from cabo_net.plain.house_rules import obey_rules_command
-from cabo_net.plain.typed import read_host_command, read_move
+from cabo_net.plain.lines import Lines
+from cabo_net.plain.typed import numbered, read_host_command, read_move
 from cabo_net.viewer.choice import Choice
 from cabo_net.viewer.scene import Scene
 from cabo_net.viewer.telling import log_of, note_of, row_lines
 from cabo_net.viewer.viewer import Viewer
 from cabo_net.words.game import listed, winner_words
-from cabo_net.words.language import Language
-from cabo_net.words.link import link_words
-from cabo_net.words.rules import differences, rule_words
+from cabo_net.words.rules import differences
+from cabo_net.words.table import chat_line, lobby_notes, tally_words
 
 
-class Left(Exception):
-    """The player quit, or the input ended."""
+class Done(Exception):
+    """This person is done with the table."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        self.outcome = outcome
 
 
 class PlainTable:
     """Tells what a viewer shows, and asks for what it offers."""
 
-    def __init__(self, viewer: Viewer, language: Language) -> None:
-        self._viewer, self._playback, self._language = viewer, viewer.playback, language
-        self._typed = deque[str | None]()
-        self._stirred, self._wanted = threading.Event(), threading.Semaphore(0)
-        self._is_live = sys.stdin.isatty()
+    def __init__(self, front: Front, lines: Lines, viewer: Viewer) -> None:
+        self._front, self._lines, self._say = front, lines, lines.say
+        self._viewer, self._playback = viewer, viewer.playback
         self._status: Words = ""
-        self._to_erase = 0
-        viewer.on_news = self._stirred.set
-        self._stirred.set()
-        threading.Thread(target=self._read, daemon=True).start()
+        self._has_told_result = False
 
-    def play(self) -> None:
-        if invitation := self._viewer.invitation():
-            self._say(invitation)
-        self._say_link()
+    async def play(self) -> Outcome:
+        viewer, lines = self._viewer, self._lines
+        if viewer.invitation():
+            await self._front.show_invitation(viewer)
         self._say(_("Type help at any time for the commands."))
+        viewer.on_news, lines.keep_up = lines.stirred.set, self._keep_up
+        lines.stirred.set()
         try:
-            while not self._is_finished():
-                self._next()
-        except Left:
-            return
+            while not viewer.is_finished:
+                await self._next()
+        except Done as done:
+            return done.outcome
+        finally:
+            lines.keep_up, lines.is_moot = lambda: None, lambda: False
+        return "learnt"
 
-    def _is_finished(self) -> bool:
-        viewer, moment = self._viewer, self._playback.moment
-        if moment and viewer.is_over and self._playback.is_up_to_date:
-            self._say(winner_words(moment.view.winners, viewer.names))
-            return True
-        return viewer.is_finished
-
-    def _next(self) -> None:
+    async def _next(self) -> None:
         viewer, playback = self._viewer, self._playback
+        self._lines.is_moot = lambda: False
         if playback.stream.moments:
+            self._has_told_result = False
             self._show(playback.advance(monotonic()))
         elif (holder := playback.next_holder()) is not None:
             playback.hand_over(holder)
             seat = viewer.state.seat if viewer.state else None
             self._pause(_("Pass the keyboard to {name}.").format(name=viewer.names[seat or 0]))
         elif viewer.can_move:
-            self._take_turn()
-        elif self._is_live and self._typed:
-            if not self._obey(self._line()) and not viewer.come_back():
+            await self._take_turn()
+        elif viewer.is_over and (viewer.ended or not self._has_told_result):
+            await self._end_game()
+        elif self._lines.has_typed:
+            if not await self._obey(self._lines.read() or "") and not viewer.come_back():
                 self._say(_("It is not your turn. Type help for the commands."))
         else:
-            self._wait()
+            self._lines.wait()
 
-    def _wait(self) -> None:
-        sys.stdout.flush()
-        self._stirred.wait(1)
-        self._stirred.clear()
+    async def _end_game(self) -> None:
+        """A pipe holds the moves of one game, and gets no question that it does not expect."""
+        viewer, moment = self._viewer, self._playback.moment
+        assert moment
+        if not self._has_told_result and (viewer.ended or not self._lines.is_live):
+            self._say(winner_words(moment.view.winners, viewer.names))
+        if viewer.ended or not self._lines.is_live:
+            raise Done("left")
+        self._has_told_result = True
+        self._lines.is_moot = lambda: bool(viewer.ended or not viewer.is_over)
+        await self._perform("result")
+        if viewer.offered("lobby"):
+            viewer.do("lobby")
+
+    def _keep_up(self) -> None:
         viewer = self._viewer
-        for line in viewer.update():
-            self._say(line)
+        self._say(*viewer.update(), *map(chat_line, viewer.read_chat()))
         if viewer.ended and not viewer.is_over:
-            raise viewer.ended
+            if viewer.has_seen_it_through:
+                self._say(viewer.ended.phrase)
+            raise Done("left" if viewer.has_seen_it_through else "ended")
         if (status := self._waiting_words()) not in (self._status, ""):
             self._say(status)
         self._status = status
 
     def _waiting_words(self) -> Words:
-        viewer, hold_up = self._viewer, self._viewer.hold_up()
+        viewer, state, hold_up = self._viewer, self._viewer.state, self._viewer.hold_up()
         if viewer.has_no_host:
             way_on = _("If it is gone for good, one of you quits and runs: {command}")
             return joined(" ", [hold_up, way_on.format(command="cabo host --take-over")])
         if hold_up:
-            return joined(
-                " ", [hold_up, _("Type go to carry on.") if viewer.offered("carry-on") else ""]
-            )
-        if viewer.state and not viewer.state.view:
-            ending = (
-                _("Type start to begin.")
-                if viewer.offered("start")
-                else _("The host starts the game.")
-            )
-            seated = joined("", [_("At the table:"), " ", listed(viewer.names), ". ", ending])
-            return joined("\n", [differences(viewer.state.rules), seated])
-        return ""
+            go = _("Type go to carry on.") if viewer.offered("carry-on") else ""
+            return joined(" ", [hold_up, go])
+        if not state or state.view or viewer.is_at_game:
+            return ""
+        ending = _("The host starts the game.")
+        if viewer.offered("start"):
+            ending = _("Type start to begin, or menu.")
+        seated = joined("", [_("At the table:"), " ", listed(viewer.names), ". ", ending])
+        notes = joined(" · ", lobby_notes(state))
+        return joined("\n", [tally_words(state), notes, differences(state.rules), seated])
 
     def _show(self, scene: Scene) -> None:
-        for line in log_of(scene, self._viewer.names):
-            self._say(line)
+        self._say(*log_of(scene, self._viewer.names))
         if scene.scores:
             self._describe(scene)
             (self._pause if self._playback.waiting else self._say)(_("The round is over."))
         elif scene.covered:
-            self._to_erase = 0
+            self._lines.begin_secret()
             self._pause(note_of(scene))
-            self._erase()
+            while self._lines.is_live and self._playback.is_meant_for_the_last_scene(monotonic()):
+                self._pause("")
+            self._lines.erase_secret()
         elif note := note_of(scene):
             self._say(note)
         if self._playback.waiting:
             self._playback.go_on(monotonic())
 
-    def _take_turn(self) -> None:
-        viewer, moment = self._viewer, self._playback.moment
+    async def _take_turn(self) -> None:
+        viewer, lines, moment = self._viewer, self._lines, self._playback.moment
         assert moment
         if moment.view.phase != "drawn":
             self._describe(moment.scene)
-        choice, self._to_erase = Choice(moment.view), 0
+        if moment.view.phase == "turn" and self._front.preferences.bell and lines.is_live:
+            print("\a", end="")
+        lines.begin_secret()
+        choice, move = Choice(moment.view), None
         if guide := viewer.guide():
             self._say(guide)
-        move = None
 
         def is_answered() -> bool:
             """By a stand-in, when the clock ran out or this machine slept."""
             state = viewer.state or moment.state
             return (state.game, state.number) != (moment.state.game, moment.state.number)
 
+        lines.is_moot = is_answered
         while not move:
-            buttons = _numbered(button.label for button in choice.buttons())
+            buttons = numbered(button.label for button in choice.buttons())
             self._say(joined(" ", [choice.prompt(), self._example(choice) or buttons]))
-            line = self._line(unless=is_answered)
-            if is_answered():
+            if (line := lines.read()) is None or is_answered():
                 return
-            if not self._obey(line):
-                choice, move, problem = read_move(choice, line, self._language)
-                if problem:
-                    self._say(problem)
-            if move == "cabo" and self._is_live and not self._confirms(_("Call Cabo?")):
+            if not await self._obey(line):
+                say = self._front.preferences.say
+                choice, move, problem = read_move(choice, line, viewer.names, say)
+                self._say(*filter(None, [problem]))
+            if move == "cabo" and lines.is_live and not await self._confirms(_("Call Cabo?")):
                 move = None
         if moment.view.phase == "drawn":
-            self._erase()
+            lines.erase_secret()
         viewer.move(move)
 
     def _example(self, choice: Choice) -> Words:
@@ -163,93 +170,71 @@ class PlainTable:
         return _("For example: {example}").format(example=example)
 
     def _describe(self, scene: Scene) -> None:
-        for line in row_lines(scene, self._viewer.names):
-            self._say(line)
+        self._say(*row_lines(scene, self._viewer.names))
 
-    def _obey(self, line: str) -> bool:
+    async def _obey(self, line: str) -> bool:
         """Whether the line was one of the commands that are not moves."""
-        viewer, moment = self._viewer, self._playback.moment
+        viewer, moment, link = self._viewer, self._playback.moment, self._viewer.link()
         word, _space, rest = line.strip().partition(" ")
-        match word.lower():
+        match word := word.lower():
             case "help" | "?":
-                self._say(
-                    _(
-                        "Choose by number or by word. Cards can follow: slots of your own as 1 2, "
-                        "another player's as B3. Commands: table, rules, hint, say TEXT, quit."
-                    )
-                )
-                if viewer.offered("invitation"):
-                    self._say(_("As the host: add BOT, remove NAME, start, pause, go."))
-                    self._say(_("For phones: web, to let them join or not; renew, for a new link."))
-                    self._say(_("For the rules: set, to list what can be set; save NAME."))
-            case "rules" if viewer.state:
-                for heading, text in rule_words(viewer.state.rules):
-                    self._say(labelled(heading, text))
+                self._help()
+            case "menu" if viewer.is_over:
+                self._has_told_result = False
+            case "menu" | "rules" | "scores" | "review" | "settings":
+                await self._perform(word)
             case "set" | "save" if viewer.state and viewer.offered("change-rules"):
-                for answer in obey_rules_command(word.lower(), rest.strip(), viewer):
-                    self._say(answer)
+                self._say(*obey_rules_command(word, rest.strip(), viewer))
             case "table" if moment:
                 self._describe(moment.scene)
             case "hint" if viewer.offered("hint"):
-                self._say(viewer.hint())
+                self._say(viewer.hint().words)
+            case "hint":
+                self._say(
+                    _(
+                        "Hints are for your own turn, against bots alone or with known cards "
+                        "visible."
+                    )
+                )
             case "say":
                 viewer.do("chat", rest)
+            case "start" if viewer.offered("start"):
+                await self._perform(word)
             case "quit":
-                if not self._is_live or self._confirms(_("Leave the table?")):
-                    raise Left
-            case other:
-                command = viewer.state and read_host_command(other, rest, viewer.state)
-                link = viewer.link()
-                is_done = bool(command and viewer.do(*command))
-                if viewer.link() != link:
-                    self._say_link()
-                return is_done
+                if not self._lines.is_live or await self._confirms(_("Leave the table?")):
+                    raise Done("left")
+            case _:
+                command = viewer.state and read_host_command(word, rest, viewer.state)
+                if not (command and viewer.do(*command)):
+                    return False
+        if viewer.link() not in (link, ""):
+            await self._front.show_invitation(viewer)
         return True
 
-    def _say_link(self) -> None:
-        if link := self._viewer.link():
-            self._say(link_words(link, with_code=sys.stdout.isatty()))
+    def _help(self) -> None:
+        self._say(
+            _(
+                "Choose by number or by word. Cards can follow: slots of your own as 1 2, "
+                "another player's as B3. Commands: menu, table, scores, rules, hint, say TEXT, "
+                "quit."
+            )
+        )
+        if self._viewer.offered("invitation"):
+            self._say(
+                _("As the host: add BOT, remove NAME, start, pause, go, clock SECONDS, bot NAME."),
+                _("For phones: web, to let them join or not; renew, for a new link."),
+                _("For the rules: set, to list what can be set; save NAME."),
+            )
 
-    def _confirms(self, question: Words) -> bool:
-        self._say(joined(" ", [question, _numbered([_("Yes"), _("No")])]))
-        yes = self._language(_("Yes"))
-        return self._line().strip().casefold()[:1] in ("1", "y", yes.casefold()[0])
+    async def _perform(self, action: str) -> None:
+        if outcome := await menu.perform(self._front, self._viewer, action):
+            raise Done(outcome)
+
+    async def _confirms(self, question: Words) -> bool:
+        return await self._front.choose(question, {"yes": _("Yes"), "no": _("No")}) == "yes"
 
     def _pause(self, text: Words) -> None:
         """A pipe is not kept waiting: its next line is its next move."""
-        self._say(joined(" ", [text, _("Press Enter.")]) if self._is_live else text)
-        if self._is_live:
-            self._line()
-
-    def _say(self, words: Words) -> None:
-        text = self._language(words)
-        print(text, flush=True)
-        self._to_erase += 1 + max(cell_len(text) - 1, 0) // shutil.get_terminal_size().columns
-
-    def _erase(self) -> None:
-        if self._is_live:
-            erase_lines(self._to_erase)
-
-    def _line(self, unless: Callable[[], bool] = lambda: False) -> str:
-        if not self._is_live:
-            self._wanted.release()
-        while not self._typed:
-            if unless():
-                return ""
-            self._wait()
-        line = self._typed.popleft()
-        if line is None:
-            raise Left
-        self._to_erase += 1
-        return line
-
-    def _read(self) -> None:
-        while self._is_live or self._wanted.acquire():
-            self._typed.append(line := read_line())
-            self._stirred.set()
-            if line is None:
-                return
-
-
-def _numbered(labels: Iterable[Words]) -> Words:
-    return joined(", ", (joined(" ", [str(n), label]) for n, label in enumerate(labels, 1)))
+        self._say(joined(" ", [text, _("Press Enter.")]) if self._lines.is_live else text)
+        if self._lines.is_live:
+            self._lines.read()

@@ -1,14 +1,16 @@
-"""Reading a typed line as steps of a choice, or as a host's command."""
+"""Reading a typed line as an answer, as steps of a move, or as a host's command."""
 
 import re
 import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 
 from cabo.moves import Place
 from cabo.text import clean_name
 from cabo_bots.builtin import BUILT_INS
 from cabo_net.messages import State
-from cabo_net.phrase import Words, _
+from cabo_net.phrase import Words, _, joined
 from cabo_net.viewer.choice import Choice
+from cabo_net.words.game import move_words
 from cabo_net.words.language import ENGLISH, Language
 
 _COMMANDS = {
@@ -20,11 +22,39 @@ _COMMANDS = {
 }
 
 
+def numbered(labels: Iterable[Words], separator: str = ", ") -> Words:
+    return joined(separator, (joined(" ", [str(n), label]) for n, label in enumerate(labels, 1)))
+
+
+def not_a_choice(word: str) -> Words:
+    return _("{word} is not one of the choices.").format(word=repr(word[:20]))
+
+
+def read_answer(choices: Mapping[str, Words], line: str, say: Language) -> str | None:
+    """A choice by its number, by its label or the start of that, or by both as they are shown."""
+    typed = _bare(line)
+    labels = [
+        (key, _bare(tongue(label))) for tongue in (say, ENGLISH) for key, label in choices.items()
+    ]
+    for number, (key, label) in enumerate(labels[: len(choices)], 1):
+        if typed in (str(number), label, f"{number} {label}"):
+            return key
+    begun = {key for key, label in labels if typed and (label.startswith(typed) or key == typed)}
+    return begun.pop() if len(begun) == 1 else None
+
+
 def read_move(
-    choice: Choice, line: str, say: Language = ENGLISH
+    choice: Choice, line: str, names: Sequence[str], say: Language = ENGLISH
 ) -> tuple[Choice, str | None, Words]:
     """The choice as it now stands, the move if it is whole, and what was wrong, if anything."""
-    words = unicodedata.normalize("NFKC", line).casefold().replace(",", " ").split()
+    typed = _bare(line)
+    for option in choice.view.options:  # As a hint words it.
+        if typed == _bare(say(move_words(option, names))):
+            return choice, option, ""
+    for number, button in enumerate(choice.buttons(), 1):
+        for label in (_bare(tongue(button.label)) for tongue in (say, ENGLISH)):
+            typed = re.sub(rf"^({number} )?{re.escape(label)}\b", button.action, typed)
+    words = typed.split()
     if words[:1] == [choice.verb]:
         del words[0]
     for index, word in enumerate(words):
@@ -33,11 +63,9 @@ def read_move(
         elif (place := _place(choice, word)) and place in choice.targets():
             move = choice.pick(place)
         else:
-            problem = _("{word} is not one of the choices.").format(word=repr(word[:20]))
-            return Choice(choice.view), None, problem
+            return Choice(choice.view), None, not_a_choice(word)
         if move:
-            labels = " ".join(say(button.label).casefold() for button in choice.buttons()).split()
-            if any(extra not in labels for extra in words[index + 1 :]):
+            if words[index + 1 :] not in ([], [move]):
                 return Choice(choice.view), None, _("That is more than this move needs.")
             return choice, move, ""
     return choice, choice.press("confirm") if choice.is_exchange and choice.picked else None, ""
@@ -51,15 +79,25 @@ def read_host_command(word: str, rest: str, state: State) -> tuple[str, str] | N
         return "add-bot", wanted
     if word == "remove" and key:
         return "free-seat" if state.view else "remove", key.hex()
+    if word == "bot" and key:
+        return "stand-in", key.hex()
+    if word == "clock" and re.fullmatch("[0-9]{1,5}|none|off", wanted):
+        return "clock", wanted if wanted.isdigit() else "0"
     action = _COMMANDS.get(word)
     if action == "phones" and state.view:
         return None
     return (action, "") if action else None
 
 
+def _bare(text: str) -> str:
+    """Without capitals, accents or punctuation."""
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("đ", "d"))
+    return " ".join(re.findall(r"\w+", "".join(c for c in letters if not unicodedata.combining(c))))
+
+
 def _action(choice: Choice, word: str, say: Language) -> str | None:
     for number, button in enumerate(choice.buttons(), 1):
-        spellings = (button.action, button.key, say(button.label).casefold().split()[0])
+        spellings = (button.action, button.key, _bare(say(button.label)).split()[0])
         if word in spellings or (word == str(number) and not choice.verb):
             return button.action
     return None

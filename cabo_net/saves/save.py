@@ -1,6 +1,7 @@
 """A saved table: its record, and a private file beside it."""
 
 import hashlib
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -17,11 +18,14 @@ from cabo_net.saves.setup import FORMAT, Setup
 
 SUFFIX = ".private"
 LAST_TABLE = "last-table.json"
+MAX_ELSEWHERE = 1000
 
 
 class LastTable(msgspec.Struct):
     format: int
     path: str
+    elsewhere: list[str] = []
+    """The records that were saved outside the user's own folder, oldest first."""
 
 
 class Save:
@@ -39,7 +43,7 @@ class Save:
 
     @property
     def can_resume(self) -> bool:
-        return self._private.exists()
+        return os.path.exists(self._private)
 
     @property
     def changed(self) -> float:
@@ -80,7 +84,9 @@ class Save:
 
     def archive(self, record: Record) -> None:
         """Keep a finished game before a rematch takes its file."""
-        record.write(self._spare().path)
+        spare = self._spare()
+        record.write(spare.path)
+        remember(self, spare.path)
 
     def forget_setup(self) -> None:
         files.patiently(self._private.unlink, True)
@@ -93,13 +99,17 @@ class Save:
                 f"Put that back, or see the game with: cabo replay {quoted(self.path)}"
             )
         setup = self.setup()
-        if not record and setup.game:  # Its decks would be dealt again, to players who saw them.
+        if (
+            not record and setup.is_dealt
+        ):  # Its decks would be dealt again, to players who saw them.
             raise CaboError(
                 f"{self.path} is gone, and its game cannot go on without it. Put it back, or "
                 f"delete {self._private} and start a new game."
             )
-        if record and not setup.game and not any(played.moves for played in record.rounds):
-            return setup, None  # The first deal was cut short, and nobody has seen it.
+        if record and not setup.is_dealt and not any(played.moves for played in record.rounds):
+            return setup, None  # A deal was cut short, and nobody has seen it.
+        if setup.between_games:
+            return setup, record
         if record and (len(record.players) != len(setup.seats) or not setup.game):
             raise CaboError(f"{self._private} belongs to another game than {self.path}.")
         return setup, record
@@ -120,23 +130,31 @@ class Save:
         return next(save for save in saves if not save.path.exists() and not save.can_resume)
 
 
-def remember(save: Save) -> None:
-    """So that `--resume` alone finds a table that is saved outside the user's own folder."""
+def remember(save: Save, *beside: Path) -> None:
+    """So that `--resume`, the menu and the history find what is saved outside our own folder."""
+    paths = dict.fromkeys([*_elsewhere(), *(path.absolute() for path in (*beside, save.path))])
+    kept = [str(path) for path in paths if path.parent != home.folder("games")]
     try:
-        note = LastTable(FORMAT, str(save.path.absolute()))
+        note = LastTable(FORMAT, str(save.path.absolute()), kept[-MAX_ELSEWHERE:])
         files.write_private(home.folder("") / LAST_TABLE, msgspec.json.encode(note))
     except (OSError, UnicodeError):
         home.warn(f"To go on with this game later, name its file after --resume: {save.path}")
 
 
+def _elsewhere() -> list[Path]:
+    try:
+        if (path := home.folder("") / LAST_TABLE).exists():
+            note = files.read_json(path, FORMAT, LastTable)
+            return [Path(each) for each in (*note.elsewhere, note.path)]
+    except CaboError as error:
+        home.warn(f"{error} If your last game had a --record file, name it after --resume.")
+    return []
+
+
 def unfinished(*kinds: str) -> Iterator[Save]:
     """The user's saves of these kinds, newest first. A damaged one may be of any kind."""
     paths = {path.with_suffix("") for path in home.folder("games").glob(f"*{SUFFIX}")}
-    if (note := home.folder("") / LAST_TABLE).exists():
-        try:
-            paths.add(Path(files.read_json(note, FORMAT, LastTable).path))
-        except CaboError as error:
-            home.warn(f"{error} If your last game had a --record file, name it after --resume.")
+    paths.update(_elsewhere())
     saves = [save for save in map(Save, paths) if save.can_resume]
     for save in sorted(saves, key=lambda save: save.changed, reverse=True):
         if save.kind() in (*kinds, None):
@@ -157,5 +175,5 @@ def retire(table: str) -> None:
 
 
 def records() -> list[Path]:
-    """The user's own games, newest first."""
-    return sorted(home.folder("games").glob("*.json"), key=lambda path: -path.stat().st_mtime)
+    """The user's own games, finished or not."""
+    return list({*home.folder("games").glob("*.json"), *_elsewhere()})

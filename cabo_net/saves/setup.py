@@ -8,6 +8,7 @@ import msgspec
 
 from cabo import Rules
 from cabo.rules import MAX_PLAYERS
+from cabo_net.messages import Tally
 
 FORMAT = 1
 GRACE_SECONDS = 30.0
@@ -54,7 +55,10 @@ class Setup(msgspec.Struct, kw_only=True):
     removed: list[bytes] = []
     deck_key: bytes = msgspec.field(default_factory=lambda: os.urandom(32))
     game: int = 0
-    """0 in the lobby, and one more for each rematch."""
+    """How many have been dealt."""
+    between_games: bool = False
+    """The table is back in its lobby, and its record is that of the last game."""
+    tally: tuple[Tally, ...] = ()
     life: int = 0
     """How often the table has been started or resumed."""
     starts_when_full: bool = False
@@ -68,6 +72,10 @@ class Setup(msgspec.Struct, kw_only=True):
     """The host's own person, if they have no seat and only run the table."""
     former_host: str = ""
     """In a copy, and after a take-over: the address at which the game was hosted before."""
+
+    @property
+    def is_dealt(self) -> bool:
+        return self.game > 0 and not self.between_games
 
     @property
     def names(self) -> list[str]:

@@ -3,7 +3,7 @@
 import asyncio
 import signal
 import sys
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -16,14 +16,11 @@ from textual.theme import Theme
 
 from cabo import CaboError
 from cabo_net import home
-from cabo_net.host.opening import HostChoice
+from cabo_net.menus.front import Flow, Front
 from cabo_net.screens.ascii import AsciiFilter
 from cabo_net.screens.cards import CURSOR, FELT, GOLD, INK
-from cabo_net.viewer.preferences import Preferences
-from cabo_net.viewer.viewer import Viewer
 from cabo_net.words.language import Language
 
-Flow = Callable[["CaboApp"], Awaitable[object]]
 Bindings = list[BindingType]
 
 
@@ -37,18 +34,14 @@ class CaboApp(App[CaboError | None]):
 
     def __init__(
         self,
+        front: Front,
         flow: Flow,
-        preferences: Preferences,
         ascii_only: bool = False,
-        hosting: HostChoice | None = None,
     ) -> None:
-        """`hosting` is how to open a table on the LAN, if the player chooses to."""
-        self.is_ascii, self.hosting = ascii_only, hosting or HostChoice()
+        self.is_ascii, self.front = ascii_only, front
         self._extra_filters = [AsciiFilter()] if ascii_only else []
         super().__init__()
-        self.preferences, self._flow = preferences, flow
-        self.viewer: Viewer | None = None
-        """The latest, for the caller to close if the application ends in the middle of it."""
+        self.preferences, self._flow = front.preferences, flow
         self._warned = 0
         self.register_theme(
             Theme("cabo", primary=CURSOR, accent=GOLD, foreground=INK, background=FELT)
@@ -95,7 +88,7 @@ class CaboApp(App[CaboError | None]):
 
     async def _follow_flow(self) -> None:
         try:
-            await self._flow(self)
+            await self._flow(self.front)
         except CaboError as error:
             self.exit(error)
         else:

@@ -15,6 +15,7 @@ from cabo_net.screens.app import CaboApp
 from cabo_net.screens.cards import CURSOR, FAINT, GOLD, INK
 from cabo_net.screens.layout import Layout, Picture, Target, lay_out
 from cabo_net.viewer.choice import Button
+from cabo_net.words.language import Language
 
 LOG_LINES = 2
 
@@ -71,10 +72,15 @@ class Log(Widget):
 
     lines: Sequence[Text] = ()
 
+    def show(self, lines: Sequence[Text]) -> None:
+        self.lines = lines
+        self.refresh()
+
     def render(self) -> Text:
-        height, width = self.size.height, max(self.size.width, 1)
-        wrapped = [part for line in self.lines[-height:] for part in line.wrap(Console(), width)]
-        return Text("\n").join([*[Text()] * height, *wrapped][-height:])
+        height = self.size.height
+        return Text("\n").join(
+            [*[Text()] * height, *wrapped(self.lines[-height:], self.size.width)][-height:]
+        )
 
 
 class Felt(Vertical):
@@ -84,24 +90,31 @@ class Felt(Vertical):
         super().__init__()
         self.board, self.log_lines = Board(), Log()
         self._picture: Picture | None = None
+        self._guide: list[Text] = []
 
     def compose(self) -> ComposeResult:
         yield self.board
         yield self.log_lines
 
-    def show(
-        self, picture: Picture, old: Sequence[Words], new: Sequence[Words], guide: Words = ""
-    ) -> None:
-        self._picture, say = picture, picture.say
-        lines = [*(Text(say(x), FAINT) for x in old), *(Text(say(x), f"bold {INK}") for x in new)]
-        self.log_lines.lines = [*lines, Text(say(guide), f"bold {GOLD}")] if guide else lines
-        self.log_lines.refresh()
+    def show(self, picture: Picture, log: Sequence[Text], guide: Words = "") -> None:
+        self._picture = picture
+        self._guide = [Text(picture.say(guide), f"bold {GOLD}")] if guide else []
+        self.log_lines.show([*log, *self._guide])
         self.on_resize()
 
     def on_resize(self) -> None:
         if self._picture:
             width, height = self.size
-            self.board.draw(self._picture, width, height - max(LOG_LINES, height // 8))
+            below = max(LOG_LINES, height // 8, len(wrapped(self._guide, width - 2)))
+            self.board.draw(self._picture, width, height - below)
+
+
+def log_texts(old: Sequence[Words], new: Sequence[Words], say: Language) -> list[Text]:
+    return [*(Text(say(x), FAINT) for x in old), *(Text(say(x), f"bold {INK}") for x in new)]
+
+
+def wrapped(lines: Sequence[Text], width: int) -> list[Text]:
+    return [part for line in lines for part in line.wrap(Console(), max(width, 1))]
 
 
 class Bar(Widget):

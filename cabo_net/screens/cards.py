@@ -12,7 +12,7 @@ from cabo_net.words.language import Language
 FELT, INK, FAINT, GOLD, CURSOR = "#10402f", "#f2efe4", "#93b8a6", "#ffd166", "#7fe7ff"
 PAPER, BACK, BACK_PATTERN = "#f7f3e6", "#7d2433", "#b04a5b"
 
-_SIGNS: dict[Mark, str] = {"seen": "◉", "new": "▼", "swapped": "↔", "missed": "×"}
+_SIGNS: dict[Mark, str] = {"seen": "◉", "new": "▼", "swapped": "↔", "missed": "×", "hinted": "★"}
 
 
 class Size(NamedTuple):

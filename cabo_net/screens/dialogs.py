@@ -13,11 +13,10 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
+from cabo_net.menus.front import Labels
 from cabo_net.phrase import Phrase, Words, _
 from cabo_net.screens.app import Bindings, CaboApp
 from cabo_net.words.language import ENGLISH
-
-Labels = Mapping[str, Words]
 
 
 class Choices(OptionList):
@@ -118,7 +117,7 @@ class Dialog(Box):
     action_scroll_line = action_scroll_page
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.action_answer(None if event.option.id == "back" else event.option.id)
+        self.action_answer(event.option.id)
 
 
 class TextField(Input):
@@ -147,20 +146,14 @@ class Question(Box):
         with Vertical(classes="box"):
             yield Static(Text(self.app.say(self.heading)), classes="title")
             if self._advice:
-                yield Static(Text(self.app.say(self._advice)))
+                with VerticalScroll(can_focus=False, classes="advice"):
+                    yield Static(Text(self.app.say(self._advice)))
             yield TextField(self._value, max_length=self._limit)
+
+    def on_mount(self) -> None:
+        for body in self.query(VerticalScroll):
+            body.styles.max_height = max(1, self.app.size.height - 8)
+            body.anchor()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.action_answer(event.value.strip() or None)
-
-
-def picker(
-    title: Words, choices: Labels, start: str | None = None, body: Words = "", classes: str = ""
-) -> Dialog:
-    """A list that can be left without Esc."""
-    return Dialog(title, body, {**choices, "back": _("Back")}, start, classes)
-
-
-def confirmation(question: Words, consequence: Words) -> Dialog:
-    """No comes first, so that one Enter too many does no harm."""
-    return Dialog(question, consequence, {"no": _("No"), "yes": _("Yes")})

@@ -9,7 +9,7 @@ from rich.text import Text
 from cabo.moves import Place
 from cabo_net.phrase import Words, _
 from cabo_net.screens.cards import FAINT, GOLD, INK, CardLook, Size, draw_card
-from cabo_net.viewer.scene import Face, Mark, Pile, Scene
+from cabo_net.viewer.scene import Face, Pile, Scene
 from cabo_net.words.game import power_name
 from cabo_net.words.language import ENGLISH, Language
 
@@ -149,7 +149,7 @@ def _add_pile(
     layout: Layout, band: list[Text], pile: LabelledPile, picture: Picture, size: Size
 ) -> None:
     (name, face, *words), say = pile, picture.say
-    mark: Mark | None = "new" if name in picture.scene.marked_piles else None
+    mark = picture.scene.pile_mark if name in picture.scene.marked_piles else None
     _add_card(layout, band, name, draw_card(CardLook(face, mark=mark), size, say), size)
     label = [Text()] * ((size.height - 2) // 2) + [Text(f" {say(word)}", FAINT) for word in words]
     for y, line in enumerate(band):

@@ -9,15 +9,13 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.widgets import Static
 
-from cabo import Record
 from cabo_net.phrase import Words, _, joined
 from cabo_net.screens.app import Bindings, CaboApp
-from cabo_net.screens.board import Bar, Board, Felt
-from cabo_net.screens.dialogs import picker
+from cabo_net.screens.board import Bar, Board, Felt, log_texts
 from cabo_net.screens.layout import Picture
-from cabo_net.screens.sheets import rules_dialog
 from cabo_net.viewer.choice import Button
-from cabo_net.viewer.replay import frames, player_names
+from cabo_net.viewer.replay import WELL_PLAYED, Remark, Study, frames, player_names, remarks
+from cabo_net.viewer.telling import round_heading
 
 
 class ReplayScreen(Screen[None]):
@@ -40,12 +38,13 @@ class ReplayScreen(Screen[None]):
         ("pagedown", "scroll(3)"),
     ]
 
-    def __init__(self, record: Record, seat: int | None = None, coach: bool = False) -> None:
+    def __init__(self, study: Study) -> None:
         super().__init__()
-        self._record, self._names, self._opens_coach = record, player_names(record), coach
-        self.seat, self.index = seat, 0
-        self._frames = frames(record, seat)
-        self._advice: dict[int, Words] = {}
+        self._study, self._record, self._names = study, study.record, player_names(study.record)
+        self.seat, self.index = study.seat, 0
+        self._frames = frames(study.record, study.seat)
+        self._remarks: dict[int, Remark] | None = None
+        """By frame, once the coach has been asked."""
 
     def compose(self) -> ComposeResult:
         yield Static(id="header")
@@ -55,7 +54,7 @@ class ReplayScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self._draw()
-        if self._opens_coach:
+        if self._study.coach:
             self.action_act("coach")
 
     def action_scroll(self, lines: int) -> None:
@@ -66,10 +65,10 @@ class ReplayScreen(Screen[None]):
 
     @work
     async def action_act(self, action: str | None) -> None:
-        ask, last = self.app.push_screen_wait, len(self._frames) - 1
+        front, last = self.app.front, len(self._frames) - 1
         if action == "menu":
             choices = {button.action: button.label for button in self._buttons()[2:]}
-            action = await ask(picker(_("Menu"), choices))
+            action = await front.pick(_("Menu"), choices)
         ends = [n for n, frame in enumerate(self._frames) if frame.scene.scores]
         jumps = {
             "back": max(self.index - 1, 0),
@@ -87,7 +86,7 @@ class ReplayScreen(Screen[None]):
             if self.seat is not None or await self._choose_eyes({}):
                 await self._coach(self.seat or 0)
         elif action == "rules":
-            await ask(rules_dialog(self._record.replay().rules, self.app.say))
+            await front.show_rules(self._frames[0].scene.rules)
         elif action == "leave" and self.is_current:
             self.dismiss()
             return
@@ -95,50 +94,48 @@ class ReplayScreen(Screen[None]):
 
     async def _choose_eyes(self, extra: dict[str, Words]) -> bool:
         choices = extra | {str(seat): name for seat, name in enumerate(self._names)}
-        answer = await self.app.push_screen_wait(picker(_("See as"), choices))
-        if answer:
+        if answer := await self.app.front.pick(_("See as"), choices):
             self.seat = None if answer == "all" else int(answer)
-            self._frames, self._advice = frames(self._record, self.seat), {}
+            self._frames, self._remarks = frames(self._record, self.seat), None
         return bool(answer)
 
     async def _coach(self, seat: int) -> None:
-        from cabo_bots.coach import review
-        from cabo_net.words.advice import mistake_words
-
-        choices = {}
-        for mistake in await asyncio.to_thread(review, self._record, seat):
-            index = max(n for n, frame in enumerate(self._frames) if frame.step == mistake.step)
-            words = mistake_words(mistake, self._names)
-            choices[str(index)], self._advice[index] = words[0], joined("\n", words)
-        title = _("The costliest moves of {name}").format(name=self._names[seat])
-        body: Words = "" if choices else _("The coach finds no costly move. Well played!")
-        answer = await self.app.push_screen_wait(picker(title, choices, body=body, classes="wide"))
-        if answer in choices:
-            self.index = int(answer)
+        """On to the next costly move, and from the last to the first."""
+        is_first = self._remarks is None
+        if self._remarks is None:
+            made = await asyncio.to_thread(remarks, self._record, seat, self._frames)
+            self._remarks = {remark.frame: remark for remark in made}
+        later = (frame for frame in self._remarks if is_first or frame > self.index)
+        self.index = next(later, next(iter(self._remarks), self.index))
+        if not self._remarks:
+            await self.app.front.tell(_("Coach"), WELL_PLAYED)
 
     def _buttons(self) -> list[Button]:
         return [
             Button("back", _("Back"), "←"),
             Button("next", _("Next"), "→"),
+            Button("coach", _("Next costly move") if self._remarks else _("Coach"), "c"),
             Button("eyes", _("See as"), "v"),
-            Button("coach", _("Coach"), "c"),
             Button("leave", _("Leave"), "q"),
         ]
 
     def _draw(self) -> None:
-        step, scene, log = self._frames[self.index]
+        (step, scene, log), say = self._frames[self.index], self.app.say
         earlier = self._frames[max(0, self.index - 30) : self.index]
-        old = [line for frame in earlier for line in frame.log]
-        picture = Picture(scene, self._names, self.seat, say=self.app.say)
-        self.query_one(Felt).show(picture, old, log, self._advice.get(self.index, ""))
-        heading: tuple[Words, ...] = (
-            _("Replay"),
-            joined(" ", [_("Round"), str(scene.round)]),
-            _("move {number} of {count}").format(number=step, count=self._frames[-1].step),
-            _("All cards open") if self.seat is None else self._names[self.seat],
-        )
-        self.query_one("#header", Static).update(Text(self.app.say(joined(" · ", heading))))
+        texts = log_texts([line for frame in earlier for line in frame.log], log, say)
+        place = _("move {number} of {count}").format(number=step, count=self._frames[-1].step)
+        guide: Words = ""
+        if self._remarks and (remark := self._remarks.get(self.index)):
+            scene, guide = remark.scene, joined("\n", remark.words)
+            number = list(self._remarks).index(self.index) + 1
+            place = _("costly move {number} of {count}").format(
+                number=number, count=len(self._remarks)
+            )
+        self.query_one(Felt).show(Picture(scene, self._names, self.seat, say=say), texts, guide)
+        eyes = _("All cards open") if self.seat is None else self._names[self.seat]
+        heading = [_("Replay"), round_heading(scene), place, eyes]
+        self.query_one("#header", Static).update(Text(say(joined(" · ", heading))))
         buttons = self._buttons()
         self.query_one("#buttons", Bar).show(buttons)
         keys = [Button("later", _("Round"), "↑↓"), Button("menu", _("Menu"), _("Enter"))]
-        self.query_one("#footer", Bar).show([*buttons[:2], *keys, *buttons[2:]])
+        self.query_one("#footer", Bar).show([*buttons[:3], *keys, *buttons[3:]])

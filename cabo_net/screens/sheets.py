@@ -1,21 +1,21 @@
-"""The rules, the scoresheet and the invitation, as the bodies of dialogs."""
-
-from collections.abc import Sequence
+"""The rules, sheets of numbers and the invitation, as the bodies of dialogs."""
 
 from rich import box
+from rich.align import Align
 from rich.table import Table
 from rich.text import Text
 
-from cabo import Rules, View
+from cabo import Rules
 from cabo_net.phrase import _, joined, labelled
 from cabo_net.screens.app import CaboApp
-from cabo_net.screens.cards import GOLD
+from cabo_net.screens.cards import GOLD, CardLook, Size, draw_card
 from cabo_net.screens.dialogs import Dialog
-from cabo_net.viewer.telling import score_lines
+from cabo_net.viewer.scene import Face
 from cabo_net.viewer.viewer import Viewer
 from cabo_net.words.language import Language
 from cabo_net.words.link import UNENCRYPTED, qr_lines
 from cabo_net.words.rules import rule_words, rules_name
+from cabo_net.words.sheet import Sheet
 
 
 def rules_dialog(rules: Rules, say: Language) -> Dialog:
@@ -27,18 +27,23 @@ def rules_dialog(rules: Rules, say: Language) -> Dialog:
     return Dialog(labelled("Cabo", rules_name(rules.name)), sheet, classes="wide")
 
 
-def scoresheet(view: View, names: Sequence[str], say: Language, last: int | None = None) -> Table:
-    """`last` keeps only that many of the latest rounds."""
-    sheet = Table(box=box.SIMPLE_HEAD, show_edge=False, expand=True)
-    sheet.add_column(Text(say(_("Round"))), no_wrap=True, min_width=6)
-    for seat, name in enumerate(names):
-        star = "★ " if seat in view.winners else ""
-        sheet.add_column(Text(star + name), justify="right", no_wrap=True, ratio=1)
-    *lines, (total, totals) = score_lines(view)
-    for label, scores in lines[max(0, len(view.scores) - last) if last else 0 :]:
-        sheet.add_row(Text(say(label)), *("" if each is None else str(each) for each in scores))
-    sheet.add_row(Text(say(total)), *map(str, totals), style=f"bold {GOLD}")
-    return sheet
+def laid_out(sheet: Sheet, say: Language) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, expand=True, caption_style=GOLD)
+    table.caption = Text(say(sheet.note), GOLD) if sheet.note else None
+    first, *others = (Text(say(words)) for words in sheet.head)
+    table.add_column(first, no_wrap=True, min_width=6)
+    for heading in others:
+        table.add_column(heading, justify="right", no_wrap=True, ratio=1)
+    for number, row in enumerate(sheet.rows, 1):
+        is_total = sheet.ends_in_total and number == len(sheet.rows)
+        table.add_row(*(Text(say(cell)) for cell in row), style=f"bold {GOLD}" if is_total else "")
+    return table
+
+
+def emblem(say: Language) -> Align:
+    faces = (Face(0, True), Face(None), Face(7, True), Face(None), Face(13, True))
+    cards = [draw_card(CardLook(face), Size(7, 5), say) for face in faces]
+    return Align.center(Text("\n").join(Text().join(pieces) for pieces in zip(*cards)))
 
 
 def qr_code(link: str) -> Text:

@@ -7,24 +7,27 @@ from typing import ClassVar
 from rich.text import Text
 from textual import events, work
 from textual.app import ComposeResult
+from textual.containers import Horizontal
 from textual.timer import Timer
 from textual.widgets import Static
 
 from cabo.moves import Place
+from cabo_net.menus.settings import next_pace, pace_words
 from cabo_net.phrase import Words, _, joined
-from cabo_net.screens import table_menu
 from cabo_net.screens.app import Bindings
-from cabo_net.screens.board import Bar, Board, Felt
+from cabo_net.screens.board import Bar, Board, Felt, log_texts
+from cabo_net.screens.cards import INK
 from cabo_net.screens.cursor import Spot, grid, moved
 from cabo_net.screens.dialogs import Dialog
 from cabo_net.screens.layout import Picture
-from cabo_net.screens.settings import next_pace, pace_words
+from cabo_net.screens.side import Side, has_room
 from cabo_net.screens.viewer_screen import ViewerScreen
 from cabo_net.viewer.choice import KEYS, Button, Choice
+from cabo_net.viewer.scene import pointing_at
 from cabo_net.viewer.telling import log_of, note_of, round_heading
-from cabo_net.viewer.viewer import Viewer
+from cabo_net.viewer.viewer import Hint, Viewer
 from cabo_net.words.rules import rules_name
-from cabo_net.words.table import presence_words, spectator_words
+from cabo_net.words.table import chat_line, presence_words, spectator_words
 
 _LETTERS = sorted({*KEYS.values(), "h", "m"})
 """What each does depends on the buttons that are on offer."""
@@ -55,13 +58,15 @@ class TableScreen(ViewerScreen):
         self.choice: Choice | None = None
         self.cursor: Spot = "menu"
         self._was_over = self._was_closed = False
-        self._hint: Words = ""
+        self._hint: Hint | None = None
         self._timer: Timer | None = None
         self._clock: tuple[object, float] = (None, 0.0)
 
     def compose(self) -> ComposeResult:
         yield Static(id="header")
-        yield Felt()
+        with Horizontal(id="middle"):
+            yield Felt()
+            yield Side(self.viewer)
         yield Static(id="prompt")
         yield Bar("buttons")
         yield Bar("footer")
@@ -69,6 +74,9 @@ class TableScreen(ViewerScreen):
     # Following the game
 
     def tell(self, lines: list[Words]) -> None:
+        if self.viewer.state and not self.viewer.is_at_game:
+            self.finish(None)
+            return
         self.playback.log += lines
         self._drop_outdated_dialogs()
         wait = self._play_out()
@@ -79,9 +87,13 @@ class TableScreen(ViewerScreen):
         if wait or (self.viewer.state and self.viewer.state.clock):
             self._timer = self.set_timer(min(wait or 1, 1), lambda: self.tell([]))
 
+    def on_resize(self) -> None:
+        self.set_class(has_room(self.size), "roomy")
+        self._draw()
+
     def _drop_outdated_dialogs(self) -> None:
         is_over, is_closed = self.viewer.is_over, bool(self.viewer.ended)
-        is_rematch = not is_over
+        is_rematch = not is_over and self.viewer.is_at_game
         offer_lapsed = is_closed and not self._was_closed and self.app.screen.has_class("result")
         if self._was_over and (is_rematch or offer_lapsed):
             self.uncover()
@@ -113,7 +125,7 @@ class TableScreen(ViewerScreen):
 
     def _renew_choice(self) -> None:
         if (choice := self.viewer.choice) is not self.choice:
-            self.choice, self._hint = choice, ""
+            self.choice, self._hint = choice, None
             self._place_cursor()
             if choice and self.app.preferences.bell and choice.view.phase == "turn":
                 self.app.bell()
@@ -127,7 +139,7 @@ class TableScreen(ViewerScreen):
 
     def _draw(self) -> None:
         viewer, moment, choice, say = self.viewer, self.playback.moment, self.choice, self.app.say
-        if not moment or not viewer.state:
+        if not moment or not viewer.table:
             return
         if not any(self.cursor in row for row in self._grid()):
             self.cursor = self._buttons()[0].action
@@ -135,26 +147,38 @@ class TableScreen(ViewerScreen):
         fresh = max(1, len(log_of(scene, viewer.names))) if scene.scores else 1
         if (note := note_of(scene)) and not scene.covered:
             log, fresh = [*log, note], 2
+        if self._hint and moment.view.seat is not None:
+            scene = pointing_at(scene, self._hint.move, moment.view.seat)
         picture = Picture(
             scene,
             viewer.names,
             moment.view.seat,
-            [presence_words(seat) for seat in viewer.state.seats],
+            [presence_words(seat) for seat in viewer.table.seats],
             choice.picked if choice else (),
             None if isinstance(self.cursor, str) else self.cursor,
             say,
         )
-        self.query_one(Felt).show(picture, log[:-fresh], log[-fresh:], self._hint or viewer.guide())
-        self.query_one("#header", Static).update(Text(say(self._heading())))
+        texts, header = log_texts(log[:-fresh], log[-fresh:], say), Text(say(self._heading()))
+        if self.has_class("roomy"):
+            self.query_one(Side).show(texts)
+            texts = texts[-fresh:]
+        elif viewer.unread:
+            header = Text(say(self._heading(is_brief=True)))
+            header.append("  ").append(f" {chat_line(viewer.chat[-1])} ", f"reverse {INK}")
+        self.query_one(Felt).show(
+            picture, texts, self._hint.words if self._hint else viewer.guide()
+        )
+        self.query_one("#header", Static).update(header)
         self.query_one("#prompt", Static).update(Text(say(viewer.prompt())))
         self.query_one("#buttons", Bar).show(self._buttons(), self.cursor)
         self.query_one("#footer", Bar).show(self._keys())
 
-    def _heading(self) -> Words:
-        moment, state = self.playback.moment, self.viewer.state
+    def _heading(self, is_brief: bool = False) -> Words:
+        moment, state = self.playback.moment, self.viewer.table
         assert moment and state
         number = round_heading(moment.scene)
         parts = ["CABO", number, rules_name(state.rules.name), spectator_words(state)]
+        parts = [number] if is_brief else parts
         if state.clock and not self.viewer.hold_up():
             if self._clock[0] != state.serial:
                 self._clock = (state.serial, monotonic() + state.clock)
@@ -186,8 +210,9 @@ class TableScreen(ViewerScreen):
             keys[:0] = [Button("", _("Pick"), joined(" ", ["←→", _("Enter")]))]
         if choice and choice.is_half_made:
             keys.append(Button("back", _("Back"), "Esc"))
-        keys += [Button("rules", _("Rules"), "?"), Button("scores", _("Scores"), "s")]
-        keys += [chat._replace(key="m") for chat in self.viewer.offered("chat")]
+        sheets = [Button("rules", _("Rules"), "?"), Button("scores", _("Scores"), "s")]
+        chat = [each._replace(key="m") for each in self.viewer.offered("chat")]
+        keys += [*chat, *sheets] if self.viewer.unread else [*sheets, *chat]
         return [*keys, Button("leave", _("Leave"), "q"), Button("settings", _("Pace"), "+/-")]
 
     def _grid(self) -> list[list[Spot]]:
@@ -255,7 +280,7 @@ class TableScreen(ViewerScreen):
             self._send(choice.press(action))
             self._place_cursor()
         else:
-            self.run_worker(table_menu.perform(self, action))
+            self.action_act(action)
         self.tell([])
 
     def on_bar_pressed(self, event: Bar.Pressed) -> None:
@@ -282,15 +307,17 @@ class TableScreen(ViewerScreen):
     def _send(self, move: str | None) -> None:
         if move:
             self.viewer.move(move)
-            self.choice, self._hint = None, ""
+            self.choice = self._hint = None
 
     @work
     async def _call_cabo(self) -> None:
         asked = self.choice
-        if await self.confirms(_("Call Cabo?"), _("Everybody else gets one more turn.")):
+        if await self.app.front.confirms(_("Call Cabo?"), _("Everybody else gets one more turn.")):
             self._send("cabo" if asked is self.viewer.choice else None)
 
     def _go_on(self) -> None:
+        if self.playback.is_meant_for_the_last_scene(monotonic()):
+            return
         self.playback.go_on(monotonic())
         if self.viewer.is_finished:
             self.finish("learnt")

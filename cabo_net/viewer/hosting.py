@@ -5,16 +5,20 @@ from cabo_net.host.host import Host
 from cabo_net.messages import Command
 from cabo_net.phrase import Words, _, joined
 from cabo_net.viewer.viewer import Viewer
-from cabo_net.words.table import assist_words, bot_choices, invitation_words, yes_or_no
+from cabo_net.words.table import assist_words, bot_choices, clock_words, invitation_words, yes_or_no
+
+CLOCKS = (0, 15, 30, 60, 120)
 
 
 class HostViewer(Viewer):
     """It starts the host, and closes it."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Host, stays: bool = True) -> None:
+        """A host who `stays` after a game can start another from the lobby."""
         super().__init__([host.connect(seat) for seat in host.table.setup.hosts])
         self.host, self.has_company = host, bool(host.invitation)
         self._had_game = bool(host.table.play)
+        host.table.goes_on = self.has_company and stays
         host.start()
 
     @property
@@ -37,7 +41,7 @@ class HostViewer(Viewer):
 
     def record(self) -> Record | None:
         play = self.host.table.play
-        return play.record if play and self.is_over else None
+        return play.record if play and play.game.over else self.host.table.last_game
 
     def cost_of_leaving(self) -> Words:
         if not (self.state and self.state.view):
@@ -73,14 +77,18 @@ class HostViewer(Viewer):
                 )
         if self.link():
             offers["renew-link"] = _("Make a new link for phones")
-        if state.is_over:
+        if offers.pop("wait", None):
             offers["rematch"] = _("Rematch")
-            offers.pop("wait", None)
+        if self.subjects("stand-in"):
+            offers["stand-in"] = _("Let a bot play for somebody")
+        if self.subjects("free-seat"):
+            offers["free-seat"] = _("Give a seat to a newcomer")
         if state.paused:
             offers["carry-on"] = _("Carry on")
         elif self.has_company:
             offers["pause"] = _("Pause")
         if self.has_company:
+            offers["clock"] = clock_words(state.turn_seconds)
             offers["invitation"] = _("Address and code")
         return offers
 
@@ -89,10 +97,14 @@ class HostViewer(Viewer):
         others = [s for n, s in enumerate(state.seats) if n != state.seat] if state else []
         if action == "remove":
             return {seat.key.hex(): seat.name for seat in others}
+        playing = others if state and state.view and not state.is_over else []
         if action == "free-seat":
-            words = _("Give the seat of {name} to a newcomer")
-            gone = (seat for seat in others if seat.presence in ("dropped", "left"))
-            return {seat.key.hex(): words.format(name=seat.name) for seat in gone}
+            return {s.key.hex(): s.name for s in playing if s.presence in ("dropped", "left")}
+        if action == "stand-in":
+            waited_for = (s for s in playing if s.role == "person" and not s.stand_in)
+            return {s.key.hex(): s.name for s in waited_for if self.has_company}
+        if action == "clock":
+            return {str(seconds): clock_words(seconds) for seconds in CLOCKS}
         return bot_choices() if action == "add-bot" else {}
 
     def do(self, action: str, subject: str = "") -> bool:
@@ -109,7 +121,9 @@ class HostViewer(Viewer):
                 self.host.renew_link()
             case "add-bot":
                 self._send(Command(action, bot=subject))
-            case "remove" | "free-seat":
+            case "clock":
+                self._send(Command(action, seconds=float(subject) or None))
+            case "remove" | "free-seat" | "stand-in":
                 self._send(Command(action, bytes.fromhex(subject)))
             case _:
                 return super().do(action, subject)

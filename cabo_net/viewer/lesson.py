@@ -9,8 +9,9 @@ from cabo.deck import stacked
 from cabo.moves import parse
 from cabo_net.client.client import News
 from cabo_net.messages import FromHere, Rejected, SeatInfo, State
-from cabo_net.phrase import Phrase, Words, _
+from cabo_net.phrase import Phrase, Words, _, joined
 from cabo_net.viewer.viewer import Viewer
+from cabo_net.words.game import as_typed
 from cabo_net.words.language import Language
 
 DECK = stacked(11, 5, 5, 9, 8, 1, 10, 6, 13, 2, 13, 7, 12, 9, 10, 11, 3, 4, 6)
@@ -24,14 +25,14 @@ def steps() -> list[tuple[Phrase, str, tuple[str, ...]]]:
         (
             _(
                 "Welcome to Cabo! The lowest row wins, but your cards lie face down. You may look "
-                "at two of them, once. Pick slots 1 and 2 with the arrows and Enter."
+                "at two of them, once. Pick slots 1 and 2."
             ),
             "look 0 1",
             ("look 2 3",),
         ),
         (_("Remember: 11 and 5. Most turns start by drawing from the deck. Draw."), "draw", ()),
         (
-            _("A 2 is low, and your 11 is high. Choose Exchange, pick slot 1, and confirm."),
+            _("A 2 is low, and your 11 is high. Exchange it for slot 1."),
             "replace 0",
             _PASS,
         ),
@@ -59,7 +60,7 @@ def steps() -> list[tuple[Phrase, str, tuple[str, ...]]]:
         (
             _(
                 "You may take the top discard instead of drawing, and one card can replace "
-                "several of one value. Take the 3, pick both 5s (slots 2 and 3), and confirm."
+                "several of one value. Take the 3 for both 5s, in slots 2 and 3."
             ),
             "take 1 2",
             ("draw", "replace 0"),
@@ -113,8 +114,9 @@ class Tutor:
 class Lesson(Viewer):
     """A viewer whose host is the tutor."""
 
-    def __init__(self, name: str, language: Language) -> None:
+    def __init__(self, name: str, language: Language, is_typed: bool = False) -> None:
         super().__init__([Tutor(name, language(_("Tutor")))])
+        self._is_typed = is_typed
 
     @property
     def is_finished(self) -> bool:
@@ -126,7 +128,14 @@ class Lesson(Viewer):
 
     def guide(self) -> Words:
         moment = self.playback.moment
-        return steps()[moment.state.number][0] if moment and self.can_move else ""
+        if not moment or not self.can_move:
+            return ""
+        words, move, _replies = steps()[moment.state.number]
+        if self._is_typed:
+            return joined(" ", [words, _("Type: {move}").format(move=as_typed(move))])
+        return (
+            words if moment.state.number else joined(" ", [words, _("Use the arrows and Enter.")])
+        )
 
     def _why_refused(self, reason: str) -> Words:
         return _("follow the lesson for now.")

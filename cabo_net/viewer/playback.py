@@ -10,6 +10,8 @@ from cabo_net.viewer.scene import Scene, scenes
 from cabo_net.viewer.telling import log_of
 
 MAX_BACKLOG, MAX_LOG = 500, 100
+KEY_ON_ITS_WAY, KEY_REPEAT = 0.7, 0.12
+"""Seconds. Nobody has read two cards so soon, and nobody but a held key presses so often."""
 SCORES_WEIGHT = 6
 """How long a spectator sees the end of a round, since nobody may be there to press a key."""
 
@@ -65,7 +67,7 @@ class Playback:
         self.waiting = False
         """For a key: the scene shows a secret, or the end of a round."""
         self._has_keyboard = seats == 1
-        self._shown_at = 0.0
+        self._shown_at = self._key_at = 0.0
 
     @property
     def stream(self) -> Stream:
@@ -106,6 +108,16 @@ class Playback:
             self.moment, self._shown_at = self.moment._replace(scene=covered), now
         else:
             self._shown_at = float("-inf")
+
+    def is_meant_for_the_last_scene(self, now: float) -> bool:
+        """Call it for each key at a scene that waits for one: it may be an early or a held key."""
+        is_held, self._key_at = now - self._key_at < KEY_REPEAT, now
+        return now - self._shown_at < KEY_ON_ITS_WAY * (3 if is_held else 1)
+
+    def clear(self) -> None:
+        self.moment, self.waiting = None, False
+        self.stream.moments.clear()
+        self.log.clear()
 
     def next_holder(self) -> int | None:
         """Who must be handed the keyboard before play can go on."""

@@ -22,6 +22,9 @@ class Preferences(msgspec.Struct):
     """None follows the system."""
     pace: float = 1.3
     bell: bool = False
+    opponent: str = "easy"
+    opponents: int = 1
+    """Whom "Play against a bot" deals in, and how many of them."""
 
     @classmethod
     def load(cls) -> "Preferences":
@@ -37,6 +40,12 @@ class Preferences(msgspec.Struct):
             files.write_private(folder("") / "preferences.json", msgspec.json.encode(self))
         except OSError as error:
             warn(f"Your name and settings cannot be kept in {folder('')}: {error.strerror}.")
+
+    def keep_name(self) -> None:
+        """Once a table has taken it. One that was turned away is not remembered."""
+        kept = Preferences.load()
+        if self.is_named and (kept.name, kept.is_named) != (self.name, True):
+            self.save()
 
     @property
     def spoken(self) -> str:

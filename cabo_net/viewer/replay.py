@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from heapq import nlargest
 from typing import NamedTuple
 
 from cabo import Record
 from cabo.record import winners_despite
 from cabo.text import clean_name, distinct_names
-from cabo_net.phrase import Words, _
-from cabo_net.viewer.scene import Face, Scene, scenes
+from cabo_net.phrase import Words, _, joined, labelled
+from cabo_net.viewer.scene import Face, Scene, pointing_at, scenes
 from cabo_net.viewer.telling import log_of, note_of, row_lines
 from cabo_net.words.game import winner_words
-from cabo_net.words.language import ENGLISH, Language
+
+MOST_REMARKS = 10
+WELL_PLAYED = _("The coach finds no costly move. Well played!")
 
 
 class Frame(NamedTuple):
@@ -27,22 +30,63 @@ def player_names(record: Record) -> list[str]:
     return distinct_names(clean_name(name, 40) for name in record.players)
 
 
-def transcript(
-    record: Record, seat: int | None, coach: bool, say: Language = ENGLISH
-) -> Iterator[str]:
+class Study(NamedTuple):
+    """A record, and how to look at it."""
+
+    record: Record
+    seat: int | None = None
+    """Through whose eyes. With None, all cards are open."""
+    coach: bool = False
+
+
+class Remark(NamedTuple):
+    """What the coach says of one costly move."""
+
+    frame: int
+    """The index of the one before the move."""
+    scene: Scene
+    """What the player knew, with the better move marked."""
+    words: list[Words]
+
+
+def remarks(record: Record, seat: int, seen: list[Frame]) -> list[Remark]:
+    """The costliest moves in the order of play, given the frames that the seat saw."""
+    from cabo_bots.coach.review import review
+    from cabo_net.words.advice import mistake_words
+
+    names, made = player_names(record), []
+    before = {frame.step: index for index, frame in enumerate(seen)}
+    for mistake in sorted(nlargest(MOST_REMARKS, review(record, seat), lambda m: m.cost)):
+        index = before[mistake.step]
+        scene = pointing_at(seen[index].scene, mistake.advice.move, seat)
+        made.append(Remark(index, scene, mistake_words(mistake, scene.rules, names)))
+    return made
+
+
+def transcript(study: Study) -> Iterator[Words]:
     """The game in lines of text."""
+    record, seat = study.record, study.seat
     names = player_names(record)
     for _step, scene, log in frames(record, seat):
-        yield from map(say, filter(None, (*log, note_of(scene))))
+        yield from filter(None, (*log, note_of(scene)))
         if scene.scores:
-            yield from map(say, row_lines(scene, names))
-    for number in [] if not coach else range(len(names)) if seat is None else [seat]:
-        from cabo_bots.coach import review
-        from cabo_net.words.advice import mistake_words
+            yield from row_lines(scene, names)
+    for number in [] if not study.coach else range(len(names)) if seat is None else [seat]:
+        yield ""
+        yield from review_lines(record, number)
 
-        yield "\n" + say(_("The costliest moves of {name}").format(name=names[number]))
-        lines = [line for each in review(record, number) for line in mistake_words(each, names)]
-        yield from map(say, lines or [_("The coach finds no costly move. Well played!")])
+
+def review_lines(record: Record, seat: int) -> Iterator[Words]:
+    names, made = player_names(record), remarks(record, seat, frames(record, seat))
+    yield _("The costliest moves of {name}").format(name=names[seat])
+    for _frame, scene, (played, better) in made:
+        yield played
+        yield from row_lines(scene, names)
+        if scene.hand:
+            yield joined("", ["  ", labelled(_("In hand"), scene.hand.value), "."])
+        yield better
+    if not made:
+        yield WELL_PLAYED
 
 
 def frames(record: Record, seat: int | None) -> list[Frame]:

@@ -11,7 +11,7 @@ from cabo.effects import is_miss, secret_of, thrown_after_miss, touched_slots, w
 from cabo.moves import Place, parse
 from cabo.view import RESHUFFLE
 
-Mark = Literal["seen", "new", "swapped", "missed"]
+Mark = Literal["seen", "new", "swapped", "missed", "hinted"]
 Pile = Literal["deck", "discard", "hand"]
 
 _MARKS: dict[str, Mark] = {"look": "seen", "peek": "seen", "spy": "seen", "swap": "swapped"}
@@ -44,6 +44,7 @@ class Scene:
     mover: int | None = None
     marks: dict[Place, Mark] = field(default_factory=dict)
     marked_piles: tuple[Pile, ...] = ()
+    pile_mark: Mark = "new"
     gaps: tuple[int, ...] = ()
     """Where cards have just left the mover's row, by their old slots."""
     moves: tuple[Event, ...] = ()
@@ -87,6 +88,18 @@ def scenes(view: View, events: Sequence[Event], remember: bool) -> list[Scene]:
     return made
 
 
+def pointing_at(scene: Scene, text: str, seat: int) -> Scene:
+    """With the marks of a move that the coach advises, in place of the last move's."""
+    move = parse(text)
+    piles: dict[str, tuple[Pile, ...]] = {"draw": ("deck",), "take": ("discard",)}
+    return replace(
+        scene,
+        marks=dict.fromkeys(move.places(seat), "hinted"),
+        marked_piles=piles.get(move.verb, ("hand",) if scene.hand else ()),
+        pile_mark="hinted",
+    )
+
+
 def _in_play(view: View, moves: list[Event], remember: bool) -> Scene:
     rows = tuple(
         tuple(Face(value if up or remember else None, up) for value, up in zip(*row))
@@ -109,14 +122,14 @@ def _in_play(view: View, moves: list[Event], remember: bool) -> Scene:
         return scene
     scene, last = _with_moves(scene, moves, view), moves[-1]
     if is_miss(last):
-        missed = last.shown[: len(parse(last.move).slots)]
-        return replace(_showing(scene, last, missed, view), missed=missed, weight=2.5)
+        shown = _showing(scene, last, last.shown, view)
+        return replace(shown, missed=_from_the_left(last, last.shown), weight=2.5)
     own = next((move for move in moves if move.seat == view.seat and _glimpse(move)), None)
     if not own:
         return scene
     revealed = _showing(scene, own, _glimpse(own), view) if own is last else scene
     covered = None if remember else replace(scene, moves=())
-    return replace(revealed, secret=_glimpse(own), covered=covered)
+    return replace(revealed, secret=_from_the_left(own, _glimpse(own)), covered=covered)
 
 
 def _round_end(end: Event, moves: list[Event], view: View) -> Scene:
@@ -149,6 +162,12 @@ def _with_moves(scene: Scene, moves: list[Event], after: View) -> Scene:
 def _glimpse(event: Event) -> tuple[int, ...]:
     """The cards in rows that the mover saw. A drawn one stays in sight while it is held."""
     return () if event.move == "draw" else secret_of(event)
+
+
+def _from_the_left(event: Event, values: Sequence[int]) -> tuple[int, ...]:
+    """The values of the cards that a move named, as they lie and not as they were picked."""
+    places = parse(event.move).places(event.seat or 0)
+    return tuple(value for _place, value in sorted(zip(places, values)))
 
 
 def _showing(scene: Scene, event: Event, values: Sequence[int], view: View) -> Scene:

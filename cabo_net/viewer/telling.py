@@ -7,6 +7,7 @@ from cabo import View
 from cabo_net.phrase import Words, _, joined, labelled
 from cabo_net.viewer.scene import Scene
 from cabo_net.words.game import event_words, listed, round_words
+from cabo_net.words.sheet import Sheet
 
 
 def log_of(scene: Scene, names: Sequence[str]) -> list[Words]:
@@ -52,12 +53,14 @@ def row_lines(scene: Scene, names: Sequence[str]) -> Iterator[Words]:
         yield joined("", ["  ", deck, ". ", top, "."])
 
 
-def score_lines(view: View) -> list[tuple[Words, list[int | None]]]:
-    """The scoresheet: each round, any resets, and last the totals."""
-    lines: list[tuple[Words, list[int | None]]] = [
-        (str(number), list(scores)) for number, scores in enumerate(view.scores, 1)
+def scoresheet(view: View, names: Sequence[str], last: int | None = None) -> Sheet:
+    """Each round, or only the `last` few, then any resets, and the totals."""
+    rows: list[list[Words]] = [
+        [str(n), *map(str, scores)] for n, scores in enumerate(view.scores, 1)
     ]
+    rows = rows[-last:] if last else rows
     fallen = [total - sum(s[n] for s in view.scores) for n, total in enumerate(view.totals)]
     if any(fallen):
-        lines.append((_("Reset"), [each or None for each in fallen]))
-    return [*lines, (_("Total"), list(view.totals))]
+        rows.append([_("Reset"), *(str(each or "") for each in fallen)])
+    heads = (f"★ {name}" if seat in view.winners else name for seat, name in enumerate(names))
+    return Sheet([_("Round"), *heads], [*rows, [_("Total"), *map(str, view.totals)]], True)

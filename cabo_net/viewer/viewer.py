@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 from queue import SimpleQueue
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from cabo import Record, Rules
 from cabo_net.client.client import Contact, Mismatch, News, Twin
@@ -25,7 +25,7 @@ from cabo_net.viewer.playback import Playback
 from cabo_net.viewer.telling import note_of
 from cabo_net.words.game import winner_words
 from cabo_net.words.rules import differences
-from cabo_net.words.table import presence_change, warning_words
+from cabo_net.words.table import clock_words, presence_change, warning_words
 
 Situation = Literal["secret", "round-over", "held-up", "idle", "choosing", "over", "waiting"]
 
@@ -38,6 +38,11 @@ class Channel(Protocol):
     def move(self, answered: State, move: str) -> None: ...
     def send(self, message: FromHere) -> None: ...
     def close(self) -> None: ...
+
+
+class Hint(NamedTuple):
+    words: Words
+    move: str
 
 
 class Viewer:
@@ -59,6 +64,11 @@ class Viewer:
         """Called from another thread, when `update` has work to do."""
         self._inbox = SimpleQueue[tuple[int, News]]()
         self.chat = deque[Said](maxlen=100)
+        self.unread = 0
+        self.has_played = False
+        """A game to its end."""
+        self.last_seat: int | None = None
+        """In the last such game."""
         self._choice: tuple[object, Choice] | None = None
         self._is_closed = False
         for index in range(len(channels)):
@@ -72,12 +82,31 @@ class Viewer:
         return self.playback.stream.latest
 
     @property
+    def table(self) -> State | None:
+        """The newest of the game that is shown. A later one may have other seats."""
+        moment, state = self.playback.moment, self.state
+        is_later = moment and state and (not state.view or state.game != moment.state.game)
+        return moment.state if moment and is_later else state
+
+    @property
     def names(self) -> list[str]:
-        return [seat.name for seat in self.state.seats] if self.state else []
+        return [seat.name for seat in self.table.seats] if self.table else []
+
+    @property
+    def is_at_game(self) -> bool:
+        """Otherwise this person is in the lobby."""
+        return bool(self.playback.moment or self.playback.stream.moments)
 
     @property
     def is_over(self) -> bool:
-        return bool(self.state and self.state.is_over)
+        """Whether the game that this person is at has ended, and no other has begun."""
+        state = self.state
+        return bool(state and self.is_at_game and (state.is_over or not state.view))
+
+    @property
+    def has_seen_it_through(self) -> bool:
+        """Whether a game has been played and none is under way, so that closing is no failure."""
+        return self.has_played and (self.is_over or not self.is_at_game)
 
     @property
     def is_finished(self) -> bool:
@@ -134,13 +163,18 @@ class Viewer:
             case "held-up":
                 return self.hold_up()
             case "idle":
-                return _("Your time ran out, and a bot plays for you. Press any key to take over.")
+                return joined(" ", [self.why_played_for(), _("Press any key to take over.")])
             case "choosing" if choice := self.choice:
                 return choice.prompt()
             case "over":
                 winners = winner_words(moment.view.winners, self.names)
                 return joined(" ", [winners, self.ended.phrase if self.ended else ""])
         return _("Waiting for {name}…").format(name=self.names[moment.view.to_move or 0])
+
+    def why_played_for(self) -> Words:
+        if self.state and self.state.turn_seconds:
+            return _("Your time ran out, and a bot plays for you.")
+        return _("The host has let a bot play for you.")
 
     def hold_up(self) -> Words:
         """Why the game stands still, if it does."""
@@ -165,17 +199,23 @@ class Viewer:
         """What a lesson has to say now."""
         return ""
 
-    def hint(self) -> Words:
-        from cabo_bots.coach import hint
-        from cabo_net.words.advice import advice_words
+    def hint(self) -> Hint:
+        from cabo_bots.coach.advice import hint
+        from cabo_net.words.advice import hint_words
 
         assert self.playback.moment
         view = self.playback.moment.view
         earlier = [past for past in self.playback.stream.asked if past.scores == view.scores]
-        return advice_words(hint(view, earlier), self.names)
+        advice = hint(view, earlier)
+        return Hint(hint_words(advice, view.rules, self.names), advice.move)
+
+    def read_chat(self) -> list[Said]:
+        """What was unread."""
+        unread, self.unread = self.unread, 0
+        return list(self.chat)[max(0, len(self.chat) - unread) :]
 
     def record(self) -> Record | None:
-        """The game, once it is over."""
+        """The last game that was played to its end."""
         return None
 
     def cost_of_leaving(self) -> Words:
@@ -189,15 +229,19 @@ class Viewer:
 
     def offers(self) -> dict[str, Words]:
         """By action, the label of each thing that this person may do now, besides moving."""
-        offers: dict[str, Words] = {"chat": _("Chat")} if self.has_company else {}
+        chat = joined(" ", [_("Chat"), f"({self.unread})" if self.unread else ""])
+        offers: dict[str, Words] = {"chat": chat} if self.has_company else {}
         state = self.state
         # Against bots alone, or with the assist setting.
         is_fair = state and (state.assist or sum(s.role == "person" for s in state.seats) == 1)
         if is_fair and self.can_move:
             offers["hint"] = _("Hint")
-        if self.is_over:
+        if self.is_over or (not self.is_at_game and self.record()):
             offers["review"] = _("Replay with the coach")
-            if not self.ended:
+        if state and self.is_over and not self.ended:
+            if state.goes_on:
+                offers["lobby"] = _("On to the next game")
+            else:
                 offers["wait"] = _("Wait for a rematch")
         return offers
 
@@ -205,6 +249,9 @@ class Viewer:
         """Those of these actions that are on offer, in this order."""
         offers = self.offers()
         return [Button(action, offers[action]) for action in actions if action in offers]
+
+    def labels(self, *actions: str) -> dict[str, Words]:
+        return {button.action: button.label for button in self.offered(*actions)}
 
     def subjects(self, action: str) -> dict[str, Words]:
         """For an action that needs a bot or a player: those that it can be done to."""
@@ -214,7 +261,9 @@ class Viewer:
         """Returns whether this person has such a power at all. The host judges if it is timely."""
         if action == "chat":
             self._send(Chat(subject[:MAX_CHAT]))
-        return action == "chat"
+        elif action == "lobby" and self.is_over:
+            self.playback.clear()
+        return action in ("chat", "lobby")
 
     def set_rules(self, rules: Rules) -> None:
         """For one who is offered `change-rules`."""
@@ -227,7 +276,7 @@ class Viewer:
         self._channels[self.playback.holder].move(moment.state, move)
 
     def come_back(self) -> bool:
-        """Take over from the bot that plays since our clock ran out, if one does."""
+        """Take over from the bot that plays for us, if one does."""
         state = self.state
         if state and state.seat is not None and state.seats[state.seat].presence == "idle":
             self._send(Back())
@@ -242,21 +291,31 @@ class Viewer:
         self.on_news()
 
     def update(self) -> list[Words]:
-        """Take in the news. Returns what is worth a line, such as chat."""
+        """Take in the news. Returns what is worth a line in the log."""
         lines: list[Words | None] = []
         while not self._inbox.empty():
             index, news = self._inbox.get()
             stream, is_first = self.playback.streams[index], index == 0
             match news:
                 case State():
-                    if is_first and stream.latest and stream.latest.view:
-                        lines += map(presence_change, stream.latest.seats, news.seats)
+                    last = stream.latest
+                    if is_first and last and last.view and news.view and last.game == news.game:
+                        has_clock = [bool(news.turn_seconds)] * len(news.seats)
+                        lines += map(presence_change, last.seats, news.seats, has_clock)
+                        if last.turn_seconds != news.turn_seconds:
+                            lines.append(clock_words(news.turn_seconds))
+                    if news.is_over and index == self.playback.holder:
+                        self.has_played, self.last_seat = True, news.seat
                     if self.has_company and news.view and not stream.latest:
                         lines.append(differences(news.rules))  # There was no lobby to show them.
                     stream.add(news)
-                case Said(name, text) if is_first:
+                case Said(name) if is_first:
                     self.chat.append(news)
-                    lines.append(f"<{name}> {text}")
+                    state = stream.latest
+                    is_own = (
+                        state and state.seat is not None and state.seats[state.seat].name == name
+                    )
+                    self.unread += bool(self.unread or not is_own)
                 case Rejected(None):
                     lines.append(_("That was too much chat at once. Wait a moment."))
                 case Rejected(reason=reason):

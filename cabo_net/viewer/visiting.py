@@ -20,10 +20,7 @@ class GuestViewer(Viewer):
         super().__init__([self._guest.connection])
 
     def record(self) -> Record | None:
-        client = self._guest.connection.client
-        if self.is_over and client.state and client.audit.is_sound:
-            return client.audit.record(client.state)
-        return None
+        return self._guest.connection.client.last_game
 
     def cost_of_leaving(self) -> Words:
         if self.state and self.state.view and self.state.seat is not None:

@@ -3,15 +3,15 @@
 from typing import Any, get_args
 
 from cabo_net.phrase import Words, _, joined
-from cabo_net.viewer.scene import Pile
-from cabo_net.viewer.telling import note_of, round_heading, score_lines
+from cabo_net.viewer.scene import Pile, pointing_at
+from cabo_net.viewer.telling import note_of, round_heading, scoresheet
 from cabo_net.web.phone import Phone
 from cabo_net.web.picture import picture_of, table_words
 from cabo_net.words.catalogues import CODES, language_name
 from cabo_net.words.language import Language
 from cabo_net.words.link import UNENCRYPTED
 from cabo_net.words.rules import differences, rule_words, rules_name
-from cabo_net.words.table import lobby_notes, presence_words, seat_note
+from cabo_net.words.table import lobby_notes, presence_words, seat_note, tally_words
 
 Page = dict[str, Any]
 
@@ -35,7 +35,6 @@ def labels(say: Language) -> Page:
         "hint": _("Hint"),
         "close": _("Close"),
         "leave": _("Leave"),
-        "round": _("Round"),
         "yes": _("Yes"),
         "no": _("No"),
         "askLeave": _("Leave the table?"),
@@ -62,8 +61,8 @@ def closed(say: Language, notice: Words) -> Page:
 
 def page_of(phone: Phone, say: Language) -> Page | None:
     """None until there is something to show."""
-    state = phone.state
-    if not state or (state.view and not phone.playback.moment):
+    state, is_shown = phone.table, bool(phone.playback.moment)
+    if not state or not phone.state or (state.view and not is_shown):
         return None
     common = {
         "seat": state.seat,
@@ -73,8 +72,9 @@ def page_of(phone: Phone, say: Language) -> Page | None:
         "chat": [[said.name, said.text] for said in phone.chat][-CHAT_LINES:],
         "log": [say(line) for line in list(phone.playback.log)[-LOG_LINES:]],
         "costOfLeaving": say(phone.cost_of_leaving()),
+        "tally": say(tally_words(phone.state)),
     }
-    if state.view:
+    if is_shown:
         return common | _table(phone, say)
     return common | {
         "screen": "lobby",
@@ -88,9 +88,12 @@ def page_of(phone: Phone, say: Language) -> Page | None:
 
 
 def _table(phone: Phone, say: Language) -> Page:
-    moment, state, situation = phone.playback.moment, phone.state, phone.situation
+    moment, state, situation = phone.playback.moment, phone.table, phone.situation
     assert moment and state
     choice, scene = phone.choice if situation == "choosing" else None, moment.scene
+    if phone.advice and state.seat is not None:
+        scene = pointing_at(scene, phone.advice.move, state.seat)
+    sheet = scoresheet(moment.view, phone.names)
     mover = "" if scene.to_move is None else phone.names[scene.to_move]
     title = _("Waiting for {name}…").format(name=mover) if mover else phone.prompt()
     is_asked = phone.playback.stream.is_asked
@@ -114,6 +117,5 @@ def _table(phone: Phone, say: Language) -> Page:
         "piles": {pile: choice and choice.action_for(pile) for pile in get_args(Pile)},
         "mayHint": bool(phone.offered("hint")),
         "clock": None if phone.hold_up() or not state.clock else [state.serial, state.clock],
-        "scores": [[say(label), scores] for label, scores in score_lines(moment.view)],
-        "winners": moment.view.winners,
+        "scores": [list(map(say, row)) for row in (sheet.head, *sheet.rows)],
     }

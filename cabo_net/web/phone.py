@@ -4,7 +4,7 @@ from cabo_net.messages import Attention, Refused
 from cabo_net.phrase import Trouble, Words, _
 from cabo_net.viewer.choice import Button, Choice
 from cabo_net.viewer.telling import note_of
-from cabo_net.viewer.viewer import Channel, Viewer
+from cabo_net.viewer.viewer import Channel, Hint, Viewer
 from cabo_net.web.requests import Pick, Press
 
 PACE = 1.0
@@ -19,7 +19,7 @@ class Phone(Viewer):
 
     def __init__(self, channel: Channel, pace: float | None = None) -> None:
         super().__init__([channel])
-        self.advice: Words = ""
+        self.advice: Hint | None = None
         """The hint, once it has been asked for."""
         self.scene_number = 0
         self.was_removed = False
@@ -42,6 +42,7 @@ class Phone(Viewer):
         """Take in the news, and go on to the scene that is due. Returns when the next one is."""
         playback = self.playback
         playback.log += self.update()
+        self.read_chat()  # The page has its own unread mark.
         while True:
             if playback.waiting and (at_once or self._was_played_for()):
                 playback.go_on(now)
@@ -52,7 +53,7 @@ class Phone(Viewer):
             playback.advance(now)
             self.scene_number += 1
         if self._advised is not self.choice:
-            self.advice, self._advised = "", None
+            self.advice = self._advised = None
         return wait or None
 
     def buttons(self) -> list[Button]:
@@ -61,6 +62,8 @@ class Phone(Viewer):
             return [Button("go-on", _("Got it, hide it") if is_secret else _("Continue"))]
         if self.situation == "idle":
             return [Button("come-back", _("I am back"))]
+        if self.situation == "over":
+            return self.offered("lobby")
         return self.choice.buttons() if self.choice else []
 
     def tap(self, request: Press | Pick, now: float) -> None:
@@ -77,6 +80,8 @@ class Phone(Viewer):
             return
         elif request.action == "go-on":
             self.playback.go_on(now)
+        elif request.action == "lobby":
+            self.do("lobby")
         elif request.action == "come-back":
             self.come_back()
         elif choice:
@@ -90,7 +95,7 @@ class Phone(Viewer):
         if situation == "secret" and moment:
             return note_of(moment.scene)
         if situation == "idle":
-            return _("Your time ran out, and a bot plays for you.")
+            return self.why_played_for()
         if situation == "choosing" and choice and choice.is_exchange and choice.picked:
             return _("Pick more of the same value, or tap Exchange.")
         return super().prompt()
@@ -104,7 +109,7 @@ class Phone(Viewer):
         """For somebody who has never played."""
         moment = self.playback.moment
         if self.advice or not moment:
-            return self.advice
+            return self.advice.words if self.advice else ""
         if self.situation == "secret":
             return _("Remember! You will not see it again.")
         if self.situation == "choosing" and self.choice:
@@ -119,7 +124,7 @@ class Phone(Viewer):
     def _was_played_for(self) -> bool:
         """Then a secret or a round's end that still waits for a tap is stale."""
         moment, state = self.playback.moment, self.state
-        return bool(moment and state and moment.state.number != state.number)
+        return bool(moment and state and state.view and moment.state.number != state.number)
 
     def _why_sent_away(self, refused: Refused) -> Trouble:
         self.was_removed = refused.reason == "removed"

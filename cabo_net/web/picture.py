@@ -25,6 +25,7 @@ def picture_of(scene: Scene) -> dict[str, Any]:
         "top": scene.top,
         "hand": scene.hand and _face(scene.hand),
         "marks": [[*place, mark] for place, mark in scene.marks.items()],
+        "hinted": scene.marked_piles if scene.pile_mark == "hinted" else (),
         "flights": _flights(scene),
     }
 

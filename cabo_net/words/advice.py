@@ -2,50 +2,149 @@
 
 from collections.abc import Sequence
 
-from cabo_bots.coach import Advice, Mistake, Reason
+from cabo import Rules
+from cabo.moves import parse
+from cabo_bots.coach.advice import Advice
+from cabo_bots.coach.estimates import Figure
+from cabo_bots.coach.reasons import Reason
+from cabo_bots.coach.review import Mistake
 from cabo_net.phrase import Phrase, Words, _, joined
-from cabo_net.words.game import move_words
+from cabo_net.words.game import move_words, slot_names
+
+_ODDS = [
+    (1, 20),
+    (1, 10),
+    (1, 5),
+    (3, 10),
+    (2, 5),
+    (1, 2),
+    (3, 5),
+    (7, 10),
+    (4, 5),
+    (9, 10),
+    (19, 20),
+]
+
+REASONS: dict[Reason, Phrase] = {
+    "look": _("You know none of your cards, so any two will do. Remember them."),
+    "place": _("Either end will do, and the right end keeps your other cards in their slots."),
+    "call": _("You have {mine}, and {rival} has {theirs}: a call wins {odds}."),
+    "call-anyway": _(
+        "You have {mine}, and {rival} has {theirs}: a call wins only {odds}, but playing on "
+        "looks worse."
+    ),
+    "call-reset": _(
+        "You have {mine}. A call wins {odds}, and if it fails, the penalty takes your total to "
+        "exactly {limit}: a reset to {reset}."
+    ),
+    "draw": _("Your highest card is the {old} in slot {slot}, and a draw is lower {odds}."),
+    "draw-unknown": _("Slot {slot} is unknown, worth {old}, and a draw is lower {odds}."),
+    "draw-free": _(
+        "You have {mine}, and {rival} has {theirs}. Few cards would help, but a draw can be "
+        "thrown away."
+    ),
+    "draw-reset": _(
+        "You have {mine}, and a row of exactly {wanted} would reset your total to {reset}. "
+        "A draw keeps that in reach."
+    ),
+    "set": _("Each of {slots} holds {old}, so this {new} replaces them all and saves {saved}."),
+    "lower": _("Slot {slot} holds {old}. This {new} saves {saved}."),
+    "unknown": _("Slot {slot} is unknown, worth {old}. This {new} saves {saved}."),
+    "learn": _(
+        "Slot {slot} is unknown, worth {old}. This {new} is no lower, but you then know it."
+    ),
+    "pair": _(
+        "This {new} matches slot {slot}, so one card can replace both later. For now, your row "
+        "goes from {mine} to {after}."
+    ),
+    "discard": _("This {new} is no lower than your highest card, which is {old}, in slot {slot}."),
+    "withhold": _(
+        "This {new} would lower slot {slot}, which is {old}, but your row of {mine} is worth more "
+        "as it lies."
+    ),
+    "peek": _(
+        "Slot {slot} is unknown, worth {old}. Once you know it, you can judge your row of {mine}."
+    ),
+    "spy": _(
+        "You have {mine}, and {rival} has {theirs}. That card tells you whether to call or swap."
+    ),
+    "swap": _("You give {old} and get {new}, which saves {saved}."),
+    "confuse": _(
+        "You give {old} and get {new}. That saves nothing, but {rival} loses a card that they "
+        "knew, for one that they do not."
+    ),
+    "reset": _(
+        "Your row is then {after}, which takes your total to exactly {limit}: a reset to {reset}."
+    ),
+    "toward-reset": _(
+        "Your row goes from {mine} to {after}. A row of exactly {wanted} would reset your total "
+        "to {reset}."
+    ),
+    "kamikaze": _(
+        "Your row is then 12, 12, 13, 13: a kamikaze. You score 0, and the others {penalty}."
+    ),
+    "toward-kamikaze": _(
+        "This {new} brings you nearer to 12, 12, 13, 13: a kamikaze, for which the others "
+        "score {penalty}."
+    ),
+    "long-run": _(
+        "Your row goes from {mine} to {after}, and {rival} has {theirs}. The gain is in what the "
+        "others can do next."
+    ),
+}
 
 
-def advice_words(advice: Advice, names: Sequence[str]) -> Words:
-    return joined(" ", [move_words(advice.move, names), reasons()[advice.reason]])
+def hint_words(advice: Advice, rules: Rules, names: Sequence[str]) -> Words:
+    if not advice.next_best:
+        return advice_words(advice, rules, names)
+    words = (
+        _("Next best, at a cost of {points}: {move}")
+        if round(advice.cost)
+        else _("About as good: {move}")
+    )
+    other = words.format(points=_points(advice.cost), move=move_words(advice.next_best, names))
+    return joined(" ", [advice_words(advice, rules, names), other])
 
 
-def mistake_words(mistake: Mistake, names: Sequence[str]) -> list[Words]:
-    cost = _("Round {number}, a loss of about {points}: {move}")
-    return [
-        cost.format(
-            number=mistake.round,
-            points=round(mistake.cost),
-            move=move_words(mistake.played, names),
-        ),
-        _("Better: {advice}").format(advice=advice_words(mistake.advice, names)),
-    ]
+def advice_words(advice: Advice, rules: Rules, names: Sequence[str]) -> Words:
+    why, slots = advice.why, parse(advice.move).slots
+    saved = round(why.old.value) * len(slots) - round(why.new.value)
+    reason = REASONS[why.reason].format(
+        **{key: _figure(getattr(why, key)) for key in ("old", "new", "mine", "after", "theirs")},
+        saved=_figure(Figure(saved, why.old.is_sure and why.new.is_sure)),
+        slot=why.slot + 1,
+        slots=slot_names(slots),
+        rival=names[why.rival],
+        wanted=why.wanted,
+        odds=odds_words(why.chance or 0),
+        limit=rules.score_limit,
+        reset=rules.reset_to,
+        penalty=rules.kamikaze_penalty,
+    )
+    return joined(" ", [move_words(advice.move, names), reason])
 
 
-def reasons() -> dict[Reason, Phrase]:
-    return {
-        "look": _("Any two cards will do: remember them."),
-        "place": _("Either end will do, and the right end keeps your other cards in their slots."),
-        "call-lowest": _("Your row is probably the lowest."),
-        "call-now": _("Calling is a risk, but playing on looks worse."),
-        "draw": _("The deck promises more than the pile or a call."),
-        "set": _("These cards match, so one card replaces them all."),
-        "lower": _("The new card is lower than the one it replaces."),
-        "unknown": _("You trade a card you have not seen for one you know."),
-        "pair": _("The new card matches one of yours, so both can go in one exchange later."),
-        "discard": _("Your row is better off without this card."),
-        "peek": _("Knowing your own cards tells you what to exchange and when to call."),
-        "spy": _("Knowing their card tells you what to swap for and when to call."),
-        "swap-lower": _("You give a higher card than you get."),
-        "swap-chance": _("Their card is likely to be lower than yours."),
-        "reset": _("Your row then takes your total exactly to the limit, and it falls back."),
-        "toward-reset": _(
-            "This brings your row nearer to the sum that makes your total fall back."
-        ),
-        "kamikaze": _("Your row is then 12, 12, 13, 13: a kamikaze."),
-        "toward-kamikaze": _("This brings you nearer to 12, 12, 13, 13: a kamikaze."),
-        "long-run": _(
-            "It may not lower your row now, but it gives the best chance to win the game."
-        ),
-    }
+def mistake_words(mistake: Mistake, rules: Rules, names: Sequence[str]) -> list[Words]:
+    cost = _("Round {number}, move {step}, at a cost of {points}: {move}").format(
+        number=mistake.round,
+        step=mistake.step + 1,
+        points=_points(mistake.cost),
+        move=move_words(mistake.played, names),
+    )
+    return [cost, _("Better: {advice}").format(advice=advice_words(mistake.advice, rules, names))]
+
+
+def odds_words(chance: float) -> Phrase:
+    times, tries = min(_ODDS, key=lambda odds: abs(odds[0] / odds[1] - chance))
+    words = _("1 time in {tries}") if times == 1 else _("{times} times in {tries}")
+    return words.format(times=times, tries=tries)
+
+
+def _figure(figure: Figure) -> Words:
+    value = round(figure.value)
+    return str(value) if figure.is_sure else _("about {value}").format(value=value)
+
+
+def _points(cost: float) -> Phrase:
+    points = max(1, round(cost))
+    return _("about 1 point") if points == 1 else _("about {points} points").format(points=points)

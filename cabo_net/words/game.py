@@ -1,6 +1,7 @@
 """Moves, rounds and winners in words. People count slots from 1."""
 
 from collections.abc import Iterable, Sequence
+from string import ascii_uppercase
 
 from cabo import POWERS, Event, Rules
 from cabo.effects import is_miss, thrown_after_miss
@@ -16,7 +17,7 @@ def listed(items: Iterable[object]) -> Words:
 
 def slot_names(slots: Sequence[int]) -> Phrase:
     words = _("slot {numbers}") if len(slots) == 1 else _("slots {numbers}")
-    return words.format(numbers=listed(slot + 1 for slot in slots))
+    return words.format(numbers=listed(slot + 1 for slot in sorted(slots)))
 
 
 def power_name(value: int | None) -> Words:
@@ -71,6 +72,13 @@ def move_words(text: str, names: Sequence[str]) -> Phrase:
         "left": _("Add it at the left end."),
         "right": _("Add it at the right end."),
     }[move.verb].format(**_places(move, names))
+
+
+def as_typed(text: str) -> str:
+    """A move as a person types it in plain text."""
+    move = parse(text)
+    theirs = [f"{ascii_uppercase[move.target[0]]}{move.target[1] + 1}"] if move.target else []
+    return " ".join([move.verb, *(str(slot + 1) for slot in move.slots), *theirs])
 
 
 def _places(move: Move, names: Sequence[str]) -> dict[str, Words]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cabo_net.client.client import Mismatch, Twin
 from cabo_net.lan.discovery import Found
-from cabo_net.messages import SeatInfo, State
+from cabo_net.messages import Said, SeatInfo, State
 from cabo_net.phrase import Phrase, Words, _, joined, labelled
 from cabo_net.words.rules import rules_name
 
@@ -40,6 +40,23 @@ def assist_words(assist: bool) -> Phrase:
     return _("Known cards stay visible: {choice}").format(choice=yes_or_no(assist))
 
 
+def clock_words(seconds: float | None) -> Phrase:
+    limit = _("{seconds} s").format(seconds=f"{seconds:g}") if seconds else _("no limit")
+    return labelled(_("Time for a turn"), limit)
+
+
+def chat_line(said: Said) -> str:
+    return f"<{said.name}> {said.text}"
+
+
+def tally_words(state: State) -> Words:
+    """The evening so far, with the most wins first."""
+    words = _("{name} {wins} of {games}")
+    lines = sorted(state.tally, key=lambda line: (-line.wins, line.games))
+    parts = [words.format(name=line.name, wins=line.wins, games=line.games) for line in lines]
+    return labelled(_("Games won"), joined(", ", parts)) if parts else ""
+
+
 def spectator_words(state: State) -> Words:
     return _("Spectators: {count}").format(count=state.watchers) if state.watchers else ""
 
@@ -49,6 +66,7 @@ def lobby_notes(state: State) -> list[Words]:
     notes: list[Words] = [
         rules_name(state.rules.name),
         assist_words(state.assist),
+        clock_words(state.turn_seconds) if state.turn_seconds else "",
         spectator_words(state),
     ]
     return [note for note in notes if note]
@@ -80,7 +98,7 @@ def presence_words(seat: SeatInfo) -> Words:
     return _("has left") if seat.presence == "left" else _("connection lost")
 
 
-def presence_change(before: SeatInfo, seat: SeatInfo) -> Phrase | None:
+def presence_change(before: SeatInfo, seat: SeatInfo, has_clock: bool = True) -> Phrase | None:
     if seat.key != before.key:
         words = _("{name} takes the seat of {other}.")
     elif (seat.presence, seat.stand_in) == (before.presence, before.stand_in):
@@ -90,7 +108,10 @@ def presence_change(before: SeatInfo, seat: SeatInfo) -> Phrase | None:
             "failed": _("The script of {name} has failed. A built-in bot plays on."),
             "idle": _("Time is up for {name}. A bot plays until they are back."),
             "vacant": _("The seat of {name} is free. A bot plays until somebody takes it."),
-        }.get(seat.presence, _("A bot plays for {name} until they are back."))
+        }.get(
+            seat.presence if has_clock or seat.presence != "idle" else "",
+            _("A bot plays for {name} until they are back."),
+        )
     else:
         words = {"here": _("{name} is here."), "left": _("{name} has left the table.")}.get(
             seat.presence, _("{name} has lost the connection.")

@@ -43,8 +43,8 @@ import { Table } from "./table.js";
  * @property {Record<string, string | null>} piles
  * @property {boolean} mayHint
  * @property {[number, number] | null} clock
- * @property {[string, (number | null)[]][]} scores
- * @property {number[]} winners
+ * @property {string[][]} scores
+ * @property {string} tally
  *
  * @typedef {object} Words
  * @property {string} language
@@ -133,7 +133,8 @@ function showLobby() {
   setText(byId("settings"), page.settings);
   setText(byId("differences"), page.differences);
   setText(byId("waiting"), page.prompt);
-  setText(byId("lobby-news"), page.log.at(-1) ?? "");
+  setText(byId("tally"), page.tally);
+  setText(byId("lobby-news"), page.chat.at(-1)?.join(": ") ?? "");
 }
 
 /** @param {Page | undefined} last */

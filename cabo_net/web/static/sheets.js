@@ -44,13 +44,10 @@ export function fillSheets(page, labels) {
   fillList(byId("log"), page.log.map((line) => ["", line]));
   fillList(byId("chat"), page.chat);
   if (page.screen !== "table") return;
-  const heads = page.names.map((name, seat) => (page.winners.includes(seat) ? `★ ${name}` : name));
-  const lines = [[labels.round, ...heads], ...page.scores.map(([label, scores]) => [label, ...scores])];
+  setText(byId("scores-tally"), page.tally);
   setText(byId("scores-title"), page.situation === "over" ? page.prompt : labels.scores);
   byId("scores").replaceChildren(
-    ...lines.map((cells, y) =>
-      make("tr", "", ...cells.map((cell, x) => make(x && y ? "td" : "th", "", String(cell ?? "")))),
-    ),
+    ...page.scores.map((cells, y) => make("tr", "", ...cells.map((cell, x) => make(x && y ? "td" : "th", "", cell)))),
   );
 }
 

@@ -18,6 +18,7 @@ import { fill, make, resize, setText } from "./dom.js";
  * @property {number | null} top
  * @property {Face | null} hand
  * @property {[number, number, string][]} marks
+ * @property {Pile[]} hinted
  * @property {[Spot, Spot][]} flights
  *
  * @typedef {Record<Pile | "empty" | "hidden" | "you" | "slot" | "total" | "scores", string>
@@ -34,7 +35,7 @@ import { fill, make, resize, setText } from "./dom.js";
 /** @type {Pile[]} */
 const PILES = ["deck", "discard", "hand"];
 /** @type {Record<string, string>} */
-const SIGNS = { seen: "◉", new: "▼", swapped: "↔", missed: "×" };
+const SIGNS = { seen: "◉", new: "▼", swapped: "↔", missed: "×", hinted: "★" };
 const CARDS_A_LINE = 5;
 const FLIGHT = { duration: 450, easing: "cubic-bezier(.3, .7, .3, 1)" };
 
@@ -138,7 +139,7 @@ export class Table {
       const name = pile === "deck" ? `${words.deck} ${picture.deck}` : words[pile];
       boxes[index].classList.toggle("unused", pile === "hand" && !picture.hand);
       setText(label, name);
-      this.drawCard(card, pile, faces[pile], name, undefined, company, words);
+      this.drawCard(card, pile, faces[pile], name, picture.hinted.includes(pile) ? "hinted" : undefined, company, words);
     });
   }
 

@@ -251,3 +251,66 @@ def test_only_the_host_changes_the_rules_and_only_before_the_deal():
     assert (
         room.state(BAO).rules == room.state(BAO).view.rules == room.keeper.load()[0].rules == locked
     )
+
+
+def evening():
+    """Ana and Bao have played a game, and their table is back in its lobby."""
+    room = Room(clock=1, rules=Rules(score_limit=60))
+    room.table.goes_on, room.table.setup.size = True, 3
+    room.start()
+    while room.table.play:
+        room.wait(1)
+        room.say(BAO, Hello("Bao", serial=room.state(BAO).serial, game=1))
+    return room
+
+
+@pytest.mark.parametrize("protocol", [1, 2])
+def test_a_client_sees_the_lobby_once_it_has_the_whole_game_and_knows_the_way(protocol):
+    room = evening()
+    last = room.state(BAO)
+    answers = room.say(BAO, Hello("Bao", serial=1, game=1, rounds=1, protocol=protocol))
+    assert last.is_over and answers[0] == last and answers[1].round == 2
+    room.say(
+        BAO,
+        Hello("Bao", serial=last.serial, game=1, rounds=len(last.view.scores), protocol=protocol),
+    )
+    assert room.state(BAO).is_over == (protocol == 1)
+    room.say(CAM, Hello("Cam"))
+    assert room.state(CAM).view is None and [t.games for t in room.state(CAM).tally] == [1, 1]
+    room.say(ANA, Command("start"))
+    assert (room.state(BAO).game, len(room.state(BAO).view.rows)) == (2, 3)
+
+
+def test_a_leaver_and_a_phone_that_is_gone_are_not_dealt_in_again():
+    room = Room(grace=1, clock=1, rules=Rules(score_limit=60))
+    room.table.goes_on, room.table.setup.size = True, 3
+    room.say(CAM, Hello("Cam"))
+    room.start().say(BAO, Leave())
+    room.say(CAM, Attention(False))
+    while room.table.play:
+        room.wait(1, CAM)
+    assert (CAM, Refused("away")) in room.sent and "Bao" not in room.table.setup.names
+
+
+def test_a_lobby_between_games_outlasts_its_host_and_keeps_the_last_game():
+    room = evening()
+    room.say(CAM, Hello("Cam"))
+    room.table = Table(*room.keeper.load(), room.keeper, room.now)
+    room.say(BAO, Hello("Bao"))
+    room.say(ANA, Command("start"))
+    [kept], (setup, record) = room.keeper.archived, room.keeper.load()
+    assert kept.replay().over and kept.rounds[0].deck != record.rounds[0].deck
+    assert setup.game == 2 and sum(line.wins for line in setup.tally) == len(kept.replay().winners)
+
+
+def test_the_host_lets_a_bot_play_or_sets_a_clock_and_the_record_tells_whose_moves_those_were():
+    room = Room().start()
+    room.wait(100, BAO)
+    room.say(ANA, Command("stand-in", BAO))
+    assert room.state(ANA).step == 1 and room.keeper.load()[1].stand_ins == (0,)
+    room.say(BAO, Back())
+    room.say(ANA, Command("clock", seconds=10))
+    room.wait(9, BAO)
+    assert room.state(ANA).step == 1
+    room.wait(2, BAO)
+    assert room.state(ANA).seats[0].presence == "idle"

@@ -3,18 +3,20 @@
 import asyncio
 from contextlib import asynccontextmanager
 from queue import SimpleQueue
+from unittest.mock import patch
 
 from cabo import Game
 from cabo.deck import stacked
 from cabo.moves import parse
 from cabo_net.cli.terminal import phone_server
 from cabo_net.host.opening import HostChoice
+from cabo_net.menus.seating import sit
 from cabo_net.messages import SeatInfo, State
-from cabo_net.screens.app import CaboApp
 from cabo_net.screens.board import Bar, Board
 from cabo_net.screens.dialogs import Choices, Dialog
-from cabo_net.screens.flows import sit
+from cabo_net.screens.front import ScreenFront
 from cabo_net.screens.table import TableScreen
+from cabo_net.viewer import playback
 from cabo_net.viewer.preferences import Preferences
 from cabo_net.viewer.viewer import Viewer
 
@@ -85,11 +87,9 @@ class Driver:
         await self.until(lambda: words in self.text)
 
     async def settles(self, puppet):
-        playback = puppet.viewer.playback
+        shown = puppet.viewer.playback
         await self.until(
-            lambda: (
-                playback.moment and (playback.waiting or playback.moment.state.step == puppet.step)
-            )
+            lambda: shown.moment and (shown.waiting or shown.moment.state.step == puppet.step)
         )
 
     async def choose(self, answer):
@@ -155,22 +155,23 @@ class Driver:
 
 
 @asynccontextmanager
-async def driving(flow, mouse=False, size=(80, 24), ascii_only=False, **preferences):
-    """`flow` may be a viewer, to sit at it."""
+async def driving(flow, mouse=False, size=(80, 24), ascii_only=False, reading=0, **preferences):
+    """`flow` may be a viewer, to sit at it. The driver needs no time for `reading` a secret."""
     viewer = flow if isinstance(flow, Viewer) else None
     chosen = Preferences(**{"name": "Ana", "is_named": True, "pace": 0} | preferences)
-    app = CaboApp(
-        (lambda app: sit(app, viewer)) if viewer else flow,
+    front = ScreenFront(
+        (lambda front: sit(front, viewer)) if viewer else flow,
         chosen,
-        ascii_only,
         HostChoice("127.0.0.1", 0, phone_server=phone_server),
+        ascii_only,
     )
     try:
-        async with app.run_test(size=size) as pilot:
-            yield Driver(app, pilot, mouse)
+        with patch.object(playback, "KEY_ON_ITS_WAY", reading):
+            async with front.app.run_test(size=size) as pilot:
+                yield Driver(front.app, pilot, mouse)
     finally:
-        if app.viewer:
-            await asyncio.to_thread(app.viewer.close)
+        if front.viewer:
+            await asyncio.to_thread(front.viewer.close)
 
 
 def _row(spot):

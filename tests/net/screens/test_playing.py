@@ -9,17 +9,21 @@ from cabo import Record, Rules
 from cabo_bots.builtin import built_in
 from cabo_bots.entry import find_bot
 from cabo_bots.sandbox.limits import Limits
+from cabo_net import home
 from cabo_net.client.guest import Guest
 from cabo_net.host import opening
 from cabo_net.lan import discovery
+from cabo_net.menus.home import menu
+from cabo_net.menus.seating import join_table
+from cabo_net.messages import Chat
 from cabo_net.saves import save
+from cabo_net.saves.history import past_games
 from cabo_net.saves.setup import Setup
-from cabo_net.screens import flows
-from cabo_net.screens.menu import menu
 from cabo_net.viewer import lesson
 from cabo_net.viewer.hosting import HostViewer
 from cabo_net.viewer.preferences import Preferences
 from cabo_net.viewer.visiting import GuestViewer
+from net.past import won_against
 from net.screens.driver import Puppet, driving
 
 SHORT = Rules(score_limit=20, reset_to=10)
@@ -166,7 +170,7 @@ def lan_table(**settings):
 async def test_a_guest_is_asked_for_name_and_code_and_takes_over_from_a_host_who_left(monkeypatch):
     hosting, address = lan_table(clock=500)
     monkeypatch.setattr(discovery, "search", lambda _: [])
-    async with driving(lambda app: flows.join_table(app, "person"), is_named=False) as driver:
+    async with driving(lambda front: join_table(front, "person"), is_named=False) as driver:
         for question, typed in (("Name", "Bao"), (None, address), ("Code", "x"), ("Wrong", "code")):
             await (driver.sees(question) if question else driver.choose("type"))
             await driver.until(lambda: driver.app.screen.query("Input"))
@@ -177,7 +181,7 @@ async def test_a_guest_is_asked_for_name_and_code_and_takes_over_from_a_host_who
         await driver.hit("take-over")
         await driver.choose("yes")
         await driver.sees("Address and code")
-        heir = driver.app.viewer.host
+        heir = driver.app.front.viewer.host
         assert (heir.table.setup.names, heir.table.setup.clock) == (["Hoa", "Bao"], 500)
         old = await asyncio.to_thread(
             Guest, heir.invitation.addresses[0], heir.invitation.code, "Hoa", "person"
@@ -192,10 +196,74 @@ async def test_a_guest_notices_a_rematch_from_the_coach_and_a_closed_table_from_
     async with driving(GuestViewer(address, "CODE", "Bao", "person")) as driver:
         await play_on(driver, [])
         await driver.choose("review")
-        await driver.sees("costliest moves")
+        await driver.sees("Replay")
         hosting.do("rematch")
         await driver.sees("Pick two of your cards")
         await play_on(driver, [])
         await asyncio.to_thread(hosting.close)
         await driver.sees("The host has closed the table")
-        assert "rematch" not in driver.text
+        assert "next game" not in driver.text
+
+
+async def test_an_evening_with_a_late_friend_a_leaver_and_unread_chat():
+    setup = Setup(rules=SHORT, pace=0, seats=opening.seats_for(["Ana"], [], Limits()))
+    host = opening.new_table(setup, None, opening.HostChoice("127.0.0.1", 0, "CODE"))
+
+    def guest(name):
+        return asyncio.to_thread(Guest, host.invitation.addresses[0], "CODE", name, "person")
+
+    async with driving(HostViewer(host)) as driver:
+        bao = await guest("Bao")
+        await driver.sees("2. Bao")
+        await driver.choose("start")
+        await driver.next_decision()
+        bao.connection.send(Chat("back soon"))
+        await driver.sees("m Chat (1)")
+        assert "<Bao> back soon" in driver.lines[0]
+        await driver.press("m")
+        await driver.sees("<Bao> back soon")
+        await driver.press("escape", "escape")
+        for answer in ("stand-in", setup.seats[1].key.hex()):
+            await driver.choose(answer)
+        await driver.sees("a bot stands in")
+        assert "back soon" not in driver.text
+        await asyncio.to_thread(bao.close)
+        await play_on(driver, [])
+        cam = await guest("Cam")
+        await driver.choose("lobby")
+        await driver.sees("2. Cam")
+        assert "Ana 1 of 1" in driver.text or "Bao 1 of 1" in driver.text
+        for answer in ("clock", "30", "add-bot", "easy", "change-rules", "first-edition", "start"):
+            await driver.choose(answer)
+        await driver.sees(" s left")
+        assert setup.names == ["Ana", "Cam", "easy"] and setup.rules.name == "first-edition"
+        await asyncio.to_thread(cam.close)
+    [game] = past_games()
+    assert game.players == ["Ana", "Bao"] and Record.read(game.file).stand_ins
+
+
+async def test_the_opponents_are_remembered_and_the_next_level_is_suggested():
+    for seed in range(3):
+        won_against("easy", seed).write(home.folder("games") / f"{seed}.json")
+    async with driving(menu) as driver:
+        await driver.choose("play")
+        await driver.sees("You have beaten easy 3 times lately. Try medium!")
+        await driver.press("enter")
+        await driver.choose("2")
+        await driver.next_decision()
+        assert driver.table.viewer.names == ["Ana", "medium", "medium 2"]
+        for _ in range(2):
+            await driver.next_decision()
+            await driver.press("q")
+            await driver.choose("yes")
+            await driver.choose("play")
+            await driver.sees("▸ medium")
+            await driver.press("enter")
+            await driver.sees("▸ 2 × medium")
+            await driver.press("enter")
+            await driver.until(lambda: driver.table)
+        await driver.next_decision()
+        await driver.press("q")
+        await driver.choose("yes")
+        await driver.choose("resume")
+        await driver.until(lambda: driver.text.count("Ana, medium, medium 2 · Round 1") == 3)

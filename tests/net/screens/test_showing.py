@@ -1,10 +1,14 @@
 """What the table shows, and what it must not."""
 
+import re
 import unicodedata
 
 import pytest
 from rich.cells import cell_len
 
+from cabo import Game, Record
+from cabo.deck import stacked
+from cabo_net.screens.board import Board
 from cabo_net.screens.layout import Picture, lay_out
 from cabo_net.viewer.scene import Face, Scene
 from net.screens.driver import Puppet, driving
@@ -97,3 +101,52 @@ async def test_marks_and_the_cursor_need_neither_colour_nor_unicode(ascii_only, 
             await driver.press(key)
             seen.append(driver.text)
     assert len(set(seen)) == 5 and "".join(seen).isascii() == ascii_only
+
+
+async def test_a_secret_outlasts_an_early_key_and_reads_from_the_left():
+    puppet = Puppet((5, 1, 11, 2))
+    async with driving(puppet.viewer, reading=9999) as driver:
+        await driver.make("look 2 0")
+        await driver.press("enter", "enter", "x")
+        await driver.sees("Only you see: 5 and 11.")
+
+
+async def test_a_hint_marks_its_cards_and_is_whole_at_a_table_of_six():
+    puppet = Puppet(
+        (11, 11, 1, 2, *[3, 4, 5, 6] * 4, 7, 7, 8, 8, 13, 0), tuple("ABCDEF"), assist=True
+    )
+    puppet.play(*["look 0 1"] * 6, "draw")
+    async with driving(puppet.viewer) as driver:
+        await driver.next_decision()
+        await driver.press("h")
+        said = " ".join(driver.text.split())
+        assert "Exchange slots 1 and 2. Each of" in said, driver.text
+        assert "Next best" in said or "About as good" in said
+        assert driver.text.count("★") == 3
+
+
+async def test_a_large_terminal_has_the_scores_and_the_log_beside_larger_cards():
+    puppet = Puppet((1, 2, 3, 4, 5, 5, 9, 9, 0))
+    puppet.play("look 0 1", "look 0 1", "cabo", "take 0 1")
+    async with driving(puppet.viewer, size=(120, 35)) as driver:
+        await driver.next_decision()
+        beside = "\n".join(line[80:] for line in driver.lines)
+        assert re.search(r"Bảo +18 +18", beside) and "Ana called with 10" in beside
+        assert driver.table.query_one(Board).drawn.boxes[0, 0][2] == (12, 9)
+        await driver.pilot.resize_terminal(80, 24)
+        await driver.until(lambda: "What happened" not in driver.text)
+
+
+async def test_the_review_opens_at_each_costly_move():
+    game = Game(2, decks=[stacked(0, 1, 5, 6, 4, 4, 7, 8, 12, 13, 6, 10)])
+    for move in ("look 0 1", "look 0 1", "draw", "replace 0", "draw", "discard", "cabo"):
+        game.play(game.to_move, move)
+    async with driving(lambda front: front.coach(Record.of(game, ["Ana", "Bao"]), 0)) as driver:
+        await driver.sees("costly move 1 of")
+        shown = [driver.text]
+        for _ in range(2):
+            await driver.press("c")
+            await driver.until(lambda: driver.text != shown[-1])
+            shown.append(driver.text)
+        blunder = next(text for text in shown if "move 4," in text)
+        assert all(each in blunder for each in ("(0)", "(1)", "★", "Better:"))

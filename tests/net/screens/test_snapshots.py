@@ -10,16 +10,14 @@ import pytest
 
 import cabo_net
 from cabo import Record, Rules
-from cabo_bots.coach import Reason
 from cabo_bots.sandbox.limits import Limits
 from cabo_net.host import opening
 from cabo_net.lan import discovery
 from cabo_net.lan.addresses import Address
+from cabo_net.menus.home import menu
 from cabo_net.saves.setup import Setup
-from cabo_net.screens.menu import menu
-from cabo_net.screens.replay import ReplayScreen
 from cabo_net.viewer.hosting import HostViewer
-from cabo_net.words.advice import reasons
+from cabo_net.viewer.replay import Study
 from cabo_net.words.catalogues import CODES, FOLDER, system_language
 from harness import SAMPLES
 from net.screens.driver import Puppet, driving
@@ -79,7 +77,7 @@ async def in_the_menu(snap, language):
     async with driving(menu, language=language) as driver:
         await driver.until(lambda: "C A B O" in driver.text)
         await snap("menu", driver)
-        for answer in ("settings", "custom", "replay", "join", "learn"):
+        for answer in ("settings", "play", "custom", "history", "join", "learn"):
             await driver.choose(answer)
             await driver.until(lambda a=answer: a != "join" or "7420" in driver.text)
             await driver.until(
@@ -103,9 +101,7 @@ async def with_others(snap, language):
         await driver.sees("1. Ana")
         await snap("lobby", driver)
     record = Record.read(SAMPLES / "record-1.json")
-    async with driving(
-        lambda app: app.push_screen_wait(ReplayScreen(record)), language=language
-    ) as driver:
+    async with driving(lambda front: front.replay(Study(record)), language=language) as driver:
         await driver.press(*["right"] * 4)
         await snap("replay with all cards open", driver)
         await driver.press("v")
@@ -147,10 +143,6 @@ def test_every_message_is_translated_with_its_fields(language):
             {part[1] for part in Formatter().parse(t)} - {None} for t in (entry.msgid, entry.msgstr)
         ]
         assert fields[0] == fields[1], entry.msgid
-
-
-def test_every_reason_of_the_coach_has_words():
-    assert set(reasons()) == set(Reason.__args__)
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,15 @@
 """Judging moves by the positions that they lead to."""
 
 import random
-from math import prod
 from statistics import fmean
 
 from cabo import Bot, View
 from cabo.options import allows
 from cabo_bots.builtin.expert import flat as f
 from cabo_bots.builtin.expert.choices import MOST, list_choices
-from cabo_bots.builtin.expert.features import chance, describe, width
+from cabo_bots.builtin.expert.features import describe, width
 from cabo_bots.builtin.expert.network import network_for
-from cabo_bots.builtin.expert.reading import Floats, count_unseen, mean, read_rows, variance
+from cabo_bots.builtin.expert.reading import ODDS, Floats, count_unseen, mean, read_rows
 from cabo_bots.builtin.expert.tracking import Tracker, write_move
 
 GUESSES = 32
@@ -39,11 +38,15 @@ class Judge:
         read_rows(flat, self._unseen, self._network.odds)
 
     def best(self, view: View) -> int:
+        return self.ranked(view)[0][1]
+
+    def ranked(self, view: View) -> list[tuple[float, int]]:
+        """The moves that are worth judging, each after its worth, and the best first."""
         moves = [0] * MOST
         del moves[list_choices(self._flat, self._seat, moves) :]
         moves = [move for move in moves if allows(view, write_move(move))]
         worths = self._network.worth([self._describe(self._after(move)) for move in moves])
-        return moves[worths.index(max(worths))]
+        return sorted(zip(worths, moves), key=lambda judged: -judged[0])
 
     def worth(self, move: int) -> float:
         """Of any legal move, even an exchange that gambles on unseen cards matching."""
@@ -60,9 +63,8 @@ class Judge:
                     guess = rng.choices(range(14), self._unseen)[0]
                     flat[index] = flat[index] & (f.STORY | f.SEEN_BY_ALL) | guess
             f.play_out(flat, self._seat, move)
-            if (
-                flat[f.SIZES + self._seat] > self._flat[f.SIZES + self._seat] + 1
-            ):  # It cost a penalty card.
+            cost_a_penalty = flat[f.SIZES + self._seat] > self._flat[f.SIZES + self._seat] + 1
+            if cost_a_penalty:
                 read_rows(flat, self._unseen, self._network.odds)
             positions.append(self._describe(flat))
         return fmean(self._network.worth(positions))
@@ -70,17 +72,10 @@ class Judge:
     def mean(self, seat: int, slot: int) -> float:
         return mean(self._flat[f.place(seat, slot)])
 
-    def chance_of_lowest(self) -> float:
-        """Roughly, as the rows lie now."""
-        rows = [
-            self._flat[f.place(seat, 0) : f.place(seat, self._flat[f.SIZES + seat])]
-            for seat in range(self._flat[f.PLAYERS])
-        ]
-        mine = rows.pop(self._seat)
-        return prod(
-            chance(sum(map(mean, row)) - sum(map(mean, mine)) + 0.5, sum(map(variance, row + mine)))
-            for row in rows
-        )
+    def likelihoods(self, seat: int, slot: int) -> Floats:
+        """How much the story of a hidden card favours each value."""
+        start = f.story(self._flat[f.place(seat, slot)]) * ODDS
+        return self._network.odds[start : start + 14]
 
     def _after(self, move: int) -> f.Flat:
         flat = self._flat.copy()

@@ -3,75 +3,71 @@
 from cabo import CaboError, Rules
 from cabo.rules import PRESETS, SETTINGS, Endless, changed, load_rules
 from cabo.text import MAX_NAME, clean_name
+from cabo_net.menus.front import Front
 from cabo_net.phrase import Words, _, error_words, labelled
 from cabo_net.saves import own_rules
-from cabo_net.screens.app import CaboApp
-from cabo_net.screens.dialogs import Dialog, Question, confirmation, picker
 from cabo_net.words.rules import LINES, preset_lines, rules_name, setting_line
 
 
-async def choose_rules(app: CaboApp, rules: Rules) -> Rules | None:
+async def choose_rules(front: Front, rules: Rules) -> Rules | None:
     saved = {f"/{name}": path for name, path in own_rules.saved().items()}
     choices = preset_lines() | {key: clean_name(key[1:]) for key in saved}
     choices["change"] = _("Change a setting")
     start = rules.name if rules.name in PRESETS else "change"
-    while answer := await app.push_screen_wait(picker(_("Rules"), choices, start, classes="wide")):
+    while answer := await front.pick(_("Rules"), choices, start, look="wide"):
         if answer == "change":
-            return await _edit(app, rules)
+            return await _edit(front, rules)
         try:
             return load_rules(str(saved.get(answer, answer)))
         except CaboError as error:
-            await app.push_screen_wait(Dialog(_("Rules"), error_words(error)))
+            await front.tell(_("Rules"), error_words(error))
     return None
 
 
-async def _edit(app: CaboApp, rules: Rules) -> Rules:
+async def _edit(front: Front, rules: Rules) -> Rules:
     """Esc keeps the changes too, as it does in the settings."""
     answer: str | None = None
     while True:
         choices: dict[str, Words] = {name: setting_line(rules, name) for name in LINES}
         choices |= {"save": _("Save these rules under a name"), "done": _("Done")}
         title = labelled(_("Rules"), rules_name(rules.name))
-        answer = await app.push_screen_wait(Dialog(title, "", choices, answer))
+        answer = await front.choose(title, choices, answer)
         if answer in (None, "done"):
             return rules
         try:
             if answer == "save":
-                await _save(app, rules)
+                await _save(front, rules)
             else:
-                rules = await _change(app, rules, answer)
+                rules = await _change(front, rules, answer)
         except Endless:
             why = _("Then no total would ever end the game. First limit the number of rounds.")
-            await app.push_screen_wait(Dialog(title, why))
+            await front.tell(title, why)
         except CaboError as error:
-            await app.push_screen_wait(Dialog(title, error_words(error)))
+            await front.tell(title, error_words(error))
 
 
-async def _change(app: CaboApp, rules: Rules, name: str) -> Rules:
-    words, value, ask = LINES[name], getattr(rules, name), app.push_screen_wait
+async def _change(front: Front, rules: Rules, name: str) -> Rules:
+    words, value = LINES[name], getattr(rules, name)
     if isinstance(words, dict):
         others = [each for each in words if each != value]
         if len(others) == 1:
             return changed(rules, name, others[0])
-        chosen = await ask(picker(_("Rules"), {str(k): v for k, v in words.items()}, value))
+        chosen = await front.pick(_("Rules"), {str(k): v for k, v in words.items()}, value)
         return changed(rules, name, chosen or value)
     low, high = SETTINGS[name].between or (0, 0)
     high = rules.score_limit - 1 if name == "reset_to" else high
     advice = _("A whole number from {low} to {high}.").format(low=low, high=high)
     typed: str | None = str(value)
-    while typed := await ask(Question(words, advice, typed or "", limit=6)):
+    while typed := await front.ask(words, advice, typed or "", limit=6):
         if typed.isdecimal() and low <= int(typed) <= high:
             return changed(rules, name, int(typed))
     return rules
 
 
-async def _save(app: CaboApp, rules: Rules) -> None:
-    ask = app.push_screen_wait
-    if not (name := await ask(Question(_("Name"), limit=MAX_NAME))):
+async def _save(front: Front, rules: Rules) -> None:
+    if not (name := await front.ask(_("Name"), limit=MAX_NAME)):
         return
-    if own_rules.path_of(name):
-        question = _("Replace the rules called {name}?").format(name=name)
-        if await ask(confirmation(question, "")) != "yes":
-            return
-    own_rules.save(name, rules)
-    await ask(Dialog(name, _("Saved. They are now in the list of rules.")))
+    question = _("Replace the rules called {name}?").format(name=name)
+    if not own_rules.path_of(name) or await front.confirms(question):
+        own_rules.save(name, rules)
+        await front.tell(name, _("Saved. They are now in the list of rules."))

@@ -1,0 +1,114 @@
+"""What a seat can work out about the cards that it has not seen."""
+
+import random
+from collections import Counter
+from math import exp, prod, sqrt
+from statistics import fmean
+from typing import NamedTuple
+
+from cabo import DECK, View
+from cabo_bots.builtin.expert.judge import Judge
+
+VALUES = range(14)
+CALL_WEIGHTS = (-0.66, 1.15, 0.38, 0.18, 0.12, 0.96, -0.3, 0.26)
+"""For `call_signs`, as `python -m training.calibrate --fit` gives them."""
+
+
+class Figure(NamedTuple):
+    """A card's value or a row's sum."""
+
+    value: float
+    is_sure: bool = True
+
+
+class Estimates:
+    """One position, as the seat to move can read it."""
+
+    def __init__(self, view: View, judge: Judge) -> None:
+        assert view.seat is not None
+        self.view, self.seat, self._judge = view, view.seat, judge
+        self.rivals = [seat for seat in range(len(view.rows)) if seat != view.seat]
+        self._unseen = Counter(DECK)
+        seen = (*view.discards, view.drawn, *(value for row in view.rows for value in row))
+        self._unseen.subtract(value for value in seen if value is not None)
+        self._hidden = {
+            (seat, slot): _shares(self._weights(seat, slot, self._unseen))
+            for seat, row in enumerate(view.rows)
+            for slot, value in enumerate(row)
+            if value is None
+        }
+
+    def card(self, seat: int, slot: int) -> Figure:
+        if (value := self.view.rows[seat][slot]) is not None:
+            return Figure(value)
+        return Figure(_mean(self._hidden[seat, slot]), is_sure=False)
+
+    def cards(self, seat: int) -> list[Figure]:
+        return [self.card(seat, slot) for slot in range(len(self.view.rows[seat]))]
+
+    def row(self, seat: int) -> Figure:
+        return Figure(
+            sum(card.value for card in self.cards(seat)), None not in self.view.rows[seat]
+        )
+
+    def chance_to_draw_below(self, limit: int) -> float:
+        """The low cards that others seem to have kept are not in the deck."""
+        held = [sum(shares[value] for shares in self._hidden.values()) for value in VALUES]
+        return sum(_shares([max(1e-6, self._unseen[v] - held[v]) for v in VALUES])[:limit])
+
+    def chance_of_call(self) -> float:
+        """That a call now succeeds, after everybody else's last turn."""
+        scores = (sum(map(prod, zip(CALL_WEIGHTS, self.call_signs(r)))) for r in self.rivals)
+        return prod(1 / (1 + exp(-max(-30, min(30, score)))) for score in scores)
+
+    def call_signs(self, rival: int) -> list[float]:
+        """What bears on whether this rival ends up no lower than the caller."""
+        view, theirs = self.view, self.cards(rival)
+        mine = self.row(self.seat).value + (0.5 if view.rules.caller_loses_ties else -0.5)
+        known = Counter(card.value for card in theirs if card.is_sure)
+        worst = max(*(card.value for card in theirs), *(v * n for v, n in known.items()), 0)
+        is_next = rival == (self.seat + 1) % len(view.rows)
+        offered = max(0, worst - view.discards[-1]) if is_next and view.discards else 0
+        gain = max(offered, worst * worst / (worst + 14))
+        spread = sqrt(self._variance(rival) + self._variance(self.seat) + 1.5 * gain + 0.5)
+        margin = (self.row(rival).value - gain - mine) / spread
+        # Somebody whose rows were high so far is likely to have a high one again.
+        form = fmean([*(scores[rival] - scores[self.seat] for scores in view.scores), 0, 0])
+        unread = sum(not card.is_sure for card in theirs) / len(theirs)
+        return [
+            1,
+            margin,
+            margin * unread,
+            gain / spread,
+            max(-15, min(15, form)) / 10 * unread,
+            1 / (1 + max(0, mine)),
+            float(mine < 0),
+            float(len(self.rivals) > 1),
+        ]
+
+    def guess_rows(self, rng: random.Random) -> list[list[int | None]]:
+        """One way in which the hidden cards may lie."""
+        rows, left = [list(row) for row in self.view.rows], self._unseen.copy()
+        for seat, slot in self._hidden:
+            rows[seat][slot] = value = rng.choices(VALUES, self._weights(seat, slot, left))[0]
+            left[value] -= 1
+        return rows
+
+    def _weights(self, seat: int, slot: int, unseen: Counter[int]) -> list[float]:
+        return [unseen[v] * odds for v, odds in enumerate(self._judge.likelihoods(seat, slot))]
+
+    def _variance(self, seat: int) -> float:
+        return sum(
+            sum(share * value * value for value, share in enumerate(shares)) - _mean(shares) ** 2
+            for (owner, _slot), shares in self._hidden.items()
+            if owner == seat
+        )
+
+
+def _shares(weights: list[float]) -> list[float]:
+    total = sum(weights)
+    return [weight / total for weight in weights]
+
+
+def _mean(shares: list[float]) -> float:
+    return sum(share * value for value, share in enumerate(shares))

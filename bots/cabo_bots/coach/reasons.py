@@ -1,0 +1,172 @@
+"""Why a move is good, with the figures of its position."""
+
+from collections import Counter
+from typing import Literal, NamedTuple
+
+from cabo.moves import Move, parse
+from cabo.scoring import KAMIKAZE
+from cabo_bots.coach.estimates import Estimates, Figure
+
+Reason = Literal[
+    "look",
+    "place",
+    "call",
+    "call-anyway",
+    "call-reset",
+    "draw",
+    "draw-unknown",
+    "draw-free",
+    "draw-reset",
+    "set",
+    "lower",
+    "unknown",
+    "learn",
+    "pair",
+    "discard",
+    "withhold",
+    "peek",
+    "spy",
+    "swap",
+    "confuse",
+    "reset",
+    "toward-reset",
+    "kamikaze",
+    "toward-kamikaze",
+    "long-run",
+]
+Row = list[int | None]
+
+NEAR_RESET = 13
+"""One card can close such a gap."""
+
+
+class Why(NamedTuple):
+    """A reason, and the facts that its words use. Slots and seats count from 0."""
+
+    reason: Reason
+    old: Figure = Figure(0)
+    """The card that is given up or looked at; for a draw or a discard, the row's highest."""
+    new: Figure = Figure(0)
+    slot: int = 0
+    """Of `old`; for a pair, of the card that is matched."""
+    mine: Figure = Figure(0)
+    after: Figure = Figure(0)
+    """My row's sum, before the move and after it."""
+    rival: int = 0
+    theirs: Figure = Figure(0)
+    """The sum of the row that the move names, or else of the lowest other one."""
+    wanted: int = 0
+    """The sum that would take my total exactly to the limit."""
+    chance: float | None = None
+    """That a call succeeds, or that a draw is lower than `old`."""
+
+
+def explain(text: str, known: Estimates) -> Why:
+    move, view, seat = parse(text), known.view, known.seat
+    cards, row = known.cards(seat), list(view.rows[seat])
+    slot = move.slots[0] if move.slots else max(range(len(row)), key=lambda n: cards[n].value)
+    rival = move.target[0] if move.target else min(known.rivals, key=lambda r: known.row(r).value)
+    new = Figure(view.discards[-1] if view.drawn is None and view.discards else view.drawn or 0)
+    if move.verb == "swap" and move.target:
+        new = known.card(*move.target)
+    after = _row_after(move, cards, new)
+    why = Why(
+        "long-run",
+        old=cards[slot],
+        new=new,
+        slot=slot,
+        mine=known.row(seat),
+        after=Figure(sum(card.value for card in after), all(card.is_sure for card in after)),
+        rival=rival,
+        theirs=known.row(rival),
+        wanted=view.rules.score_limit - view.totals[seat],
+    )
+    values: Row = [int(card.value) if card.is_sure else None for card in after]
+    if move.verb == "cabo":
+        return _for_call(why, values, known)
+    if move.verb == "draw":
+        return _for_draw(why, known)
+    if reason := _big_prize(why, row, values, known):
+        return why._replace(reason=reason)
+    if move.verb in ("peek", "spy"):
+        return why._replace(reason="peek" if move.verb == "peek" else "spy")
+    if move.verb == "discard":
+        return why._replace(reason="discard" if new.value >= round(why.old.value) else "withhold")
+    return _for_new_card(why, move, row, known)
+
+
+def _row_after(move: Move, cards: list[Figure], new: Figure) -> list[Figure]:
+    if not move.is_exchange and move.verb != "swap":
+        return cards
+    if len({cards[slot] for slot in move.slots}) > 1:  # It fails on purpose.
+        return [*cards, new]
+    return [*(card for slot, card in enumerate(cards) if slot not in move.slots), new]
+
+
+def _for_call(why: Why, row: Row, known: Estimates) -> Why:
+    chance = known.chance_of_call()
+    lands = why.mine == Figure(why.wanted - known.view.rules.call_penalty)
+    if len(row) == _kamikaze_cards(row) == len(KAMIKAZE):
+        return why._replace(reason="kamikaze")
+    if lands and _can_reset(known):
+        return why._replace(reason="call-reset", chance=chance)
+    return why._replace(reason="call" if chance >= 0.5 else "call-anyway", chance=chance)
+
+
+def _for_draw(why: Why, known: Estimates) -> Why:
+    gap = why.wanted - why.mine.value
+    if _can_reset(known) and why.mine.is_sure and 0 <= gap <= NEAR_RESET:
+        return why._replace(reason="draw-reset")
+    chance = known.chance_to_draw_below(round(why.old.value))
+    if chance < 0.1:
+        return why._replace(reason="draw-free")
+    return why._replace(reason="draw" if why.old.is_sure else "draw-unknown", chance=chance)
+
+
+def _big_prize(why: Why, row: Row, after: Row, known: Estimates) -> Reason | None:
+    """The reset and the kamikaze, for which a row is raised or left high."""
+    if len(after) == _kamikaze_cards(after) == len(KAMIKAZE):
+        return "kamikaze"
+    if why.after == Figure(why.wanted) and _can_reset(known):
+        return "reset"
+    if why.after.value <= why.mine.value:
+        return None
+    if _kamikaze_cards(after) > max(1, _kamikaze_cards(row)) and len(after) <= len(KAMIKAZE):
+        return "toward-kamikaze"
+    gap_before, gap = (abs(why.wanted - each.value) for each in (why.mine, why.after))
+    return "toward-reset" if _can_reset(known) and gap < min(gap_before, 2 * NEAR_RESET) else None
+
+
+def _for_new_card(why: Why, move: Move, row: Row, known: Estimates) -> Why:
+    saves = round(why.old.value) > round(why.new.value)
+    if len(move.slots) > 1:
+        is_set = len({row[slot] for slot in move.slots}) == 1 and why.after.value < why.mine.value
+        return why._replace(reason="set") if is_set else why
+    if move.verb == "swap" and saves:
+        return why._replace(reason="swap")
+    if move.target and _takes_knowledge(move, known):
+        return why._replace(reason="confuse")
+    if saves:
+        return why._replace(reason="lower" if why.old.is_sure else "unknown")
+    twins = [n for n, value in enumerate(row) if value == why.new.value and n != why.slot]
+    if twins and why.new.is_sure and known.view.caller is None:
+        return why._replace(reason="pair", slot=twins[0])
+    return why._replace(reason="learn") if why.new.is_sure and not why.old.is_sure else why
+
+
+def _takes_knowledge(move: Move, known: Estimates) -> bool:
+    """Whether a swap leaves the other player with a card unseen, for one that they knew."""
+    (seat, slot), (other, theirs) = move.places(known.seat)
+    seen_by = known.view.seen_by
+    return other in seen_by[other][theirs] and other not in seen_by[seat][slot]
+
+
+def _can_reset(known: Estimates) -> bool:
+    """Whether one sum alone resets this seat's total, to a gain."""
+    view, rules = known.view, known.view.rules
+    is_gain = rules.reset_to < view.totals[known.seat]
+    return is_gain and rules.reset_when == "exactly" and not view.reset_used[known.seat]
+
+
+def _kamikaze_cards(row: Row) -> int:
+    return (Counter(row) & Counter[int | None](KAMIKAZE)).total()

@@ -1,0 +1,289 @@
+from statistics import fmean
+from typing import get_args
+
+import pytest
+from msgspec.structs import replace
+
+from cabo import CaboError, Game, Record, Rules
+from cabo.deck import stacked
+from cabo.record import Forfeit
+from cabo_bots.builtin import built_in
+from cabo_bots.builtin.expert.judge import Judge
+from cabo_bots.builtin.expert.tracking import flatten
+from cabo_bots.coach.advice import Advice, hint
+from cabo_bots.coach.estimates import Estimates
+from cabo_bots.coach.reasons import Reason, explain
+from cabo_bots.coach.review import review
+from cabo_net.words.advice import advice_words, hint_words
+from training.calibrate import claims
+
+NAMES = ["Ana", "Bao"]
+_ = None
+
+
+def game_after(top, *moves):
+    game = Game(2, seed=0, decks=[stacked(*top)])
+    for move in ("look 0 1", "look 0 1", *moves):
+        game.play(game.to_move, move)
+    return game
+
+
+def played(names, seed, rules="standard"):
+    game, bots = Game(len(names), rules, seed), [built_in(name, seed) for name in names]
+    while not game.over:
+        game.play(game.to_move, bots[game.to_move].act(game.view(game.to_move)))
+    return Record.of(game, names)
+
+
+def position(mine, theirs, top=13, drawn=None, total=0, caller=None):
+    """Ana's view late in a round. Bao knows his own row."""
+    rows = (tuple(mine), tuple(theirs))
+    view = replace(
+        game_after([]).view(0),
+        phase="turn" if drawn is None else "drawn",
+        rows=rows,
+        face_up=tuple((False,) * len(row) for row in rows),
+        seen_by=(
+            tuple(() if card is None else (0,) for card in mine),
+            tuple((1,) if card is None else (0, 1) for card in theirs),
+        ),
+        discards=(top,),
+        deck_size=51 - len(mine) - len(theirs) - (drawn is not None),
+        drawn=drawn,
+        turns=4,
+        totals=(total, total),
+        caller=caller,
+    )
+    events = game_after([], "draw").view(0).events if drawn is not None else view.events
+    return Game.from_view(replace(view, events=events), 0).view(0)
+
+
+# The position, the move, and what is said of it. `expert` must find the moves of the first list.
+CLEAR = {
+    "call": (
+        position([0, 1], [9, 8, 7, 6]),
+        "cabo",
+        "You have 1, and Bao has 30: a call wins 19 times in 20.",
+    ),
+    "draw": (
+        position([3, 11, 2, 4], [_] * 4),
+        "draw",
+        "is the 11 in slot 2, and a draw is lower 4 times in 5.",
+    ),
+    "draw-unknown": (
+        position([3, 2, _, _], [_] * 4),
+        "draw",
+        "Slot 3 is unknown, worth about 7, and a draw",
+    ),
+    "set": (
+        position([9, 9, 5, 6], [_] * 4, drawn=1),
+        "replace 0 1",
+        "1 replaces them all and saves 17.",
+    ),
+    "lower": (
+        position([2, 12, 1, 4], [_] * 4, drawn=3),
+        "replace 1",
+        "Slot 2 holds 12. This 3 saves 9.",
+    ),
+    "unknown": (
+        position([2, 1, _, 4], [_] * 4, drawn=3),
+        "replace 2",
+        "worth about 7. This 3 saves about 4.",
+    ),
+    "discard": (
+        position([2, 1, 3, 5], [_] * 4, 6, 13),
+        "discard",
+        "13 is no lower than your highest card, which is 5, in slot 4.",
+    ),
+    "peek": (position([2, 1, _, 3], [_] * 4, drawn=8), "peek 2", "judge your row of about 13."),
+    "swap": (
+        position([2, 13, 1], [0, 9, 8], 6, 11, caller=1),
+        "swap 1 1 0",
+        "You give 13 and get 0, which saves 13.",
+    ),
+    "reset": (
+        position([3, 4, 5, 6], [0, 1], 6, 13, 72, 1),
+        "replace 0",
+        "then 28, which takes your total to exactly 100: a reset to 50.",
+    ),
+    "kamikaze": (
+        position([12, 13, 12, 1], [_] * 4),
+        "take 3",
+        "a kamikaze. You score 0, and the others 50.",
+    ),
+}
+CLOSE = {
+    "call-anyway": (
+        position([5, 6], [3, 4, 1]),
+        "cabo",
+        "You have 11, and Bao has 8: a call wins only 1 time in 20",
+    ),
+    "call-reset": (
+        position([5, 6], [0, 1], total=79),
+        "cabo",
+        "takes your total to exactly 100: a reset to 50.",
+    ),
+    "draw-free": (
+        position([1, 1, 0], [0]),
+        "draw",
+        "You have 2, and Bao has 0. Few cards would help",
+    ),
+    "draw-reset": (position([5, 6], [_] * 4, total=85), "draw", "a row of exactly 15 would reset"),
+    "learn": (
+        position([2, 1, _, _], [_] * 4, drawn=9),
+        "replace 2",
+        "This 9 is no lower, but you then know it.",
+    ),
+    "pair": (
+        position([2, 6, 5], [_] * 4, drawn=6),
+        "replace 2",
+        "matches slot 2, so one card can replace both later. For now, your row goes from 13 to 14.",
+    ),
+    "withhold": (
+        position([6, 6, 1], [_] * 4, drawn=5),
+        "discard",
+        "your row of 13 is worth more as it lies.",
+    ),
+    "spy": (position([2, 1], [_, 4], drawn=9), "spy 1 0", "You have 3, and Bao has about"),
+    "toward-reset": (
+        position([2, 1], [_] * 4, 6, 13, 80),
+        "replace 1",
+        "from 3 to 15. A row of exactly 20",
+    ),
+    "toward-kamikaze": (
+        position([12, 13, 1, 2], [_] * 4, 12),
+        "take 2",
+        "This 12 brings you nearer",
+    ),
+    "confuse": (
+        position([2, 1], [5, 5], drawn=11),
+        "swap 0 1 0",
+        "Bao loses a card that they knew",
+    ),
+    "long-run": (
+        position([2, 1], [5, 5], drawn=3),
+        "replace 0",
+        "Your row goes from 3 to 4, and Bao has 10.",
+    ),
+}
+
+
+@pytest.mark.parametrize("reason", [*CLEAR, *CLOSE])
+def test_each_reason_on_a_position_that_calls_for_it(reason):
+    view, move, words = (CLEAR | CLOSE)[reason]
+    advice = Advice(move, explain(move, Estimates(view, Judge(flatten(view), 0))))
+    assert advice.why.reason == reason
+    assert words in str(advice_words(advice, view.rules, NAMES))
+    assert reason in CLOSE or hint(view)[:2] == advice[:2]
+
+
+def test_no_reason_is_left_untested():
+    looking, placing = Game(2).view(0), game_after([1, 2], "take 0 1").view(0)
+    assert [hint(view).why.reason for view in (looking, placing)] == ["look", "place"]
+    assert {"look", "place", *CLEAR, *CLOSE} == set(get_args(Reason))
+
+
+def test_a_reset_that_gains_nothing_is_no_reason():
+    view = replace(CLOSE["draw-reset"][0], rules=Rules(reset_to=99))
+    assert explain("draw", Estimates(view, Judge(flatten(view), 0))).reason == "draw"
+
+
+def test_a_hint_names_the_next_best_move_and_its_cost():
+    view = position([2, 12, 1, 4], [0, 1], 6, 3, caller=1)
+    said = str(hint_words(hint(view), view.rules, NAMES))
+    assert said.endswith("Next best, at a cost of about 8 points: Exchange slot 4.")
+
+
+def test_stated_chances_come_true():
+    """`python -m training.calibrate` does this band by band, at full length."""
+    made = [claim for seed in range(25) for claim in claims(f"test {seed}")]
+    for about, is_likely in (("calls", True), ("draws", True), ("draws", False)):
+        band = [c for c in made if c.about == about and (c.chance > 0.5) == is_likely]
+        assert abs(fmean(c.chance - c.came_true for c in band)) < 0.1, about
+
+
+def test_there_is_no_hint_out_of_turn():
+    game = game_after([])
+    for seat in (1, None):
+        with pytest.raises(CaboError, match="whose move"):
+            hint(game.view(seat))
+
+
+@pytest.mark.parametrize("names", [("expert", "easy"), ("random", "medium", "expert")])
+def test_hints_are_legal_and_seldom_alike(names):
+    said = []
+    for game in played(names, 0, "second-chance").steps():
+        if not game.over and (view := game.view(game.to_move)).phase in ("turn", "drawn"):
+            advice = hint(view)
+            for move in (advice.move, advice.next_best):
+                game.copy().play(view.seat, move)
+            said.append(str(hint_words(advice, view.rules, names)))
+    assert max(map(said.count, said)) < len(said) / 8
+
+
+def test_review_finds_a_blunder_but_not_a_stand_ins():
+    game = game_after([0, 1, 5, 6, 4, 4, 7, 8, 9, 13], "draw", "replace 0")
+    record = Record.of(game, NAMES)
+    mistake = review(record, 0)[-1]
+    assert (mistake.step, mistake.round, mistake.played) == (3, 1, "replace 0")
+    assert mistake.advice.move != "replace 0" and 2 < mistake.cost < 30
+    for excused in (replace(record, stand_ins=(3,)), replace(record, forfeit=Forfeit(0, "", 3))):
+        assert mistake not in review(excused, 0)
+
+
+def test_a_last_move_costs_no_more_than_the_points_that_it_loses():
+    for drawn, move, most in (
+        (7, "peek 2", 0),
+        (9, "spy 0 0", 0),
+        (2, "replace 0", 2),
+        (5, "replace 0", 3),
+    ):
+        top = [0, 0, 3, 3, 2, 1, 2, 1, 13, 6, 7, 6, 8, drawn]
+        moves = ("draw", "discard", "draw", "peek 2", "draw", "discard", "draw", "peek 3", "cabo")
+        record = Record.of(game_after(top, *moves, "draw", move), NAMES)
+        last = sum(len(each.moves) for each in record.rounds) - 1
+        assert sum(m.cost for m in review(record, 1) if m.step == last) == pytest.approx(
+            most, abs=0.5
+        )
+
+
+@pytest.mark.parametrize(
+    ("top", "moves", "kind"),
+    [
+        ([12, 11, 5, 6, 4, 4, 7, 8, 9], ["cabo"], "calls too early"),
+        ([9, 9, 5, 6, 4, 4, 7, 8, 13, 1], ["draw", "replace 0"], "keeps a known pair"),
+        ([9, 12, 5, 6, 4, 4, 7, 8, 0], ["draw"], "leaves a good discard"),
+        ([6, 7, 5, 6, 4, 4, 7, 8, 10], ["take 0"], "takes a poor discard"),
+        ([1, 12, 5, 6, 4, 4, 7, 8, 13, 0], ["draw", "discard"], "throws away a useful card"),
+        ([1, 12, 5, 6, 4, 4, 7, 8, 13, 2], ["draw", "replace 0"], "gives up the wrong card"),
+    ],
+)
+def test_a_mistake_has_its_kind(top, moves, kind):
+    assert review(Record.of(game_after(top, *moves), NAMES), 0)[-1].kind == kind
+
+
+def test_review_judges_a_gamble_by_what_was_known_not_by_its_luck():
+    lucky, unlucky = (
+        game_after([1, 2, *hidden, 4, 4, 7, 8, 9, 10], "draw", "replace 2 3")
+        for hidden in ((6, 6), (5, 6))
+    )
+    reviews = [review(Record.of(game, ["Ana", "Bao"]), 0) for game in (lucky, unlucky)]
+    assert reviews[0] == reviews[1]
+    assert (reviews[0][-1].played, reviews[0][-1].kind) == ("replace 2 3", "gambles on a set")
+
+
+def test_review_lists_the_seats_own_moves():
+    record = played(["hard", "easy", "random"], 1, "second-chance")
+    moves = [move for round_ in record.rounds for move in round_.moves]
+    mistakes = review(record, 1)
+    assert len(mistakes) > 5
+    assert all(moves[m.step] == (1, m.played) for m in mistakes)
+
+
+def test_review_finds_no_fault_with_expert():
+    assert review(played(["expert", "hard"], 2), 0) == []
+
+
+def test_review_refuses_a_seat_that_is_not_in_the_record():
+    with pytest.raises(CaboError, match="seats 0 to 1"):
+        review(Record.of(Game(2), ["Ana", "Bao"]), 2)

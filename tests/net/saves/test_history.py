@@ -1,0 +1,59 @@
+import shutil
+
+from cabo import Game, Record
+from cabo_net import home
+from cabo_net.saves import history
+from harness import SAMPLES, write
+from net.past import won_against
+
+
+def test_each_game_counts_once_and_each_name_is_one_player(cabo):
+    games = home.folder("games")
+    assert "No game" in cabo("history").stdout
+    for name in ("host.json", "guest.json"):
+        shutil.copy(SAMPLES / "record-1.json", games / name)
+    won_against("BẢO", 1, "Cam").write(games / "other.json")
+    Record.of(Game(2), ["Ana", "Bảo"]).write(games / "unfinished.json")
+    write(games / "damaged.json", "{")
+    past = cabo.json("history")
+    first = Record.read(games / "host.json").players[0]
+    players = {player["name"].casefold(): player for player in past["players"]}
+    assert len(past["games"]) == 2 and (players["bảo"]["games"], players["bảo"]["wins"]) == (2, 0)
+    winner = players[first.casefold()]
+    assert (winner["wins"], winner["mean_round_score"]) == (1, 5.33)
+    assert list(winner["against"].values()) == [{"games": 1, "wins": 1, "losses": 0}]
+    assert sum(past["games"][1]["calls"]) == 3
+    said = cabo("history")
+    assert "★ Cam" in said.stdout and "damaged.json is left out" in said.stderr
+
+
+def test_calls_are_counted_for_the_caller():
+    game = Game(2, {"max_rounds": 2}, decks=[sorted(Game(2).history()[1][0][0])] * 2)
+    for move in ["look 0 1", "look 0 1", "draw", "discard", "cabo", "draw", "discard"]:
+        game.play(game.to_move, move)
+    for move in ["look 0 1", "look 0 1", "cabo", "draw", "discard"]:
+        game.play(game.to_move, move)
+    Record.of(game, ["Ana", "Bao"]).write(home.folder("games") / "game.json")
+    assert [(p.name, p.calls, p.calls_won) for p in history.history().players] == [
+        ("Ana", 1, 1),
+        ("Bao", 1, 0),
+    ]
+
+
+def test_only_new_and_changed_records_are_replayed(monkeypatch):
+    path = home.folder("games") / "game.json"
+    won_against("easy", 1).write(path)
+    before = history.past_games()
+    with monkeypatch.context() as patched:
+        patched.setattr(Record, "replay", None)
+        assert history.past_games() == before
+    won_against("medium", 2).write(path)
+    assert history.past_games()[0].players == ["Ana", "medium"]
+    write(home.folder("") / history.INDEX, "spoilt")
+    assert len(history.past_games()) == 1
+
+
+def test_games_that_were_recorded_elsewhere_are_found(cabo):
+    for name in ("a.json", "b.json"):
+        cabo("play", "--record", name, typed="1 2\ncabo\ndraw\ndiscard\n" * 150)
+    assert len(cabo.json("history")["games"]) == 2
