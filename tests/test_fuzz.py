@@ -71,7 +71,7 @@ def test_moves(tries):
         game = Game(3, seed=rng.random()) if game.over else game
         view = game.view(game.to_move)
         text = scratched(rng.choice(view.options).encode(), rng).decode(errors="surrogateescape")
-        if move := read_move(Choice(view), text)[1]:
+        if move := read_move(Choice(view), text, "ABCDEF")[1]:
             game.copy().play(view.seat, move)
         try:
             game.play(view.seat, text)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,9 +13,8 @@ from cabo import CaboError
 MAX_FILES = 1000
 MAX_BYTES = 100_000_000
 
-_UNSAFE = re.compile(
-    r'[\x00-\x1f\ud800-\udfff\\/:*?"<>|]|[. ]$|^$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.I
-)
+UNSAFE = re.compile(r'[\x00-\x1f\ud800-\udfff\\/:*?"<>|]|[. ]$|^$')
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
 
 
 class File(msgspec.Struct, frozen=True):
@@ -29,16 +29,11 @@ class Bundle(msgspec.Struct, frozen=True):
     files: list[File]
 
     @classmethod
-    def of(cls, path: Path, max_bytes: int = MAX_BYTES) -> "Bundle":
-        is_folder, files, size = path.is_dir(), list[File](), 0
+    def of(cls, path: Path) -> "Bundle":
+        """Of a copy that Cabo has made. Fingerprints rest on it, so what it takes cannot change."""
+        is_folder, files = path.is_dir(), list[File]()
         try:
             for file in _own_files(path) if is_folder else [path]:
-                size += file.stat().st_size
-                if size > max_bytes or len(files) == MAX_FILES:
-                    raise CaboError(
-                        f"{path.name} is too large: a bot may have {MAX_FILES} files and "
-                        f"{max_bytes // 10**6} MB. Move out what it does not need."
-                    )
                 name = file.relative_to(path).as_posix() if is_folder else file.name
                 files.append(File(name, file.read_bytes(), bool(file.stat().st_mode & 0o100)))
         except OSError as error:
@@ -65,9 +60,10 @@ class Bundle(msgspec.Struct, frozen=True):
         return folder if self.is_folder else target
 
 
-def is_safe_name(name: str) -> bool:
-    """Whether it names a file inside its folder, on every system."""
-    return not _UNSAFE.search(name) and len(name.encode()) <= 200
+def is_safe_name(name: str, everywhere: bool = sys.platform == "win32") -> bool:
+    """Whether it names a file inside its folder. Windows alone has no room for aux.py."""
+    is_device = everywhere and _DEVICE.match(name)
+    return not UNSAFE.search(name) and not is_device and len(name.encode()) <= 200
 
 
 def _script_name(name: str) -> str:

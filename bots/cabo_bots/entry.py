@@ -1,8 +1,9 @@
-"""What users name as a bot: a built-in, a script, or a folder."""
+"""What users name as a bot: a built-in, a script, a folder or a zip."""
 
 import os
+import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -12,63 +13,62 @@ from cabo.text import clean_name, distinct_names, matching_key
 from cabo_bots.builtin import BUILT_INS
 
 MAX_NAME = 40
+MAX_PARAMS_TEXT = 200
 INBOX = ".inbox"
 """Marks a folder of collected entries. One of those may be called bot.py."""
+
+_PARAM = r"\s*[^\W\d]\w*\s*="
 
 
 class Entry(msgspec.Struct, frozen=True):
     name: str
     source: str
     """A built-in's name, or an absolute path."""
+    params: dict[str, str] = {}
 
     @property
     def path(self) -> Path | None:
         return None if self.source in BUILT_INS else Path(self.source)
 
+    def at(self, path: Path) -> "Entry":
+        return Entry(self.name, str(path), self.params)
+
 
 def find_bot(typed: str) -> Entry:
-    if files.keyword(typed) in BUILT_INS:
-        return Entry(files.keyword(typed), files.keyword(typed))
+    """A built-in, a script, a folder or a zip, and after a colon any parameters."""
+    found = None if os.path.exists(typed) else re.fullmatch(rf"(.+?):({_PARAM}.*)", typed, re.S)
+    typed, params = (found[1], _read_params(found[2])) if found else (typed, {})
+    if (name := files.keyword(typed)) in BUILT_INS:
+        if params:
+            raise CaboError(
+                f"The built-in {name} has no parameters. Leave out the colon and the rest."
+            )
+        return Entry(name, name)
     path = _existing(typed)
-    if path.is_dir() and not is_bot_folder(path):
-        raise CaboError(f"The folder {typed} is no bot: it holds neither bot.py nor bot.toml.")
-    if not path.is_dir() and path.suffix.lower() not in ("", ".py"):
+    if not path.is_dir() and path.suffix.lower() not in ("", ".py", ".zip"):
         raise CaboError(
             f"{typed} is not a .py script. For a bot in another language, name the folder that "
             "holds its bot.toml. A tournament's settings go after --settings."
         )
-    return _entry(path)
+    name = clean_name(path.name if path.is_dir() else path.stem, MAX_NAME)
+    listed = clean_name(",".join(map("=".join, params.items())), MAX_PARAMS_TEXT)
+    return Entry(f"{name}:{listed}" if params else name, str(path), params)
 
 
-def find_bots(typed: Iterable[str], tell: Callable[[str], None]) -> list[Entry]:
-    """Each bot that is named or lies in a named folder, under a name of its own."""
-    entries: list[Entry] = []
-    for each in typed:
-        path = None if files.keyword(each) in BUILT_INS else _existing(each)
-        if path and path.is_dir() and not is_bot_folder(path):
-            entries += _bots_in(path, tell)
-            continue
-        entries.append(find_bot(each))
-        if path and path.is_dir() and sum(map(_is_entry, path.iterdir())) > 1:
-            tell(
-                f"{each} holds bot.py or bot.toml, so all of it is one bot. If it is a folder of "
-                "entries, rename that file."
-            )
-    return named_apart(entries)
-
-
-def named_apart(entries: list[Entry]) -> list[Entry]:
+def names_apart(entries: Sequence[Entry]) -> list[str]:
     """Two files of one name are told apart by their folders, and failing that by a number."""
     sources: dict[str, set[str]] = {}
     for entry in entries:
         sources.setdefault(entry.name.casefold(), set()).add(entry.source)
-    names = distinct_names(
-        _with_folder(entry).name
-        if entry.path and len(sources[entry.name.casefold()]) > 1
-        else entry.name
+    return distinct_names(
+        with_folder(entry) if entry.path and len(sources[entry.name.casefold()]) > 1 else entry.name
         for entry in entries
     )
-    return [Entry(name, entry.source) for name, entry in zip(names, entries)]
+
+
+def with_folder(entry: Entry) -> str:
+    assert entry.path
+    return f"{entry.name} ({clean_name(entry.path.parent.name)})"
 
 
 def is_built_in(name: str) -> bool:
@@ -88,31 +88,18 @@ def _existing(typed: str) -> Path:
         if spelling and os.path.exists(path):
             return path
     choices = [*BUILT_INS, f"{typed}.py"] if os.path.isfile(f"{typed}.py") else list(BUILT_INS)
+    if ":" in typed and os.path.exists(bot := typed.rpartition(":")[0]):
+        raise CaboError(f"Write parameters as in {bot}:MARGIN=3,STYLE=bold")
     hint = " Check the path." if Path(typed).suffix else files.suggest(typed, choices)
     raise CaboError(f"{typed!r} is neither a file, a folder nor a built-in bot.{hint}")
 
 
-def _bots_in(folder: Path, tell: Callable[[str], None]) -> list[Entry]:
-    held = [path for path in sorted(folder.iterdir()) if not path.name.startswith((".", "__"))]
-    if strays := [path.name for path in held if not _is_entry(path)]:
-        tell(
-            f"Passed over in {folder.name}, as neither a .py script nor a folder with bot.py or "
-            f"bot.toml: {', '.join(strays)}"
-        )
-    if len(strays) == len(held):
-        raise CaboError(f"The folder {folder} holds no .py script and no bot's folder.")
-    entries = [_entry(path) for path in held if _is_entry(path)]
-    return [_with_folder(entry) if is_built_in(entry.name) else entry for entry in entries]
-
-
-def _with_folder(entry: Entry) -> Entry:
-    assert entry.path
-    return Entry(f"{entry.name} ({clean_name(entry.path.parent.name)})", entry.source)
-
-
-def _is_entry(path: Path) -> bool:
-    return is_bot_folder(path) if path.is_dir() else path.suffix.lower() == ".py"
-
-
-def _entry(path: Path) -> Entry:
-    return Entry(clean_name(path.name if path.is_dir() else path.stem, MAX_NAME), str(path))
+def _read_params(text: str) -> dict[str, str]:
+    """A comma starts another only before a name and =, so that a value may be a list."""
+    params: dict[str, str] = {}
+    for each in re.split(rf",(?={_PARAM})", text.strip().rstrip(",")):
+        name, _, value = map(str.strip, each.partition("="))
+        if name in params:
+            raise CaboError(f"The parameter {name} is set twice. Keep one.")
+        params[name] = value
+    return params

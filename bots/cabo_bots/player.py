@@ -13,7 +13,7 @@ from cabo_bots.child.script import Guarded
 from cabo_bots.entry import Entry
 from cabo_bots.sandbox.clock import Spent
 from cabo_bots.sandbox.limits import Limits
-from cabo_bots.sandbox.log import Log
+from cabo_bots.sandbox.log import Key, Log
 from cabo_bots.sandbox.process import BotProcess
 
 
@@ -36,6 +36,11 @@ class Player(Bot):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @property
+    def next_start(self) -> Key:
+        """In its log, the request that would begin a game now. A new process loads first."""
+        return self._process.next_request if self._process else (self.log.lives + 1, 2)
+
     def load(self) -> None:
         if self._built_in or self._process:
             return
@@ -47,7 +52,7 @@ class Player(Bot):
             )
             if self._is_interrupted:
                 self._process.kill()
-            self._process.load()
+            self._process.load(self.entry.params)
         else:
             bot = builtin.built_in(self.entry.source, self._seed)
             self._built_in = Guarded(bot, Path(builtin.__file__).parent)
@@ -56,7 +61,7 @@ class Player(Bot):
         try:
             self.load()
         except Fault as fault:
-            raise CaboError(f"{self.entry.name} {fault.what}.") from None
+            raise refusal(self.entry.name, fault) from None
 
     def act(self, view: View) -> str:
         if self._process is None:
@@ -91,6 +96,10 @@ class Player(Bot):
         process, self._process, self._built_in = self._process, None, None
         if process:
             process.close()
+
+
+def refusal(name: str, fault: Fault) -> CaboError:
+    return CaboError(f"{name} {fault.what}{'' if fault.what.endswith('?') else '.'}")
 
 
 def require_loading(entries: Iterable[Entry], limits: Limits) -> None:

@@ -32,7 +32,7 @@ app = _group(
 app.add_typer(
     _group(
         "Write and check bots.\n\n\b\nExample:\n  cabo bot new mine.py",
-        *(authoring.new, authoring.check, authoring.list_),
+        *(authoring.new, authoring.check, authoring.debug, authoring.list_),
         no_args_is_help=True,
     ),
     name="bot",
@@ -41,7 +41,7 @@ app.add_typer(
     _group(
         "Rank bots, and collect entries.\n\n\b\nExample:\n  cabo tournament run bots --out results",
         *(running.run, running.resume, results.standings, results.report, results.games),
-        *(results.log, results.verify),
+        *(results.log, results.review, results.alike, results.verify),
         *(entries.serve, entries.entries, entries.deadline, entries.remove, entries.free),
         no_args_is_help=True,
     ),

@@ -31,7 +31,7 @@ def new(file: Annotated[Path, Argument(help="The script to write.")]) -> None:
 
 
 def check(
-    bot: Annotated[str, Argument(help="A script, a bot's folder or a built-in.")],
+    bot: Annotated[str, Argument(help="A script, a bot's folder, a zip or a built-in.")],
     in_process: Annotated[
         bool,
         Option("--in-process", help="Run it unconfined in this process, so breakpoint() works."),
@@ -53,19 +53,24 @@ def check(
     from cabo.text import quoted
     from cabo_bots.authoring import check as checks
     from cabo_bots.entry import find_bot
+    from cabo_bots.intake.installing import trial_copy
     from cabo_bots.player import Player
-    from cabo_net.cli.terminal import say, tell, warn_if_unconfined
+    from cabo_bots.sandbox.log import without_most_frames
+    from cabo_net.cli.terminal import say, startable, tell, warn_if_unconfined
     from cabo_net.saves.own_rules import find_rules
 
     entry, limits = find_bot(bot), o.limits(move_seconds, load_seconds, memory_mb, unconfined)
     under = find_rules(rules) if rules else None
     if in_process and entry.path:
-        verdict = checks.check_in_process(entry.name, entry.path, under)
+        verdict = checks.check_in_process(startable(bot, limits), under)
     else:
         warn_if_unconfined([entry], limits)
-        with Player(entry, limits, seed=0) as player:
+        with trial_copy(entry, limits, tell) as copy, Player(copy, limits, seed=0) as player:
             verdict = checks.check(entry.name, player, under=under)
-        if lines := str(player.log).splitlines()[-20:]:
+        if verdict.fault:
+            verdict.fault.trace = verdict.fault.trace.replace(copy.source, entry.source)
+        lines = without_most_frames(str(player.log)).splitlines()[-20:]
+        if lines and not (verdict.fault and lines[-1].strip() in verdict.fault.trace):
             tell("\n  ".join(["The end of its output:", *(line[:200] for line in lines)]) + "\n")
     say(verdict)
     if verdict.record:
@@ -74,6 +79,53 @@ def check(
         say(f"\nSee the game: cabo replay {quoted(path)}")
     if verdict.fault:
         raise Exit(1)
+
+
+def debug(
+    bot: Annotated[str, Argument(help="A script, a bot's folder or a built-in.")],
+    source: Annotated[Path, Argument(metavar="DIR_OR_RECORD")],
+    move: Annotated[int, Option(min=1, help="Its number in the game, as a replay shows it.")],
+    game: Annotated[int | None, Option(min=1, help="The number of a tournament's game.")] = None,
+) -> None:
+    """Ask a bot for one move of a past game again. breakpoint() stops at that move.
+
+    \b
+    Example:
+      cabo bot debug mine.py results --game 17 --move 40
+    """
+    from contextlib import ExitStack
+
+    from cabo import Bot, CaboError, Game, IllegalMove
+    from cabo_bots.authoring.retrace import question_at
+    from cabo_bots.child import libraries, script
+    from cabo_bots.child.fault import Fault
+    from cabo_bots.player import Player
+    from cabo_bots.sandbox.limits import Limits
+    from cabo_bots.sandbox.manifest import read_command
+    from cabo_net.cli.games import read_game
+    from cabo_net.cli.terminal import say, startable
+
+    entry, (record, _prints) = startable(bot, Limits()), read_game(source, game)
+    question = question_at(record, move, entry.name if entry.path else None)
+    with ExitStack() as stack:
+        try:
+            player: Bot = stack.enter_context(program := Player(entry, Limits(), seed=0))
+            if entry.path and not (entry.path.is_dir() and read_command(entry.path)):
+                libraries.fit_libraries(seed=0)
+                player = script.load(entry.path, entry.params)
+            question.lead_up(player)
+            say(f"--- Move {move}\n{question.view}")
+            say(f"Then: {question.played or 'it forfeited'}")
+            now = player.act(question.view)
+        except Fault as fault:
+            raise CaboError(f"{entry.name} {fault.what}.\n{fault.trace}".strip()) from None
+    if printed := program.log.prints().get((1, len(question.earlier) + 3)):
+        say(printed.rstrip())
+    try:
+        Game.from_view(question.view).play(question.view.seat or 0, now)
+    except IllegalMove as error:
+        raise CaboError(f"Now:  {now!r}, but {error}.") from None
+    say(f"Now:  {now}")
 
 
 def list_() -> None:

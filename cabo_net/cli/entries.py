@@ -67,7 +67,7 @@ def serve(
 
 
 def submit(
-    file: Annotated[str, Argument(help="A script or a bot's folder.")],
+    file: Annotated[str, Argument(help="A script, a bot's folder or a zip.")],
     address: o.Where = None,
     code: o.Code = None,
     name: Annotated[str | None, Option(help="The entry's name. Default: the file's.")] = None,
@@ -81,15 +81,21 @@ def submit(
     """
     from cabo.text import clean_name
     from cabo_bots.entry import MAX_NAME, find_bot
+    from cabo_bots.intake.installing import found_for
     from cabo_net.cli.finding import reach
     from cabo_net.cli.terminal import say, tell
     from cabo_net.lan.submitting import submit
+    from cabo_net.messages import Submission
+    from cabo_tournaments.entries.inbox import MAX_ENTRY_BYTES
 
     entry = find_bot(file)
-    if not (path := entry.path):
+    if not entry.path:
         raise BadParameter(f"{file} is a built-in. Name your script or your bot's folder.")
+    if entry.params:
+        raise BadParameter("an entry is sent as it is. Write those values into the script.")
     name = clean_name(name or entry.name, MAX_NAME)
-    judged = reach("entries", address, code, lambda at, code: submit(path, name, at, code, tell))
+    submission = Submission(name, found_for(entry, tell, MAX_ENTRY_BYTES).bundle)
+    judged = reach("entries", address, code, lambda at, code: submit(submission, at, code, tell))
     say(judged.verdict)
     say(f"Entered as {name}." if judged.accepted else "\nIt was not entered.")
     if not judged.accepted:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from cabo import Record
     from cabo_net.host.host import Host
     from cabo_net.saves.save import Save
+    from cabo_net.viewer.replay import Prints
 
 LISTED_GAMES = 20
 
@@ -60,7 +61,6 @@ def play(
     """
     from cabo.deck import shuffling_key
     from cabo.rules import MAX_PLAYERS
-    from cabo_bots.entry import find_bot
     from cabo_net.cli import terminal
     from cabo_net.host import opening
     from cabo_net.saves.own_rules import find_rules
@@ -77,7 +77,7 @@ def play(
     else:
         people = name or [preferences.name]
         opponents = bot or ([opening.FIRST_OPPONENT] if len(people) == 1 else [])
-        bots = [find_bot(each) for each in opponents]
+        bots = [terminal.startable(each, limits) for each in opponents]
         if len(people) + len(bots) > MAX_PLAYERS:
             raise BadParameter(f"a table has at most {MAX_PLAYERS} seats. Name fewer players.")
         terminal.warn_if_unconfined(bots, limits)
@@ -137,6 +137,7 @@ def replay(
     seat: Annotated[
         str | None, Option(help="See it as this player, by name or by seat from 0.")
     ] = None,
+    move: Annotated[int, Option(min=0, help="Open at this move.", show_default=False)] = 0,
     coach: Annotated[bool, Option("--coach", help="Point out the costliest moves.")] = False,
     json: o.Json = False,
     lang: o.Lang = None,
@@ -149,13 +150,13 @@ def replay(
     Examples:
       cabo replay game.json
       cabo replay game.json --seat Ana --coach
-      cabo replay results --game 17
+      cabo replay results --game 17 --move 40
     """
     from cabo import CaboError
     from cabo.record import winners_despite
     from cabo_net.cli import terminal
 
-    record = _read_record(file, game)
+    record, prints = read_game(file, game)
     try:
         played = record.replay(seed=0)
     except CaboError as error:
@@ -172,26 +173,32 @@ def replay(
     preferences, names = terminal.greet(None, lang), player_names(record)
     numbers = [str(number) for number in range(len(names))]
     eyes = None if seat is None else index_of(seat, numbers if seat in numbers else names)
-    study = Study(record, eyes, coach)
+    if move > (moves := sum(len(each.moves) for each in record.rounds) + bool(record.forfeit)):
+        raise CaboError(f"That game has moves 1 to {moves}, not {move}.")
+    study = Study(record, eyes, coach, move, prints)
     if plain or not terminal.has_screen():
         terminal.say("\n".join(map(preferences.say, transcript(study))))
     else:
         terminal.follow(lambda front: front.replay(study), preferences, plain, ascii_only)
 
 
-def _read_record(file: Path, game: int | None) -> "Record":
+def read_game(file: Path, game: int | None) -> "tuple[Record, Prints]":
+    """With what its bots printed, if it is a tournament's."""
     from cabo import CaboError, Record
     from cabo.text import quoted
 
-    if game is None and not file.is_dir():
-        return Record.read(file)
+    if not file.is_dir():
+        if game is not None and file.exists():
+            raise BadParameter(f"{file} is one game, so leave out --game.")
+        return Record.read(file), {}
     if game is None:
         raise BadParameter(f"{file} is a folder. Name a tournament's game with --game NUMBER.")
     from cabo_tournaments.store.folder import Tournament
 
     with Tournament(file).store() as store:
         for found in store.games(number=min(game, 2**62)):
-            return found.record
+            seats = enumerate(store.prints(seat.bot, range(game, game + 1)) for seat in found.seats)
+            return found.record, {seat: each.by_move for seat, prints in seats for each in prints}
     raise CaboError(
         f"{file} has no game {game}. List them: cabo tournament games {quoted(file)} --csv"
     )

@@ -62,7 +62,6 @@ def host(
       cabo host --resume
     """
     from cabo.rules import MAX_PLAYERS, MAX_PLAYERS_IN_VERSION_1, MIN_PLAYERS
-    from cabo_bots.entry import find_bot
     from cabo_net.cli import terminal
     from cabo_net.host import opening
     from cabo_net.saves.own_rules import find_rules
@@ -90,7 +89,7 @@ def host(
     else:
         people, bots = (
             [] if headless or watch else [preferences.name],
-            list(map(find_bot, bot or ())),
+            [terminal.startable(each, limits) for each in bot or ()],
         )
         # Where nobody can start the game, scripts count on its starting at two or at five.
         usual = (

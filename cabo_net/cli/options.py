@@ -48,6 +48,7 @@ Ascii = Annotated[bool, Option("--ascii", help="Draw the table without Unicode."
 Assist = Annotated[bool, Option("--assist", help="Keep known cards visible, for everybody.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Csv = Annotated[bool, Option("--csv", help="Print CSV.")]
+Grades = Annotated[bool, Option("--grades", help="Print CSV for a spreadsheet, with everybody.")]
 Bots = Annotated[
     list[str] | None, Option("--bot", metavar="BOT", help="A built-in or a script. Repeatable.")
 ]

@@ -9,7 +9,7 @@ from typer import Argument, BadParameter, Option
 
 from cabo_net.cli import options as o
 
-LOGGED_FORFEITS = 20
+LOGGED_FORFEITS, SHOWN_EXAMPLES = 20, 3
 
 
 class Result(StrEnum):
@@ -18,24 +18,32 @@ class Result(StrEnum):
     FORFEIT = "forfeit"
 
 
-def standings(folder: o.Folder, json: o.Json = False, csv: o.Csv = False) -> None:
+def standings(
+    folder: o.Folder, json: o.Json = False, csv: o.Csv = False, grades: o.Grades = False
+) -> None:
     """Print the standings.
 
     \b
-    Example:
+    Examples:
       cabo tournament standings results --csv > standings.csv
+      cabo tournament standings results --grades > grades.csv
     """
     from cabo.text import quoted
     from cabo_net.cli import scoreboard, terminal
-    from cabo_tournaments.rating.export import write_standings
+    from cabo_tournaments.rating.export import write_grades, write_standings
     from cabo_tournaments.rating.standings import summarise
     from cabo_tournaments.store.folder import Tournament
 
+    if grades and json:
+        raise BadParameter("choose either --grades or --json.")
     tournament = Tournament(folder)
     with tournament.store() as store:
         summary = summarise(tournament, store)
     if json:
         terminal.say_json(summary)
+    elif grades:
+        terminal.write_utf8()
+        write_grades(summary, tournament.plan.students, sys.stdout)
     elif csv:
         terminal.write_utf8()
         write_standings(summary.standings, sys.stdout)
@@ -106,6 +114,7 @@ def log(folder: o.Folder, bot: Annotated[str, Argument(help="Its name in the sta
     from cabo.text import matching_key, quoted
     from cabo_net.cli.terminal import say, tell
     from cabo_tournaments.store.folder import Tournament
+    from cabo_tournaments.store.results import AFTER, BEFORE
 
     tournament = Tournament(folder)
     left_out = {matching_key(name): why for name, why in tournament.plan.left_out.items()}
@@ -114,7 +123,14 @@ def log(folder: o.Folder, bot: Annotated[str, Argument(help="Its name in the sta
         return
     index, reasons, printed = tournament.bot(bot), Counter[str | None](), False
     with tournament.store() as store:
-        for batch, output in store.output(index):
+        for each in store.prints(index):
+            for move, text in each.by_move.items():
+                when = {BEFORE: "before the first move", AFTER: "at its end"}.get(
+                    move, f"move {move}"
+                )
+                say(f"--- Game {each.game}, {when}\n{text.rstrip()}")
+                printed = True
+        for batch, output in store.output_by_batch(index):
             say(f"--- Output in batch {batch + 1}\n{output.rstrip()}")
             printed = True
         for game in store.games(index, outcome="forfeit"):
@@ -129,6 +145,89 @@ def log(folder: o.Folder, bot: Annotated[str, Argument(help="Its name in the sta
         say(f"--- {reasons.total()} forfeits in all. A repeated reason is shown once.")
     elif not printed:
         tell(f"{tournament.names[index]} printed nothing, and had no fault.")
+
+
+def review(
+    folder: o.Folder, bot: Annotated[str, Argument(help="Its name in the standings.")]
+) -> None:
+    """Sum up what the coach finds in a bot's games, costliest first.
+
+    \b
+    Example:
+      cabo tournament review results mine
+    """
+    from collections.abc import Iterator
+
+    from cabo.text import quoted
+    from cabo_net.cli.columns import columns
+    from cabo_net.cli.scoreboard import live_count
+    from cabo_net.cli.terminal import say
+    from cabo_tournaments.play.workers import Pool
+    from cabo_tournaments.store.folder import Tournament
+    from cabo_tournaments.study.findings import Reviewed, findings, review_game
+
+    tournament = Tournament(folder)
+    index = tournament.bot(bot)
+    with tournament.store() as store, Pool(None) as pool, live_count("games") as progress:
+        total, jobs = sum(1 for _ in store.games(index)), ((g, index) for g in store.games(index))
+
+        def reviewed() -> Iterator[Reviewed]:
+            for done, each in enumerate(pool.map(review_game, jobs), 1):
+                progress(done, total)
+                yield each
+
+        found = findings(reviewed())
+    name = tournament.names[index]
+    if not found:
+        say(f"The coach finds no costly move in the {total:,} games of {name}.")
+        return
+    say(f"What cost {name} most in {total:,} games, judged by what it could know:\n")
+    rows = [
+        [
+            f.kind,
+            f"{f.points / total:.2f}",
+            f"{f.times / total:.2f}",
+            f"game {f.game}, move {f.example.step + 1}",
+        ]
+        for f in found
+    ]
+    say(columns([["It", "Points a game", "Times a game", "Look at"], *rows], names=0))
+    first = found[0].example
+    where = f"{quoted(folder)} --game {found[0].game} --move {first.step + 1}"
+    say(f"\nAt the first, it played {first.played!r}, and {first.advice.move!r} is better.")
+    say(f"See it: cabo replay {where} --seat {quoted(name)} --coach")
+    say(f"Debug it: cabo bot debug BOT {where}")
+
+
+def alike(folder: o.Folder, json: o.Json = False) -> None:
+    """Find entries that make the same moves as each other, or as a built-in.
+
+    \b
+    Example:
+      cabo tournament alike results
+    """
+    from cabo_net.cli.scoreboard import live_count
+    from cabo_net.cli.terminal import say, say_json, warn_if_unconfined
+    from cabo_tournaments.play.workers import Pool
+    from cabo_tournaments.store.folder import Tournament
+    from cabo_tournaments.study.likeness import alike
+
+    tournament = Tournament(folder)
+    warn_if_unconfined(tournament.entries, tournament.plan.settings.limits)
+    with Pool(None) as pool, live_count("bots asked") as progress:
+        pairs = alike(tournament, pool, progress)
+    if json:
+        say_json({"pairs": pairs})
+        return
+    for pair in pairs:
+        say(
+            f"{' and '.join(pair.bots)} make the same move in {pair.agreement:.1%} of "
+            f"{pair.positions:,} positions in which sensible bots differ."
+        )
+    for pair in pairs[:SHOWN_EXAMPLES]:
+        say(f"\nFor example, {' and '.join(pair.bots)}:\n{pair.example}")
+    caution = "This is evidence, not a verdict: bots that grew from one example can be alike too."
+    say(f"\n{caution}" if pairs else "No entry plays like another, or like a built-in.")
 
 
 def verify(

@@ -1,6 +1,7 @@
 """The commands that play many games."""
 
 from contextlib import AbstractContextManager
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,8 +10,13 @@ from typer import Argument, BadParameter, Option
 from cabo_net.cli import options as o
 
 if TYPE_CHECKING:
+    from cabo_tournaments.entries.field import Applicant
+    from cabo_tournaments.plan.secret import Secret
+    from cabo_tournaments.plan.settings import Settings
     from cabo_tournaments.play.workers import Workers
     from cabo_tournaments.store.folder import Tournament
+
+KEPT_MATCHES = 20
 
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster.")]
 Tls = Annotated[
@@ -21,7 +27,10 @@ Tls = Annotated[
 def run(
     bots: Annotated[
         list[str] | None,
-        Argument(metavar="BOT_OR_FOLDER...", help="Built-ins, scripts, or folders of them."),
+        Argument(
+            metavar="BOT_OR_FOLDER...",
+            help="Built-ins, scripts, folders of them, or a class's zip.",
+        ),
     ] = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="A new folder. Default: results-DATE-TIME.")
@@ -42,6 +51,10 @@ def run(
     batch: Annotated[int | None, Option(min=1, help="Deals for each bot process.")] = None,
     seed: o.Seed = None,
     secret: Annotated[str | None, Option(help="Play the deals of an earlier tournament.")] = None,
+    reuse: Annotated[
+        Path | None,
+        Option(metavar="OLD_DIR", help="Take its deals, and its games between unchanged entries."),
+    ] = None,
     settings: Annotated[Path | None, Option(metavar="FILE", help="A TOML file.")] = None,
     workers: o.WorkerCount = None,
     scheduler: Scheduler = None,
@@ -57,36 +70,61 @@ def run(
     \b
     Examples:
       cabo tournament run entries --out results
+      cabo tournament run class.zip late.py --reuse results --out results-2
       cabo tournament run easy medium hard mine.py --out results --seats 3 --deals 50
     """
     from datetime import datetime
 
-    from cabo_bots.entry import find_bots
-    from cabo_net.cli.terminal import tell, warn_if_unconfined
+    from cabo_net.cli.terminal import tell
     from cabo_net.saves.own_rules import find_rules
-    from cabo_tournaments.entries import admission
+    from cabo_tournaments.entries.admission import with_challenger
+    from cabo_tournaments.entries.field import find_field
+    from cabo_tournaments.entries.reuse import check_reusable
     from cabo_tournaments.plan.secret import Secret
     from cabo_tournaments.plan.settings import choose
-    from cabo_tournaments.store.folder import locked
+    from cabo_tournaments.store.folder import Tournament
 
+    if reuse and (secret or batch):
+        raise BadParameter(
+            "--reuse takes the old deals and batches. Leave out --secret and --batch."
+        )
+    old = Tournament(reuse) if reuse else None
     flags = {"bots": bots or None, "deals": deals, "seats": seats, "seed": seed, "batch": batch}
     listed, chosen = choose(
         settings,
         {"rules": rules and find_rules(rules), "gauntlet": gauntlet, "max_tables": max_tables}
         | flags
         | o.limit_flags(move_seconds, load_seconds, memory_mb, unconfined),
+        old.plan.settings if old else None,
     )
     if not listed:
         raise BadParameter("name the bots, or a folder that holds them.")
-    entries, chosen = admission.with_challenger(find_bots(listed, tell), chosen)
-    known = Secret(secret) if secret else None
+    field, chosen = with_challenger(find_field(listed, tell), chosen)
+    if old:
+        check_reusable(old, chosen)
+    deals_from = Secret(secret) if secret else old
     out = out or Path(f"results-{datetime.now():%Y%m%d-%H%M%S}")
+    run_new(out, field, chosen, workers_for(workers, scheduler, tls), json, deals_from)
+
+
+def run_new(
+    out: Path,
+    field: "list[Applicant]",
+    settings: "Settings",
+    workers: AbstractContextManager["Workers"],
+    json: bool,
+    deals_from: "Secret | Tournament | None" = None,
+) -> None:
+    from cabo_net.cli.terminal import tell, warn_if_unconfined
+    from cabo_tournaments.entries import admission
+    from cabo_tournaments.store.folder import locked
+
     admission.check_unused(out)
-    warn_if_unconfined(entries, chosen.limits)
-    with _workers(workers, scheduler, tls) as pool:
+    warn_if_unconfined([each.entry for each in field], settings.limits)
+    with workers as pool:
         out.mkdir(parents=True, exist_ok=True)
         with locked(out):
-            _play(admission.create(out, entries, chosen, known, tell), pool, json)
+            _play(admission.create(out, field, settings, tell, deals_from), pool, json)
 
 
 def resume(
@@ -109,7 +147,7 @@ def resume(
 
     tournament = Tournament(folder)
     warn_if_unconfined(tournament.entries, tournament.plan.settings.limits)
-    with locked(folder), _workers(workers, scheduler, tls) as pool:
+    with locked(folder), workers_for(workers, scheduler, tls) as pool:
         tournament.check_entries()
         try:  # A program or a library that has gone since must not cost a bot its games.
             if not scheduler and not (folder / STANDINGS).exists():
@@ -125,6 +163,13 @@ def match(
     first: Annotated[str, Argument(metavar="BOT")],
     second: Annotated[str, Argument(metavar="BOT")],
     deals: Annotated[int, Option(min=1, help="Stop after so many, decided or not.")] = 2000,
+    plays_all: Annotated[
+        bool, Option("--all", help="Play all the deals, even once it is decided.")
+    ] = False,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Keep the games here. Default: in Cabo's own folder."),
+    ] = None,
     rules: o.RulesName = None,
     seed: o.Seed = None,
     workers: o.WorkerCount = None,
@@ -137,45 +182,76 @@ def match(
     """Play two bots until it is known which is better.
 
     \b
-    Example:
+    Examples:
       cabo match new.py old.py
+      cabo match mine.py:MARGIN=3 hard --all --deals 500 --out trial
     """
-    from cabo_bots.entry import find_bot, named_apart
-    from cabo_bots.player import require_loading
+    from cabo.text import quoted
+    from cabo_bots.entry import find_bot
     from cabo_net.cli import scoreboard, terminal
     from cabo_net.saves.own_rules import find_rules
+    from cabo_tournaments.entries import admission
+    from cabo_tournaments.entries.field import Applicant, named_apart
+    from cabo_tournaments.plan.schedule import SMALLEST_BATCH
     from cabo_tournaments.plan.settings import Settings
-    from cabo_tournaments.play.match import play_match
+    from cabo_tournaments.play.match import author_of, play_match
+    from cabo_tournaments.store.folder import locked
 
     limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
-    settings = Settings(deals, rules=find_rules(rules), seed=seed, limits=limits)
-    entries = named_apart([find_bot(first), find_bot(second)])
-    terminal.warn_if_unconfined(entries, limits)
-    require_loading(entries, limits)
-    with _workers(workers, None, None) as pool, scoreboard.live_match(entries[0].name) as progress:
-        result = play_match(entries, settings, pool, progress)
+    settings = Settings(deals, 2, find_rules(rules), batch=SMALLEST_BATCH, seed=seed, limits=limits)
+    field = named_apart([Applicant.of(find_bot(each)) for each in (first, second)])
+    terminal.warn_if_unconfined([each.entry for each in field], limits)
+    admission.check_unused(out := out or _new_match_folder())
+    out.mkdir(parents=True, exist_ok=True)
+    with workers_for(workers, None, None) as pool, locked(out):
+        tournament = admission.create(out, field, settings, terminal.tell, needs_all=True)
+        with scoreboard.live_match(tournament.names[0]) as progress:
+            result = play_match(tournament, pool, progress, stops_early=not plays_all)
     if json:
         terminal.say_json(result)
     else:
-        terminal.say(scoreboard.match_words(result))
+        author = tournament.names[author_of(tournament)]
+        terminal.say(scoreboard.match_words(result, author, quoted(out)))
 
 
-def _workers(
-    count: int | None, scheduler: str | None, tls: Path | None
+def _new_match_folder() -> Path:
+    """In Cabo's own folder, where the oldest make way."""
+    import shutil
+    from contextlib import suppress
+
+    from cabo import CaboError
+    from cabo_net import home
+    from cabo_tournaments.store.folder import locked
+
+    matches = home.folder("matches")
+    numbers = sorted(int(path.name) for path in matches.iterdir() if path.name.isdecimal())
+    for number in numbers[: 1 - KEPT_MATCHES]:
+        with suppress(CaboError):
+            with locked(matches / str(number)):  # It may still be running.
+                pass
+            shutil.rmtree(matches / str(number), ignore_errors=True)
+    for number in count(max(numbers, default=0) + 1):
+        with suppress(FileExistsError):
+            (matches / str(number)).mkdir()
+            break
+    return matches / str(number)
+
+
+def workers_for(
+    size: int | None, scheduler: str | None, tls: Path | None
 ) -> AbstractContextManager["Workers"]:
     from cabo_net.cli.terminal import tell
     from cabo_net.words.standings import slow_words
     from cabo_tournaments.play.workers import local_workers
 
     if not scheduler:
-        return local_workers(count, lambda pace: tell(slow_words(pace)))
+        return local_workers(size, lambda pace: tell(slow_words(pace)))
     from cabo_tournaments.play.cluster import cluster_workers
 
     return cluster_workers(scheduler, tls, tell, lambda pace: tell(slow_words(pace)))
 
 
 def _play(tournament: "Tournament", pool: "Workers", json: bool) -> None:
-
     from cabo import CaboError
     from cabo.text import quoted
     from cabo_net.cli import scoreboard

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from cabo.text import quoted
 from cabo_net.cli.columns import columns
 from cabo_net.cli.terminal import say, tell
 from cabo_net.words.standings import caveats, level_ranks, slow_words
@@ -51,7 +52,7 @@ def print_standings(summary: Standings, folder: str, slow_bots: Iterable[Pace] =
     say("\n".join(["", *notes, f"For a web page with all of it: cabo tournament report {folder}"]))
 
 
-def match_words(result: "MatchResult") -> str:
+def match_words(result: "MatchResult", author: str, folder: str) -> str:
     first, second = result.bots
     share = (
         f"{first} won {result.share:.1%} of {result.games:,} games. "
@@ -70,8 +71,17 @@ def match_words(result: "MatchResult") -> str:
         for bot, fault in result.first_faults.items()
     ]
     if faults:
-        faults.append("See a fault in full, with what the bot printed: cabo bot check BOT")
-    return "\n".join([*faults, verdict, share])
+        faults.append(f"See a fault in full: cabo tournament log {folder} BOT")
+    game = (
+        f"See a typical loss of {author}"
+        if result.typical_loss
+        else f"{author} lost no game. See one"
+    )
+    ways_on = [
+        f"What cost it most: cabo tournament review {folder} {quoted(author)}",
+        f"{game}: cabo replay {folder} --game {result.typical_loss or 1}",
+    ]
+    return "\n".join([*faults, verdict, share, "", *ways_on])
 
 
 @contextmanager
@@ -109,6 +119,12 @@ def live_tournament(games: int) -> Iterator[Callable[[Tally], None]]:
 def live_match(name: str) -> Iterator[Callable[["Evidence"], None]]:
     with _live() as show:
         yield lambda seen: show(lambda: f"{2 * seen.deals:,} games: {name} wins {seen.share:.1%}")
+
+
+@contextmanager
+def live_count(what: str) -> Iterator[Callable[[int, int], None]]:
+    with _live() as show:
+        yield lambda done, total: show(lambda: f"{done:,} of {total:,} {what}")
 
 
 @contextmanager

@@ -4,15 +4,18 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import msgspec
 
 from cabo import CaboError
 from cabo.text import clean_name, plain_lines
-from cabo_bots.entry import Entry
+from cabo_bots.entry import Entry, find_bot
 from cabo_bots.sandbox.confine import why_unconfined
 from cabo_bots.sandbox.limits import Limits
+from cabo_net import home
 from cabo_net.phrase import Trouble, error_words
 from cabo_net.viewer.preferences import Preferences
 
@@ -46,6 +49,25 @@ def say_json(result: object) -> None:
 def warn_if_unconfined(entries: Iterable[Entry], limits: Limits) -> None:
     if any(entry.path for entry in entries) and (reason := why_unconfined(limits)):
         tell(f"Bots are not confined: {reason}. Run only scripts that you trust.")
+
+
+def startable(typed: str, limits: Limits) -> Entry:
+    """A Python bot plays from where it lies. Any other is copied, and built, in Cabo's folder."""
+    entry = find_bot(typed)
+    path = entry.path
+    is_script = path and path.is_file() and path.suffix.lower() != ".zip"
+    if not path or is_script or ((path / "bot.py").is_file() and not (path / "bot.toml").exists()):
+        return entry
+    from cabo_bots.intake.installing import found_for, install, named
+    from cabo_tournaments.store.folder import fingerprint
+
+    bundle = found_for(entry, tell).bundle
+    copy = home.folder("bots") / fingerprint(bundle)[:16]
+    if not copy.exists():
+        with TemporaryDirectory(dir=copy.parent) as draft, named(entry.name):
+            install(bundle, Path(draft, "bot"), limits)
+            Path(draft, "bot").rename(copy)
+    return entry.at(copy if bundle.is_folder else next(copy.iterdir()))
 
 
 def has_keyboard() -> bool:

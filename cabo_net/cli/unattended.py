@@ -8,11 +8,10 @@ from time import monotonic
 from cabo import CaboError, View, files
 from cabo.text import clean_name, quoted
 from cabo_bots.child.fault import Fault
-from cabo_bots.entry import find_bot
 from cabo_bots.player import Player
 from cabo_bots.sandbox.limits import Limits
 from cabo_net.cli.finding import reach
-from cabo_net.cli.terminal import say, tell, warn_if_unconfined
+from cabo_net.cli.terminal import say, startable, tell, warn_if_unconfined
 from cabo_net.client.bot_seat import BotSeat
 from cabo_net.client.client import Contact, Mismatch, News, Twin
 from cabo_net.client.guest import Guest
@@ -68,7 +67,7 @@ def run_bot(
     limits: Limits,
     language: Language,
 ) -> None:
-    entry = find_bot(typed)
+    entry = startable(typed, limits)
     warn_if_unconfined([entry], limits)
     with Player(entry, limits, int.from_bytes(os.urandom(8)), is_ranked=False) as player:
         player.load_or_refuse()

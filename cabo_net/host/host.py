@@ -145,6 +145,8 @@ class Host:
         for number, seat in enumerate(setup.seats):
             if seat.bot and seat.key not in self._bots:
                 seed = drawn_number(setup, f"bot {number}")
-                player = Player(Entry(seat.name, seat.bot), self._limits, seed, is_ranked=False)
+                player = Player(
+                    Entry(seat.name, seat.bot, seat.params), self._limits, seed, is_ranked=False
+                )
                 bot = self._bots[seat.key] = BotSeat(self.connect(seat), player, self.faults.put)
                 bot.start()

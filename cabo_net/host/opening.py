@@ -47,7 +47,7 @@ def seats_for(people: Sequence[str], bots: Sequence[Entry], limits: Limits) -> l
     return [
         *(Seat(name, local=True) for name in names[: len(people)]),
         *(
-            Seat(name, "bot", local=True, bot=entry.source)
+            Seat(name, "bot", local=True, bot=entry.source, params=entry.params)
             for name, entry in zip(names[len(people) :], bots)
         ),
     ]

@@ -83,17 +83,17 @@ class Roster:
             if self._setup.is_dealt and self.seat_of(key) is not None:
                 self.peers[key].protocol, self.peers[key].connected = NEWEST_PROTOCOL, False
             else:
-                self._unseat(key)
+                self.unseat(key)
         return outdated
 
-    def clear_away(self, now: float) -> list[bytes]:
-        """After a game, all start afresh. Returns the phones that a bot has had to play for."""
-        gone = []
-        for seat, info in zip(list(self._setup.seats), self.infos(now)):
+    def start_afresh(self, now: float) -> list[bytes]:
+        """After a game. Returns the phones that were gone for so long that a bot played on."""
+        infos = zip(self._setup.seats, self.infos(now))
+        gone = [
+            s.key for s, info in infos if s.is_phone and info.stand_in and info.presence != "idle"
+        ]
+        for seat in self._setup.seats:
             seat.vacant = self.peers[seat.key].idle = False
-            if seat.is_phone and info.stand_in and info.presence != "idle":
-                gone.append(seat.key)
-                self._unseat(seat.key)
         return gone
 
     @property
@@ -127,7 +127,7 @@ class Roster:
         self._setup.seats.append(self._enter(seat, now))
 
     def remove(self, key: bytes) -> None:
-        self._unseat(key)
+        self.unseat(key)
         self._ban(key)
 
     def switch_own_seat(self) -> None:
@@ -185,7 +185,7 @@ class Roster:
     def _unused(self, name: str) -> str:
         return unused_name(clean_name(name), [peer.name for peer in self.peers.values()])
 
-    def _unseat(self, key: bytes) -> None:
+    def unseat(self, key: bytes) -> None:
         self.peers.pop(key, None)
         self._setup.seats[:] = [seat for seat in self._setup.seats if seat.key != key]
 

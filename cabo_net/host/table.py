@@ -248,11 +248,15 @@ class Table:
         return out
 
     def _return_to_lobby(self, play: HostedGame) -> None:
-        self.setup.tally = play.tally_after(self.setup.tally)
+        gone = self.roster.start_afresh(self._now)
+        self._announce()  # A client that keeps this state must not be left thinking it is idle.
         self._ending, self.last_game = self._end_of(play), play.record
-        self._out += [(key, Refused("away")) for key in self.roster.clear_away(self._now)]
+        self.setup.tally = play.tally_after(self.setup.tally)
         self.play, self.setup.between_games = None, True
         self._held.clear()
+        for key in gone:
+            self.roster.unseat(key)
+            self._out.append((key, Refused("away")))
         self.roster.sweep(self._now)
         self._announce()
 

@@ -4,12 +4,10 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import UTC, datetime
-from pathlib import Path
 from time import monotonic
 
 from cabo import CaboError
 from cabo.text import plain_lines
-from cabo_bots.bundle import Bundle
 from cabo_bots.sandbox.limits import Limits
 from cabo_net.allowance import Allowance
 from cabo_net.lan.addresses import Address
@@ -114,9 +112,8 @@ class EntryDesk:
 
 
 def submit(
-    path: Path, name: str, address: Address, code: str | None, tell: Callable[[str], None]
+    submission: Submission, address: Address, code: str | None, tell: Callable[[str], None]
 ) -> Judged:
-    submission = Submission(name, Bundle.of(path, MAX_ENTRY_BYTES))
     line, ticket = dial(address, "entries", "", code)
     ticket.release()
     try:

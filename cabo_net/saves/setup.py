@@ -22,6 +22,7 @@ class Seat(msgspec.Struct):
     """Played in the host's own process: at its keyboard, or by a bot that it runs."""
     bot: str | None = None
     """A built-in's name or a path, for a bot that the host runs."""
+    params: dict[str, str] = {}
     vacant: bool = False
     """The next newcomer gets it."""
     is_phone: bool = False

@@ -1,6 +1,7 @@
 """Stepping through a record on the table."""
 
 import asyncio
+from bisect import bisect_left
 from typing import ClassVar
 
 from rich.text import Text
@@ -16,6 +17,8 @@ from cabo_net.screens.layout import Picture
 from cabo_net.viewer.choice import Button
 from cabo_net.viewer.replay import WELL_PLAYED, Remark, Study, frames, player_names, remarks
 from cabo_net.viewer.telling import round_heading
+
+PRINTED_LINES = 6
 
 
 class ReplayScreen(Screen[None]):
@@ -33,6 +36,7 @@ class ReplayScreen(Screen[None]):
         ("escape,q,Q", "act('leave')"),
         ("v,V", "act('eyes')"),
         ("c,C", "act('coach')"),
+        ("o,O", "act('output')"),
         ("question_mark", "act('rules')"),
         ("pageup", "scroll(-3)"),
         ("pagedown", "scroll(3)"),
@@ -41,8 +45,9 @@ class ReplayScreen(Screen[None]):
     def __init__(self, study: Study) -> None:
         super().__init__()
         self._study, self._record, self._names = study, study.record, player_names(study.record)
-        self.seat, self.index = study.seat, 0
-        self._frames = frames(study.record, study.seat)
+        self.seat, self._frames = study.seat, frames(study.record, study.seat, study.prints)
+        steps = [frame.step for frame in self._frames]
+        self.index = min(bisect_left(steps, study.move), len(steps) - 1)
         self._remarks: dict[int, Remark] | None = None
         """By frame, once the coach has been asked."""
 
@@ -85,6 +90,8 @@ class ReplayScreen(Screen[None]):
         elif action == "coach":
             if self.seat is not None or await self._choose_eyes({}):
                 await self._coach(self.seat or 0)
+        elif action == "output" and (printed := self._frames[self.index].printed):
+            await front.choose(_("Output"), {}, body="\n".join(printed), look="wide")
         elif action == "rules":
             await front.show_rules(self._frames[0].scene.rules)
         elif action == "leave" and self.is_current:
@@ -96,7 +103,7 @@ class ReplayScreen(Screen[None]):
         choices = extra | {str(seat): name for seat, name in enumerate(self._names)}
         if answer := await self.app.front.pick(_("See as"), choices):
             self.seat = None if answer == "all" else int(answer)
-            self._frames, self._remarks = frames(self._record, self.seat), None
+            self._frames, self._remarks = frames(self._record, self.seat, self._study.prints), None
         return bool(answer)
 
     async def _coach(self, seat: int) -> None:
@@ -105,7 +112,10 @@ class ReplayScreen(Screen[None]):
         if self._remarks is None:
             made = await asyncio.to_thread(remarks, self._record, seat, self._frames)
             self._remarks = {remark.frame: remark for remark in made}
-        later = (frame for frame in self._remarks if is_first or frame > self.index)
+        start = self.index - 1 if self._study.move else -1  # The remark lies before its move.
+        later = (
+            frame for frame in self._remarks if frame >= (start if is_first else self.index + 1)
+        )
         self.index = next(later, next(iter(self._remarks), self.index))
         if not self._remarks:
             await self.app.front.tell(_("Coach"), WELL_PLAYED)
@@ -116,15 +126,17 @@ class ReplayScreen(Screen[None]):
             Button("next", _("Next"), "→"),
             Button("coach", _("Next costly move") if self._remarks else _("Coach"), "c"),
             Button("eyes", _("See as"), "v"),
+            *([Button("output", _("Output"), "o")] if self._frames[self.index].printed else []),
             Button("leave", _("Leave"), "q"),
         ]
 
     def _draw(self) -> None:
-        (step, scene, log), say = self._frames[self.index], self.app.say
+        (step, scene, log, printed), say = self._frames[self.index], self.app.say
         earlier = self._frames[max(0, self.index - 30) : self.index]
         texts = log_texts([line for frame in earlier for line in frame.log], log, say)
         place = _("move {number} of {count}").format(number=step, count=self._frames[-1].step)
-        guide: Words = ""
+        guide: Words = joined("\n", [*log[:1], *printed[:PRINTED_LINES]]) if printed else ""
+        texts = texts[: len(texts) - len(log)] if printed and not log[1:] else texts
         if self._remarks and (remark := self._remarks.get(self.index)):
             scene, guide = remark.scene, joined("\n", remark.words)
             number = list(self._remarks).index(self.index) + 1

@@ -1,17 +1,21 @@
 """A record as scenes, with what is said of each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from heapq import nlargest
+from types import MappingProxyType
 from typing import NamedTuple
 
 from cabo import Record
 from cabo.record import winners_despite
-from cabo.text import clean_name, distinct_names
+from cabo.text import clean_name, distinct_names, plain_lines
 from cabo_net.phrase import Words, _, joined, labelled
 from cabo_net.viewer.scene import Face, Scene, pointing_at, scenes
 from cabo_net.viewer.telling import log_of, note_of, row_lines
 from cabo_net.words.game import winner_words
+
+Prints = Mapping[int, Mapping[int, str]]
+"""By seat and move, as a tournament keeps them."""
 
 MOST_REMARKS = 10
 WELL_PLAYED = _("The coach finds no costly move. Well played!")
@@ -24,10 +28,12 @@ class Frame(NamedTuple):
     """The moves made so far."""
     scene: Scene
     log: list[Words]
+    printed: tuple[str, ...] = ()
+    """The lines that bots printed for the move that led here."""
 
 
 def player_names(record: Record) -> list[str]:
-    return distinct_names(clean_name(name, 40) for name in record.players)
+    return distinct_names(clean_name(name, 100) for name in record.players)
 
 
 class Study(NamedTuple):
@@ -37,6 +43,9 @@ class Study(NamedTuple):
     seat: int | None = None
     """Through whose eyes. With None, all cards are open."""
     coach: bool = False
+    move: int = 0
+    """The one to open at."""
+    prints: Prints = MappingProxyType({})
 
 
 class Remark(NamedTuple):
@@ -67,8 +76,13 @@ def transcript(study: Study) -> Iterator[Words]:
     """The game in lines of text."""
     record, seat = study.record, study.seat
     names = player_names(record)
-    for _step, scene, log in frames(record, seat):
-        yield from filter(None, (*log, note_of(scene)))
+    for step, scene, log, printed in frames(record, seat, study.prints):
+        if step < study.move and not (record.forfeit and log and step == study.move - 1):
+            continue
+        if step == study.move and step:
+            yield from row_lines(scene, names)
+        said = [joined(" ", [f"{step}.", log[0]]), *log[1:]] if scene.moves else log
+        yield from filter(None, (*said[:1], *printed, *said[1:], note_of(scene)))
         if scene.scores:
             yield from row_lines(scene, names)
     for number in [] if not study.coach else range(len(names)) if seat is None else [seat]:
@@ -89,7 +103,7 @@ def review_lines(record: Record, seat: int) -> Iterator[Words]:
         yield WELL_PLAYED
 
 
-def frames(record: Record, seat: int | None) -> list[Frame]:
+def frames(record: Record, seat: int | None, prints: Prints = MappingProxyType({})) -> list[Frame]:
     """With what one seat knew, or with None, all cards open."""
     names, made = player_names(record), list[Frame]()
     for step, game in enumerate(record.steps(seed=0)):
@@ -114,4 +128,12 @@ def frames(record: Record, seat: int | None) -> list[Frame]:
             plays_on = _("A bot finishes the game for {name}, who comes last.").format(**facts)
             frame.log.extend((forfeits, plays_on))
     made[-1] = Frame(step, made[-1].scene, [*made[-1].log, ending])
+    first = {frame.step: index for index, frame in reversed(list(enumerate(made)))}
+    for printer, by_move in prints.items():
+        for move, text in by_move.items() if seat in (None, printer) else ():
+            index = first.get(move, -1)
+            lines = (
+                f"  {names[printer]} | {line}" for line in plain_lines(text.rstrip()).split("\n")
+            )
+            made[index] = made[index]._replace(printed=(*made[index].printed, *lines))
     return made

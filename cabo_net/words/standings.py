@@ -36,6 +36,12 @@ def caveats(standings: Standings) -> list[str]:
             f"{forfeits:,} games ended in a forfeit, and tell nothing of how the other seats "
             "compare. If that is many, run again without the bots that fail."
         )
+    if standings.reused_games:
+        notes.append(f"{standings.reused_games:,} games are reused from an earlier tournament.")
+    if standings.latecomers:
+        notes.append(
+            f"Entered or changed after the deals were known: {', '.join(standings.latecomers)}."
+        )
     if standings.practice:
         notes.append("A practice run: whoever knew its seed or secret could know the deals.")
     if standings.unconfined:

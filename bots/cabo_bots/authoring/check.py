@@ -1,7 +1,6 @@
 """Trying a bot in the awkward positions, under several rules and at each table size."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from time import monotonic
 
 from cabo import Bot, CaboError, Game, Record, Rules, View
@@ -12,6 +11,7 @@ from cabo_bots.authoring.positions import Position, positions
 from cabo_bots.builtin import built_in
 from cabo_bots.child import script
 from cabo_bots.child.fault import Fault
+from cabo_bots.entry import Entry
 from cabo_bots.player import Player
 from cabo_bots.referee import Stopwatch, play_move
 from cabo_bots.sandbox.manifest import read_command
@@ -86,14 +86,15 @@ def check(
     return verdict
 
 
-def check_in_process(name: str, path: Path, under: Rules | None = None) -> Verdict:
+def check_in_process(entry: Entry, under: Rules | None = None) -> Verdict:
     """For the author's own debugger: no limits, and no confinement."""
-    if path.is_dir() and read_command(path):
+    assert entry.path
+    if entry.path.is_dir() and read_command(entry.path):
         raise CaboError("Only a Python bot can run in this process. Leave out --in-process.")
     try:
-        return check(name, script.load(path), under=under)
+        return check(entry.name, script.load(entry.path, entry.params), under=under)
     except Fault as fault:
-        return Verdict(name, fault=fault)
+        return Verdict(entry.name, fault=fault)
 
 
 def _play(game: Game, position: Position, bot: Bot, stopwatch: Stopwatch) -> None:

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from cabo import Bot
+from cabo import Bot, CaboError, files
 
 BUILT_INS = {
     "random": "Picks any listed move.",
@@ -17,5 +17,7 @@ STAND_IN = "medium"
 
 def built_in(name: str, seed: int) -> Bot:
     """A new bot. The same seed and the same views give the same moves."""
+    if (name := files.keyword(str(name))) not in BUILT_INS:
+        raise CaboError(f"There is no built-in bot {name!r}.{files.suggest(name, BUILT_INS)}")
     bot: Bot = getattr(import_module(f"{__name__}.{name}"), name.title())(seed)
     return bot

@@ -1,5 +1,6 @@
 """A Python bot's exception, worded for its author."""
 
+import errno
 from pathlib import Path
 
 from cabo import View, files
@@ -35,6 +36,10 @@ def _advice(error: BaseException, is_folder: bool) -> str:
         case ModuleNotFoundError():
             advice = "a library must be installed beside Cabo"
             return advice if is_folder else f"{advice}; {_ALONE}"
+        case PermissionError(errno=errno.EPERM):
+            return (
+                "a confined bot has no network, and cannot change modes, owners or other processes"
+            )
         case PermissionError() | FileNotFoundError() if is_folder:
             return "a bot reads its own files beside __file__, and writes to its working folder"
         case PermissionError() | FileNotFoundError():
@@ -48,5 +53,5 @@ def _advice(error: BaseException, is_folder: bool) -> str:
         case TypeError() | AttributeError() if "'tuple' object" in str(error):
             return "a view cannot be changed: copy a part with list()"
     if type(error).__name__ == "BdbQuit":
-        return "breakpoint() needs: cabo bot check --in-process"
+        return "breakpoint() needs: cabo bot debug, or cabo bot check --in-process"
     return ""

@@ -8,6 +8,8 @@ from cabo import View
 from cabo_bots.child.fault import Fault, FaultKind
 
 VERSION = 1
+MARK = b"\0\x1e%d\0"
+"""In a bot's output: what follows was printed during that request, counting `hello` as 1."""
 
 
 class Request(msgspec.Struct, gc=False, omit_defaults=True):
@@ -15,6 +17,7 @@ class Request(msgspec.Struct, gc=False, omit_defaults=True):
     view: View | None = None
     protocol: int | None = None
     seed: int | None = None
+    params: dict[str, str] | None = None
 
 
 class Answer(msgspec.Struct, gc=False, omit_defaults=True):

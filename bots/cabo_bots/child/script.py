@@ -3,7 +3,7 @@
 import linecache
 import reprlib
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
@@ -47,10 +47,11 @@ class Guarded(Bot):
             raise diagnose("crash", error, self._home) from None
 
 
-def load(path: Path) -> Guarded:
+def load(path: Path, params: Mapping[str, str] | None = None) -> Guarded:
     """Run a script, or a folder's bot.py, and find the bot in it."""
     script = path / "bot.py" if path.is_dir() else path
-    module = sys.modules[MODULE] = ModuleType(MODULE)
+    # What `python bot.py` has pickled names its classes as those of __main__.
+    module = sys.modules[MODULE] = sys.modules["__main__"] = ModuleType(MODULE)
     module.__file__ = str(script)
     if path.is_dir():
         sys.path.insert(0, str(path))
@@ -59,7 +60,7 @@ def load(path: Path) -> Guarded:
         source = _source(script)
         linecache.cache[str(script)] = (len(source), None, source.splitlines(True), str(script))
         exec(compile(source, str(script), "exec"), module.__dict__)
-        return Guarded(_bot_in(module), path)
+        return Guarded(_bot_in(module, params or {}), path)
     except Fault:
         raise
     except (Exception, SystemExit) as error:
@@ -74,9 +75,20 @@ def _source(script: Path) -> str:
         return files.decode(data)
 
 
-def _bot_in(module: ModuleType) -> Bot | ModuleType:
-    if callable(getattr(module, "act", None)):
-        return module
+def _bot_in(module: ModuleType, params: Mapping[str, str]) -> Bot | ModuleType:
+    kind = None if callable(getattr(module, "act", None)) else _class_in(module)
+    if not params:
+        return kind() if kind else module
+    from cabo_bots.child.params import set_params, unknown_param
+
+    done = set_params(module, params) | (set_params(kind, params) if kind else set())
+    bot = kind() if kind else module
+    for name in sorted(set(params) - done - set_params(bot, params)):
+        raise unknown_param(name, module, bot)
+    return bot
+
+
+def _class_in(module: ModuleType) -> type[Bot]:
     found = {
         value
         for value in vars(module).values()
@@ -85,7 +97,7 @@ def _bot_in(module: ModuleType) -> Bot | ModuleType:
     own = {kind for kind in found if kind.__module__ == MODULE} or found
     leaves = [kind for kind in own if not any(kind in other.__mro__[1:] for other in own)]
     if len(leaves) == 1:
-        return leaves[0]()
+        return leaves[0]
     names = ", ".join(sorted(kind.__name__ for kind in leaves))
     problem = f"defines several bots ({names})" if leaves else "defines no bot"
     raise Fault(

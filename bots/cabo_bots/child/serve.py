@@ -1,24 +1,39 @@
 """A Python bot's own process: it answers the runner's requests."""
 
+import io
 import os
 import sys
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from cabo.moves import MAX_LENGTH
 from cabo_bots.child import script
 from cabo_bots.child.fault import Fault
-from cabo_bots.child.protocol import Answer, decode_request, encode
-from cabo_bots.child.seeding import seed_randomness
+from cabo_bots.child.libraries import fit_libraries
+from cabo_bots.child.protocol import MARK, Answer, decode_request, encode
+
+
+class Output(io.FileIO):
+    """Marks the first thing that is printed during each request."""
+
+    request = marked = 1
+
+    def write(self, data: Any) -> int:
+        if self.marked != self.request:
+            self.marked = self.request
+            super().write(MARK % self.request)
+        return super().write(data)
 
 
 def serve(path: str) -> None:
-    requests, answers = _take_over_streams()
+    output = Output(2, "w", closefd=False)
+    requests, answers = _take_over_streams(output)
     try:
-        seed_randomness(decode_request(requests.readline() or sys.exit()).seed or 0)
-        bot = script.load(Path(path))
+        hello = decode_request(requests.readline() or sys.exit())
+        fit_libraries(hello.seed or 0)
+        bot = script.load(Path(path), hello.params)
         os.write(answers, b"{}\n")
-        for line in requests:
+        for output.request, line in enumerate(requests, 2):
             request = decode_request(line)
             assert request.view
             move = None
@@ -37,13 +52,14 @@ def serve(path: str) -> None:
     os._exit(0)  # Without waiting for the bot's threads.
 
 
-def _take_over_streams() -> tuple[BinaryIO, int]:
+def _take_over_streams(output: Output) -> tuple[BinaryIO, int]:
     """Move the protocol to private descriptors. The bot reads nothing and writes to its log."""
     requests, answers = os.dup(0), os.dup(1)
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(2, 1)
-    sys.stdout = sys.stderr
+    text = io.TextIOWrapper(output, "utf-8", "backslashreplace", "\n", write_through=True)
+    sys.stdout = sys.stderr = text
     if sys.platform != "win32":
         # A forked copy of the bot must neither answer nor keep the pipes open.
         os.register_at_fork(

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from glob import glob
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,11 @@ SYSTEM = [
     *(f"{root}/{part}" for root in ("", "/usr", "/usr/local") for part in ("bin", "lib", "lib64")),
     *("/usr/libexec", "/usr/share", "/nix/store", "/sys/devices/system/cpu"),
     *("/etc/ld.so.cache", "/etc/localtime", "/etc/ssl/openssl.cnf"),
+    *(
+        found
+        for part in ("security", "*.cfg", "*.properties")
+        for found in glob(f"/etc/java*/{part}")
+    ),
     *("/dev/urandom", "/dev/random", "/dev/zero", "/proc/cpuinfo", "/proc/meminfo"),
 ]
 

@@ -1,23 +1,34 @@
 """How a bot is started: its command line, its environment, and what it needs to read."""
 
 import os
+import re
 import shutil
 import site
 import sys
 import sysconfig
 from functools import cache
+from glob import glob
+from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 
 import cabo
 from cabo_bots.child.fault import Fault
+from cabo_bots.sandbox.limits import Limits
 from cabo_bots.sandbox.manifest import read_command
 
 _BOTS = Path(__file__).parents[1]
 _CABO = Path(cabo.__file__).parent
 _PYTHON = (sys.executable, "-P", "-B", "-X", "utf8")
+_HEADERS = ("/usr/include", "/usr/local/include")
+_CLASS_PATH = ("-cp", "-classpath", "--class-path")
+_JVM_OWN_MB = 96
+_JVM_OPTIONS = (  # Its own messages must not pass for answers.
+    "-Xms8m -XX:ActiveProcessorCount=1 -XX:-UsePerfData -Djava.io.tmpdir=. "
+    "-XX:+IgnoreUnrecognizedVMOptions -XX:+DisplayVMOutputToStderr -Xlog:disable"
+)
 
 
 class Command(NamedTuple):
@@ -38,30 +49,32 @@ class Command(NamedTuple):
 
 
 def command_for(path: Path) -> Command:
-    try:
-        words = read_command(path) if path.is_dir() else None
-    except cabo.CaboError as error:
-        raise Fault("load", f"has a bad bot.toml: {error}") from None
+    words = _read(path, "command") if path.is_dir() else None
     if words is None:
         arguments = [path, _CABO, *_other_site_folders()]
         return Command(list(map(str, arguments)), [path, *python_runtime()], is_script=True)
     # The working folder is the scratch folder, so words that name the bot's files become paths.
-    program, *rest = (str(path / word) if _is_own_file(path, word) else word for word in words)
-    if _is_own_file(path, words[0]):
-        return Command([program, *rest], [path])
-    if program in ("python", "python3"):
-        return Command([sys.executable, "-B", "-X", "utf8", *rest], [path, *python_runtime()])
-    if os.path.isabs(program):
-        return Command([program, *rest], [path])  # Naming a path must not make it readable.
-    found = None if os.path.dirname(program) or "\0" in program else shutil.which(program)
-    if not found:
-        raise Fault("load", f"needs the program {program!r}, which is not installed here")
-    real = Path(found).resolve()
-    libraries = [real.parents[1] / "lib"] if real.parent.name == "bin" else []
-    return Command([found, *rest], [path, real, *libraries])
+    rest = [
+        _class_path(path, word) if before in _CLASS_PATH else _located(path, word)
+        for before, word in pairwise(words)
+    ]
+    return _command(path, words[0], rest)
 
 
-def environment(scratch: Path, seed: int) -> dict[str, str]:
+def build_command_for(folder: Path) -> Command | None:
+    """It runs in the folder, and without a shell, so patterns such as *.java are filled in here."""
+    if not folder.is_dir() or not (words := _read(folder, "build")):
+        return None
+    matches = (
+        sorted(glob(word, root_dir=folder, recursive=True)) if _is_pattern(word) else []
+        for word in words[1:]
+    )
+    rest = [each for word, found in zip(words[1:], matches) for each in found or [word]]
+    command = _command(folder, words[0], rest)
+    return command._replace(readable=[*command.readable, *map(Path, _HEADERS)])
+
+
+def environment(scratch: Path, own: Path, limits: Limits, seed: int) -> dict[str, str]:
     """Nothing of the organiser's, except what Windows needs to start a program."""
     homes, system = ["HOME", "TMPDIR", "TMP", "TEMP"], {"PATH": os.defpath}
     if sys.platform == "win32":
@@ -69,8 +82,10 @@ def environment(scratch: Path, seed: int) -> dict[str, str]:
         root = os.environ["SYSTEMROOT"]
         system = {"SYSTEMROOT": root, "PATH": os.path.join(root, "System32")}
     one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+    heap = max(16, (limits.memory_mb - _JVM_OWN_MB) * 3 // 4)
+    java = {"JAVA_TOOL_OPTIONS": f"-Xmx{heap}m {_JVM_OPTIONS}", "CLASSPATH": str(own)}
     fixed = {"LANG": "C.UTF-8", "PYTHONHASHSEED": str(seed % 2**32)}
-    return dict.fromkeys(homes, str(scratch)) | one_thread | system | fixed
+    return dict.fromkeys(homes, str(scratch)) | one_thread | java | system | fixed
 
 
 @cache
@@ -98,3 +113,41 @@ def _other_site_folders() -> list[Path]:
 def _is_own_file(folder: Path, word: str) -> bool:
     inside = Path(os.path.normpath(folder / word))
     return inside != folder and inside.is_relative_to(folder) and os.path.exists(inside)
+
+
+def _located(folder: Path, word: str) -> str:
+    return str(folder / word) if _is_own_file(folder, word) else word
+
+
+def _class_path(folder: Path, word: str) -> str:
+    return os.pathsep.join(str(folder / part) for part in re.split("[;:]", word))
+
+
+def _is_pattern(word: str) -> bool:
+    """One that stays inside the folder: it is filled in by the runner, which is not confined."""
+    return "*" in word and not os.path.isabs(word) and ".." not in word
+
+
+def _read(folder: Path, key: Literal["command", "build"]) -> list[str] | None:
+    try:
+        return read_command(folder, key)
+    except cabo.CaboError as error:
+        raise Fault("load", f"has a bad bot.toml: {error}") from None
+
+
+def _command(folder: Path, program: str, rest: list[str]) -> Command:
+    for own in (program, f"{program}.exe"):
+        if _is_own_file(folder, own):
+            return Command([str(folder / own), *rest], [folder])
+    if program in ("python", "python3"):
+        return Command([sys.executable, "-B", "-X", "utf8", *rest], [folder, *python_runtime()])
+    if os.path.isabs(program):
+        return Command([program, *rest], [folder])  # Naming a path must not make it readable.
+    if os.path.dirname(program):
+        raise Fault("load", f"names the program {program!r}, which is not in its folder")
+    if "\0" in program or not (found := shutil.which(program)):
+        raise Fault("load", f"needs the program {program!r}, which is not installed here")
+    real = Path(found).resolve()
+    parts = ["lib", "conf/security"] if (real.parent / "java").exists() else ["lib"]
+    runtime = [real.parents[1] / part for part in parts] if real.parent.name == "bin" else []
+    return Command([found, *rest], [folder, real, *runtime])

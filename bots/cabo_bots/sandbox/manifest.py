@@ -3,22 +3,27 @@
 import os
 import shlex
 from pathlib import Path
+from typing import Literal
 
 from cabo import CaboError, files
 
+_EXAMPLES = {"command": '["node", "bot.js"]', "build": '["javac", "Bot.java"]'}
 
-def read_command(folder: Path) -> list[str] | None:
-    """The command that a folder's bot.toml names, if it has one."""
+
+def read_command(folder: Path, key: Literal["command", "build"] = "command") -> list[str] | None:
+    """The command that a folder's bot.toml names under that key, if it has one."""
     path = folder / "bot.toml"
     if not path.is_file():
         return None
-    command = files.known_settings(files.read_toml(path), ["command"], "bot.toml").get("command")
+    command = files.known_settings(files.read_toml(path), _EXAMPLES, "bot.toml").get(key)
+    if command is None and key == "build":
+        return None
     try:
         words = _split(command, folder) if isinstance(command, str) else command
     except ValueError:
         words = None
     if not words or not isinstance(words, list) or not all(isinstance(w, str) for w in words):
-        raise CaboError('bot.toml must name a command, as in: command = ["node", "bot.js"]')
+        raise CaboError(f"bot.toml must name a command, as in: {key} = {_EXAMPLES[key]}")
     return [_as_own_file(word.strip(), folder) or word.strip() for word in words]
 
 

@@ -1,21 +1,24 @@
 """One life of a bot's process, as its runner sees it."""
 
+import errno
 import os
+import re
 import signal
 import subprocess
 import tempfile
 import threading
 from contextlib import ExitStack, suppress
+from io import FileIO
 from pathlib import Path
 from time import monotonic
 
-from cabo_bots.child.fault import Fault
-from cabo_bots.child.protocol import VERSION, Request, encode, read_answer
+from cabo_bots.child.fault import Fault, FaultKind
+from cabo_bots.child.protocol import MARK, VERSION, Request, encode, read_answer
 from cabo_bots.sandbox import confine, launch, machine, sweeper
 from cabo_bots.sandbox.clock import Clock, Spent
 from cabo_bots.sandbox.group import Group
 from cabo_bots.sandbox.limits import MAX_ANSWER_BYTES, Limits, Mishap
-from cabo_bots.sandbox.log import Log
+from cabo_bots.sandbox.log import Key, Log, cause_in
 from cabo_bots.sandbox.watchdog import Watchdog, disk_fault
 
 
@@ -23,10 +26,20 @@ class BotProcess:
     """Its methods raise `Fault` for the bot's failures, and `Mishap` for the machine's."""
 
     def __init__(
-        self, path: Path, limits: Limits, seed: int, log: Log, spent: Spent, is_ranked: bool
+        self,
+        path: Path,
+        limits: Limits,
+        seed: int,
+        log: Log,
+        spent: Spent,
+        is_ranked: bool,
+        build: launch.Command | None = None,
     ) -> None:
-        self._command = launch.command_for(path)
+        """With `build`, that command runs instead, with the bot's folder as its scratch."""
+        self._path, self._is_build = path, bool(build)
+        self._command = build or launch.command_for(path)
         self._seed, self._log, self._memory_kills = seed, log, machine.memory_kills()
+        self._life = log.lives = log.lives + 1
         with ExitStack() as undo:
             try:
                 self._start(limits, undo)
@@ -39,11 +52,22 @@ class BotProcess:
                 raise _cannot_start(error) from None
             undo.callback(self._watchdog.stop)
             self.close = undo.pop_all().close
+
+    @property
+    def next_request(self) -> Key:
+        return self._life, self._watchdog.turn // 2 + 1
+
+    def load(self, params: dict[str, str]) -> None:
         assert self._process.stdin and self._process.stdout
         self._requests, self._answers = self._process.stdin.fileno(), self._process.stdout
+        self.ask(Request("hello", protocol=VERSION, seed=self._seed, params=params or None))
 
-    def load(self) -> None:
-        self.ask(Request("hello", protocol=VERSION, seed=self._seed))
+    def finish_build(self) -> None:
+        self._watchdog.asked_at, self._watchdog.turn = monotonic(), 1
+        while self._watchdog.is_alive():  # It ends with the process.
+            self._watchdog.join(0.5)
+        if self._process.wait() or disk_fault(self._scratch):
+            raise self._blame(self._silence())
 
     def begin_game(self) -> None:
         self._watchdog.game_began = self._watchdog.turn
@@ -54,6 +78,8 @@ class BotProcess:
         watchdog.asked_at = monotonic()
         watchdog.turn += 1
         try:
+            if self._log.has_output or not self._command.is_script:  # A script marks its first.
+                self._marks.write(MARK % (watchdog.turn // 2 + 1))
             os.write(self._requests, encode(request) + b"\n")
         except OSError:
             line = b""
@@ -63,7 +89,7 @@ class BotProcess:
         try:
             return read_answer(line)
         except Fault as fault:
-            raise self._blame(fault if line else self._silence()) from None
+            raise self._blame(self._with_more(fault, line) if line else self._silence()) from None
 
     def kill(self) -> None:
         """From any thread. A request that is under way then fails."""
@@ -71,8 +97,9 @@ class BotProcess:
 
     def _start(self, limits: Limits, undo: ExitStack) -> None:
         """`undo` learns how to clear each thing away as soon as it exists."""
-        self._scratch = Path(tempfile.mkdtemp(prefix="cabo-bot-"))
-        undo.callback(sweeper.remove_scratch, str(self._scratch))
+        self._scratch = self._path if self._is_build else Path(tempfile.mkdtemp(prefix="cabo-bot-"))
+        if not self._is_build:
+            undo.callback(sweeper.remove_scratch, str(self._scratch))
         with ExitStack() as theirs:
             self._complaints, complaining = _pipe(undo, theirs)
             log_reading, log_writing = _pipe(undo, theirs)
@@ -82,11 +109,11 @@ class BotProcess:
             try:
                 self._process = subprocess.Popen(
                     self._command.line(orders.text),
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
+                    stdin=subprocess.DEVNULL if self._is_build else subprocess.PIPE,
+                    stdout=log_writing if self._is_build else subprocess.PIPE,
                     stderr=log_writing,
                     cwd=self._scratch,
-                    env=launch.environment(self._scratch, self._seed),
+                    env=launch.environment(self._scratch, self._path, limits, self._seed),
                     start_new_session=True,
                     creationflags=Group.CREATION_FLAGS,
                     pass_fds=orders.descriptors,
@@ -98,11 +125,12 @@ class BotProcess:
             undo.callback(self._group.close)
             undo.callback(self.kill)
             self._drain = threading.Thread(
-                target=self._log.drain, args=[os.dup(log_reading)], daemon=True
+                target=self._log.drain, args=[os.dup(log_reading), self._life], daemon=True
             )
+            self._marks = undo.enter_context(FileIO(os.dup(log_writing), "w"))
         sweeper.guard(self._process.pid, str(self._scratch))
         self._drain.start()
-        undo.callback(self._drain.join, 1)
+        undo.callback(self._hear_out)
         undo.callback(self.kill)
 
     def _end(self) -> None:
@@ -110,6 +138,22 @@ class BotProcess:
         with suppress(OSError), self._process:  # Closes its pipes, and waits for it.
             pass
         sweeper.guard(self._process.pid, None)
+
+    def _hear_out(self) -> None:
+        self._marks.close()
+        self._drain.join(1)
+
+    def _with_more(self, fault: Fault, line: bytes) -> Fault:
+        """A dying JVM explains itself on standard output, under a line that holds only #."""
+        if line.strip() != b"#":
+            return fault
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(1)
+        self.kill()
+        said = self._answers.read1(MAX_ANSWER_BYTES).decode(errors="replace")  # type: ignore[attr-defined]
+        if "insufficient memory" in said:
+            return Fault("memory", "ran out of memory: its JVM needs more than the limit", said)
+        return Fault("exit", f"crashed: {cause_in(said)}", said) if cause_in(said) else fault
 
     def _blame(self, fault: Fault | Mishap) -> Fault | Mishap:
         if own := self._watchdog.fault or disk_fault(self._scratch):
@@ -134,14 +178,21 @@ class BotProcess:
             return Mishap(
                 "This machine ran out of memory. Close something, or use fewer --workers."
             )
-        self._drain.join(1)
+        self._hear_out()
         how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-        return Fault("exit", f"stopped without answering ({how})", str(self._log)[-1500:])
+        said = self._log.last_words(self._life)
+        if self._is_build:
+            return Fault("load", f"does not build ({how})", said[:4000])
+        cause = cause_in(said)
+        kind: FaultKind = "memory" if re.search("OutOfMemoryError|bad_alloc", cause) else "exit"
+        return Fault(kind, f"stopped without answering ({how}): {cause}".removesuffix(": "), said)
 
     def _unstartable(self, error: OSError | ValueError) -> Fault | Mishap:
         if isinstance(error, OSError) and (self._command.is_script or machine.is_shortage(error)):
             return _cannot_start(error)
         hint = " (is it marked as executable?)" if isinstance(error, PermissionError) else ""
+        if getattr(error, "errno", None) == errno.ENOEXEC:
+            hint = " (a program for another system? Send its source, with `build` in bot.toml)"
         return Fault("load", f"cannot be started: {error}{hint}")
 
 

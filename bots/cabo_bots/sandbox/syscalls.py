@@ -31,7 +31,8 @@ getrlimit setrlimit uname getrandom capget
 # The C library falls back to an older call when one of these is "not implemented".
 _UNKNOWN = "clone3 openat2 io_uring_setup pidfd_open"
 _SIGNALS = "kill tkill tgkill"
-_FCNTL = (0, 1, 2, 3, 4, 1030)  # Copy a descriptor, and get or set its flags.
+_FCNTL = (0, 1, 2, 3, 4, 1030, 5, 36)  # Copy a descriptor, get or set its flags, ask about a lock.
+_LOCKING = (6, 7, 37, 38)
 _IOCTL = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)  # isatty, size, blocking, close-on-exec.
 _AF_UNIX, _SOCK_STREAM = 1, 1
 
@@ -52,6 +53,10 @@ def allowed_syscalls(signals_are_scoped: bool) -> Any:
     for name, commands in (("fcntl", _FCNTL), ("ioctl", _IOCTL)):
         for command in commands:
             add(seccomp.ALLOW, name, seccomp.Arg(1, seccomp.EQ, command))
+    # SQLite needs its locks to succeed. Real ones on a library's file could carry word to a rival.
+    add(seccomp.ERRNO(0), "flock")
+    for command in _LOCKING:
+        add(seccomp.ERRNO(0), "fcntl", seccomp.Arg(1, seccomp.EQ, command))
     # asyncio needs a connected pair. A datagram pair could send to any socket file.
     is_stream = seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, _SOCK_STREAM)
     add(seccomp.ALLOW, "socketpair", seccomp.Arg(0, seccomp.EQ, _AF_UNIX), is_stream)

@@ -2,22 +2,27 @@
 
 import shutil
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
 from cabo import CaboError, files
 from cabo.text import matching_key, quoted
 from cabo_bots.bundle import Bundle
-from cabo_bots.entry import Entry, find_bot, named_apart
+from cabo_bots.entry import find_bot
+from cabo_bots.intake.installing import install, named
 from cabo_bots.player import Player
 from cabo_bots.sandbox import confine
 from cabo_bots.sandbox.limits import Limits, Mishap
+from cabo_tournaments.entries import reuse
+from cabo_tournaments.entries.field import Applicant, named_apart
 from cabo_tournaments.plan.schedule import Schedule
 from cabo_tournaments.plan.secret import Secret
 from cabo_tournaments.plan.settings import Settings
-from cabo_tournaments.play.workers import POLL_SECONDS, cores
+from cabo_tournaments.play.workers import cores, patient_result
+from cabo_tournaments.store.database import open_store
 from cabo_tournaments.store.folder import (
     ENTRIES,
     FORMAT,
@@ -33,21 +38,24 @@ from cabo_tournaments.store.folder import (
 
 DRAFT = ".cabo-draft"
 """Marks a folder whose start was cut short, so that another run may clear it."""
+RETRAINED = "expert"
+"""The built-in that plays otherwise in each release."""
 
 
-def with_challenger(entries: list[Entry], settings: Settings) -> tuple[list[Entry], Settings]:
+def with_challenger(field: list[Applicant], settings: Settings) -> tuple[list[Applicant], Settings]:
     """A gauntlet's bot may be given by its name in the field, or as one more entry."""
     typed = settings.gauntlet
-    if not typed or matching_key(typed) in (matching_key(entry.name) for entry in entries):
-        return entries, settings
-    challenger = find_bot(typed)
-    entries = named_apart([challenger, *(e for e in entries if e.source != challenger.source)])
-    return entries, msgspec.structs.replace(settings, gauntlet=entries[0].name)
+    if not typed or matching_key(typed) in (matching_key(each.entry.name) for each in field):
+        return field, settings
+    bot = find_bot(typed)
+    others = [e for e in field if (e.entry.source, e.entry.params) != (bot.source, bot.params)]
+    field = named_apart([Applicant.of(bot), *others])
+    return field, replace(settings, gauntlet=field[0].entry.name)
 
 
 def check_unused(folder: Path) -> None:
     held = {path.name for path in folder.iterdir()} if folder.exists() else set()
-    if held & {PLAN, RESULTS}:
+    if PLAN in held or (RESULTS in held and DRAFT not in held):
         raise CaboError(
             f"{folder} already holds a tournament. Choose another --out, or finish that one "
             f"with: cabo tournament resume {quoted(folder)}"
@@ -60,37 +68,19 @@ def check_unused(folder: Path) -> None:
 
 def create(
     folder: Path,
-    entries: Sequence[Entry],
+    field: Sequence[Applicant],
     settings: Settings,
-    secret: Secret | None,
     tell: Callable[[str], None],
+    deals_from: Secret | Tournament | None = None,
+    needs_all: bool = False,
 ) -> Tournament:
-    """The caller holds the folder's lock."""
+    """The caller holds the folder's lock. An earlier tournament gives its games too."""
     check_unused(folder)
     (folder / DRAFT).touch()
     shutil.rmtree(folder / ENTRIES, ignore_errors=True)
-    homes = [folder.absolute() / ENTRIES / str(number) for number in range(1, len(entries) + 1)]
-    entrants, left_out, trying = [], {}, list[Player]()
-    pool = ThreadPoolExecutor(len(cores()))
-    try:
-        admissions = [
-            pool.submit(_admit, home, entry, settings.limits, trying)
-            for home, entry in zip(homes, entries)
-        ]
-        for entry, admission in zip(entries, admissions):
-            while not admission.done():  # Windows lets no Ctrl-C into a wait without a limit.
-                wait([admission], POLL_SECONDS)
-            try:
-                entrants.append(admission.result())
-            except Mishap:
-                raise
-            except CaboError as error:
-                left_out[entry.name] = str(error)
-                tell(f"Left out: {error}")
-    finally:  # After Ctrl-C, nobody waits for a slow entry.
-        pool.shutdown(wait=False, cancel_futures=True)
-        for player in trying:
-            player.interrupt()
+    for path in folder.glob(f"{RESULTS}*"):
+        path.unlink()
+    entrants, left_out = _admit_all(folder, field, settings.limits, tell, needs_all)
     if len(entrants) < settings.seats:
         raise CaboError(
             f"A table needs {settings.seats} bots, but {len(entrants)} can play. "
@@ -98,25 +88,84 @@ def create(
         )
     names = [entrant.name for entrant in entrants]
     challenger = index_of(settings.gauntlet, names) if settings.gauntlet else None
-    schedule = Schedule.plan(len(names), settings, challenger)
-    practice = secret is not None or settings.seed is not None
-    secret = secret or Secret.new(settings.seed)
+    secret = deals_from if isinstance(deals_from, Secret) else Secret.new(settings.seed)
     plan = Plan(
-        FORMAT, settings, entrants, left_out, schedule, practice, secret.hash, secret.digits
+        format=FORMAT,
+        settings=settings,
+        entrants=entrants,
+        left_out=left_out,
+        schedule=Schedule.plan(len(names), settings, challenger),
+        practice=secret is deals_from or settings.seed is not None,
+        secret_hash=secret.hash,
+        secret=secret.digits,
+        students={each.entry.name: each.columns for each in field if each.columns},
     )
-    files.write_private(
-        folder / PLAN, msgspec.json.format(msgspec.json.encode(plan)) + b"\n", durable=True
-    )
+    if isinstance(deals_from, Tournament):
+        plan = reuse.following(deals_from, plan)
+        with open_store(folder / RESULTS, writing=True) as store:
+            plan = replace(plan, reused_games=reuse.copy_games(deals_from, plan, store))
+    plan.write(folder)
     files.patiently((folder / DRAFT).unlink)
     return Tournament(folder)
 
 
-def _admit(home: Path, entry: Entry, limits: Limits, trying: list[Player]) -> Entrant:
-    if not entry.path:
-        return Entrant(entry.name, entry.source)
-    copy = Bundle.of(entry.path).unpack(home)
-    with Player(Entry(entry.name, str(copy)), limits, seed=0) as player:
+def _admit_all(
+    folder: Path,
+    field: Sequence[Applicant],
+    limits: Limits,
+    tell: Callable[[str], None],
+    needs_all: bool,
+) -> tuple[list[Entrant], dict[str, str]]:
+    """Parameters are typed by whoever runs the command, so a fault in them stops it."""
+    entrants, left_out, trying = [], {}, list[Player]()
+    pool = ThreadPoolExecutor(len(cores()))
+    try:
+        admissions = [
+            pool.submit(
+                _admit, folder.absolute() / ENTRIES / str(number), each, limits, tell, trying
+            )
+            for number, each in enumerate(field, 1)
+        ]
+        for (entry, *_), admission in zip(field, admissions):
+            try:
+                entrants.append(patient_result(admission))
+            except CaboError as error:
+                if needs_all or entry.params or isinstance(error, Mishap):
+                    raise
+                left_out[entry.name] = str(error)
+                tell(f"Left out: {error}")
+    finally:  # After Ctrl-C, nobody waits for a slow entry.
+        pool.shutdown(wait=False, cancel_futures=True)
+        for player in trying:
+            player.interrupt()
+    return entrants, left_out
+
+
+def _admit(
+    home: Path,
+    applicant: Applicant,
+    limits: Limits,
+    tell: Callable[[str], None],
+    trying: list[Player],
+) -> Entrant:
+    entry = applicant.entry
+    if not applicant.find:
+        return Entrant(
+            entry.name, entry.source, source=version("cabo") if entry.source == RETRAINED else ""
+        )
+    with named(entry.name):
+        found = applicant.find()
+        if found.skipped:
+            tell(found.note(entry.name))
+        copy = install(found.bundle, home, limits)
+    with Player(entry.at(copy), limits, seed=0) as player:
         trying.append(player)
         player.load_or_refuse()
-    place = copy.relative_to(home.parents[1]).as_posix()
-    return Entrant(entry.name, place, fingerprint(Bundle.of(copy)))
+    place, stored = copy.relative_to(home.parents[1]).as_posix(), Bundle.of(copy)
+    is_built = {f.content for f in stored.files} != {f.content for f in found.bundle.files}
+    source = (
+        fingerprint(Bundle(True, sorted(found.bundle.files, key=lambda f: f.path)))
+        if is_built
+        else ""
+    )
+    return Entrant(entry.name, place, fingerprint(stored), entry.params, source)

@@ -19,7 +19,9 @@ from cabo import CaboError, files
 from cabo.text import clean_name, matching_key, quoted
 from cabo_bots.authoring.check import Verdict, check
 from cabo_bots.bundle import Bundle, is_safe_name
-from cabo_bots.entry import INBOX, MAX_NAME, Entry, is_bot_folder, is_built_in
+from cabo_bots.entry import INBOX, MAX_NAME, Entry, is_built_in
+from cabo_bots.intake.finding import tidied
+from cabo_bots.intake.installing import install, named
 from cabo_bots.player import Player
 from cabo_bots.sandbox.limits import Limits
 
@@ -97,15 +99,16 @@ class Inbox:
         with tempfile.TemporaryDirectory(
             dir=self._hidden, prefix="trial-", ignore_cleanup_errors=True
         ) as trial:
-            path = bundle.unpack(Path(trial, "entry"))
-            if bundle.is_folder and not is_bot_folder(path):
-                raise CaboError("The folder is no bot: it holds neither bot.py nor bot.toml.")
+            bundle = tidied(bundle).bundle
+            with named(name):
+                path = install(bundle, Path(trial, "built"), limits)
             with Player(Entry(name, str(path)), limits, seed=0) as self._trying:
                 self._check_not_stopped()
                 verdict = check(name, self._trying, CHECK_SECONDS)
             self._check_not_stopped()
             if not verdict.fault:
-                self._enter(Claim(name, owner, source, arrived, 1), bundle, size, path)
+                entered = bundle.unpack(Path(trial, "entry"))
+                self._enter(Claim(name, owner, source, arrived, 1), bundle, size, entered)
         return verdict
 
     def stop(self) -> None:
@@ -203,7 +206,11 @@ def when(moment: datetime) -> str:
 
 def _checked_name(typed: str) -> str:
     name = clean_name(typed, MAX_NAME)
-    if not is_safe_name(name) or name.startswith((".", "__")) or name.lower().endswith(".py"):
+    if (
+        not is_safe_name(name, everywhere=True)
+        or name.startswith((".", "__"))
+        or name.lower().endswith(".py")
+    ):
         raise CaboError(f"{name!r} cannot be an entry's name. Choose a plain one with --name.")
     return name
 

@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from itertools import combinations, count, permutations
 from math import ceil, comb
 from typing import NamedTuple
 
@@ -26,10 +26,12 @@ class Batch(NamedTuple):
     deals: range
 
 
-class Schedule(msgspec.Struct, frozen=True):
+class Schedule(msgspec.Struct, frozen=True, omit_defaults=True):
     tables: list[Lineup]
     deals: int
     batch_size: int
+    turns: list[int] = []
+    """By table, which of the orders round it comes first. By default, that of its own index."""
 
     @classmethod
     def plan(cls, bots: int, settings: Settings, challenger: int | None = None) -> "Schedule":
@@ -54,7 +56,7 @@ class Schedule(msgspec.Struct, frozen=True):
         number, game = 0, 1
         for part, first in enumerate(range(1, self.deals + 1, self.batch_size)):
             deals = range(first, min(first + self.batch_size, self.deals + 1))
-            for index, (head, *rest) in enumerate(self.tables):
+            for index, (head, *rest) in zip(self.turns or count(), self.tables):
                 # Who follows whom matters at a big table, so the order round it varies too.
                 orders = list(permutations(rest))
                 order = (head, *orders[(index + part) % len(orders)])
@@ -83,7 +85,7 @@ def choose_tables(bots: int, seats: int, most: int) -> list[Lineup]:
 
     def unevenness(pattern: list[int]) -> tuple[bool, int, int]:
         added = distances(pattern)
-        growth = sum(count * (count + 2 * met[distance]) for distance, count in added.items())
+        growth = sum(times * (times + 2 * met[distance]) for distance, times in added.items())
         # Short distances come first, so that even the smallest selection links every bot.
         return tuple(sorted(pattern)) in used, growth, min(added)
 

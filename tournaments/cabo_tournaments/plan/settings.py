@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import asdict
 
 from cabo import CaboError, Rules, files
 from cabo.rules import MAX_PLAYERS, MIN_PLAYERS, load_rules, rules_from
@@ -40,9 +41,12 @@ _LIMITS = Limits.__struct_fields__
 _TYPED = ("bots", *Settings.__struct_fields__[:-1], *_LIMITS)
 
 
-def choose(path: Path | None, flags: dict[str, Any]) -> tuple[list[str], Settings]:
+def choose(
+    path: Path | None, flags: dict[str, Any], usual: Settings | None = None
+) -> tuple[list[str], Settings]:
     """The bots and the settings in the file, if any. A flag that is not None overrides it."""
-    chosen = _read(path) if path else {}
+    chosen = asdict(usual) | asdict(usual.limits) if usual else {}
+    chosen |= _read(path) if path else {}
     chosen |= {name: value for name, value in flags.items() if value is not None}
     where = str(path or "The settings")
     bots = files.convert(chosen.pop("bots", []), list[str], f"{where}, bots")

@@ -1,7 +1,8 @@
 """Playing one batch. Its result depends on the job alone, not on where or when it runs."""
 
 import time
-from collections.abc import Callable, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import NamedTuple
 
@@ -14,14 +15,18 @@ from cabo_bots.player import Player
 from cabo_bots.referee import Faults, Stopwatch, play_game
 from cabo_bots.sandbox.confine import why_unconfined
 from cabo_bots.sandbox.limits import Limits, Mishap
+from cabo_bots.sandbox.log import Key
 from cabo_tournaments.plan.schedule import Batch
 from cabo_tournaments.plan.secret import Secret
 from cabo_tournaments.plan.settings import Settings, has_stand_in
 from cabo_tournaments.store.results import (
+    AFTER,
+    BEFORE,
     BatchResult,
     BotReport,
     GameResult,
     Pace,
+    Prints,
     pack,
     seat_results,
 )
@@ -68,6 +73,10 @@ class Contestant(Player):
         super().__init__(entry, job.limits, seed, is_ranked=not job.is_format_1)
         self.stopwatch = Stopwatch()
         self.faults_in_a_row = self.slow_endings = 0
+        self.starts: list[Key] = []
+        """By game, the request that began it, or would have."""
+        self.notes: dict[int, dict[int, str]] = {}
+        """By game and move, the faults that no record tells in full."""
 
     def on_game_end(self, view: View) -> None:
         """Running out of time here costs no game, so it must not hold up every one."""
@@ -76,8 +85,37 @@ class Contestant(Player):
         else:
             self.close()
 
-    def note(self, when: str, fault: Fault) -> None:
-        self.log.write(f"\n[{when} it {fault.what}]\n{fault.trace}".encode())
+    def prints(self, seat: int, games: list[GameResult]) -> Iterator[Prints]:
+        """Once it is closed. Only a game in which it printed is worked through."""
+        printed: dict[int, dict[int, str]] = {}
+        for (life, request), text in sorted(self.log.prints().items()):
+            index = max(0, bisect_right(self.starts, (life, max(request, 2))) - 1)
+            if self.starts[index][0] == life:
+                printed.setdefault(index, {})[request - self.starts[index][1]] = text
+        for index, game in enumerate(games):
+            notes, by_move = self.notes.get(game.number, {}), dict[int, str]()
+            moves = _moves_asked(game.record, seat) if index in printed else []
+            for request, text in printed.get(index, {}).items():
+                move = (
+                    BEFORE
+                    if request <= 0
+                    else AFTER
+                    if request > len(moves)
+                    else moves[request - 1]
+                )
+                by_move[move] = by_move.get(move, "") + text
+            for move, note in notes.items():
+                by_move[move] = by_move.get(move, "") + note
+            if by_move:
+                yield Prints(game.seats[seat].bot, game.number, by_move)
+
+
+def _moves_asked(record: Record, seat: int) -> list[int]:
+    """Their numbers, with that of a move at which it failed."""
+    movers = [mover for played in record.rounds for mover, _move in played.moves]
+    if record.forfeit and record.forfeit.step is None:
+        movers.append(record.forfeit.seat)
+    return [number for number, mover in enumerate(movers, 1) if mover == seat]
 
 
 def play_batch(job: Job, tell_if_slow: Callable[[Pace], None] = lambda _: None) -> BatchResult:
@@ -102,6 +140,8 @@ def _play(job: Job, tell_if_slow: Callable[[Pace], None]) -> BatchResult:
         stopwatches = [player.stopwatch for player in players]
         for index, seed in enumerate(job.deal_seeds):
             game, number = Game(len(players), job.rules, seed), batch.first_game + index
+            for player in players:
+                player.starts.append(player.next_start)
             outcome = play_game(game, players, stopwatches, _stand_ins(job, index), benched)
             if job.is_format_1:
                 outcome = _as_format_1(outcome)
@@ -116,12 +156,13 @@ def _play(job: Job, tell_if_slow: Callable[[Pace], None]) -> BatchResult:
                     told.add(pace.bot)
                     tell_if_slow(pace)
     reports = [
-        BotReport(bot, watch.moves, watch.seconds, watch.slowest, str(player.log))
-        for bot, watch, player in zip(batch.seating, stopwatches, players)
+        BotReport(bot, watch.moves, watch.seconds, watch.slowest)
+        for bot, watch in zip(batch.seating, stopwatches)
     ]
+    prints = [each for seat, player in enumerate(players) for each in player.prints(seat, games)]
     has_scripts = any(entry.path for entry in job.entries)
     unconfined = why_unconfined(job.limits) if has_scripts else None
-    return BatchResult(batch.number, games, reports, unconfined, paces)
+    return BatchResult(batch.number, games, reports, unconfined, paces, prints)
 
 
 def _stand_ins(job: Job, index: int) -> Callable[[int], Bot] | None:
@@ -141,13 +182,16 @@ def _follow_up(
     """A bot that failed gets a new process, and one that keeps failing is benched."""
     for seat, fault in outcome.late_faults.items():
         players[seat].close()
-        players[seat].note(f"After game {number}, which stands,", fault)
+        players[seat].notes[number] = {
+            AFTER: f"[The game stands, but it {fault.what}]\n{fault.trace}"
+        }
         players[seat].slow_endings += fault.kind == "time"
     for position, (seat, fault) in enumerate(outcome.faults.items()):
         player = players[seat]
         player.close()
         if position and fault.trace:  # A game keeps the trace of its first fault alone.
-            player.note(f"In game {number}", fault)
+            move = (outcome.forfeits[position].step or 0) + 1
+            player.notes[number] = {move: f"[It {fault.what}]\n{fault.trace}"}
         player.faults_in_a_row += 1
         if player.faults_in_a_row == MAX_FAULTS_IN_A_ROW and not (job.is_format_1 and benched):
             what = f"was not asked again after {MAX_FAULTS_IN_A_ROW} faults ({fault})"

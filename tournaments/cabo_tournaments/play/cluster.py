@@ -10,7 +10,6 @@ from typing import Any
 
 from cabo import CaboError
 from cabo_bots.bundle import Bundle
-from cabo_bots.entry import Entry
 from cabo_bots.sandbox.confine import why_unconfined
 from cabo_tournaments.play.batch import Job, play_batch
 from cabo_tournaments.play.workers import Workers
@@ -77,7 +76,7 @@ def _play_remotely(job: Job, bundles: list[Bundle | None], wanted: str) -> Batch
         raise CaboError(f"A worker cannot confine bots: {reason}. Take it out of the cluster.")
     with tempfile.TemporaryDirectory(prefix="cabo-job-", ignore_cleanup_errors=True) as folder:
         entries = [
-            Entry(entry.name, str(bundle.unpack(Path(folder, str(seat))))) if bundle else entry
+            entry.at(bundle.unpack(Path(folder, str(seat)))) if bundle else entry
             for seat, (entry, bundle) in enumerate(zip(job.entries, bundles))
         ]
         return play_batch(job._replace(entries=entries))

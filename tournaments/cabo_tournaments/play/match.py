@@ -1,16 +1,17 @@
 """Two bots, played until it is known which is better."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 
 import msgspec
+from msgspec.structs import replace
 
-from cabo_bots.entry import Entry
-from cabo_tournaments.plan.schedule import SMALLEST_BATCH, Schedule
-from cabo_tournaments.plan.secret import Secret
-from cabo_tournaments.plan.settings import Settings
 from cabo_tournaments.play.batch import Job
+from cabo_tournaments.play.run import publish
 from cabo_tournaments.play.workers import Workers
 from cabo_tournaments.rating.evidence import Evidence
+from cabo_tournaments.rating.standings import summarise
+from cabo_tournaments.store.database import Store
+from cabo_tournaments.store.folder import Tournament
 from cabo_tournaments.store.results import BatchResult
 
 
@@ -24,32 +25,89 @@ class MatchResult(msgspec.Struct):
     high: float
     forfeits: dict[str, int]
     first_faults: dict[str, str]
+    folder: str
+    typical_loss: int | None
+    """A game's number. The loser is the first script, or else the first bot."""
 
 
 def play_match(
-    entries: Sequence[Entry],
-    settings: Settings,
+    tournament: Tournament,
     workers: Workers,
     progress: Callable[[Evidence], None],
+    stops_early: bool,
 ) -> MatchResult:
-    names, secret, evidence = [e.name for e in entries], Secret.new(settings.seed), Evidence()
-    forfeits, first_faults = dict.fromkeys(names, 0), dict[str, str]()
-    batches = Schedule([(0, 1)], settings.deals, SMALLEST_BATCH).batches()
-    results = _in_order(workers.play(Job.of(b, entries, settings, secret) for b in batches))
-    for both in (pair for a, b in zip(results, results) for pair in zip(a.games, b.games)):
-        seats = [seat for game in both for seat in game.seats]
-        evidence.add(sum(seat.share for seat in seats if seat.bot == 0) / 2)
-        for seat in seats:
-            if seat.forfeit:
-                forfeits[names[seat.bot]] += 1
-                first_faults.setdefault(names[seat.bot], seat.forfeit)
-        progress(evidence)
-        if evidence.decided:
-            break
-    winner = names[evidence.share < 0.5] if evidence.decided else None
+    """An early stop shortens the plan, so that the folder holds a finished tournament."""
+    plan, names, evidence = tournament.plan, tournament.names, Evidence()
+    jobs = (
+        Job.of(b, tournament.entries, plan.settings, tournament.secret)
+        for b in plan.schedule.batches()
+    )
+    results = _in_order(workers.play(jobs))
+    with tournament.store(writing=True) as store:
+        for pair in zip(results, results):
+            for both in zip(*(result.games for result in pair)):
+                evidence.add(sum(s.share for game in both for s in game.seats if s.bot == 0) / 2)
+                progress(evidence)
+                if is_done := stops_early and evidence.decided:
+                    break
+            if is_done:
+                pair = _cut_short(tournament, evidence.deals, pair)
+            for result in pair:
+                store.add(result)
+            if is_done:
+                break
+        standings = summarise(tournament, store)
+        faults = {
+            name: next(store.games(bot, outcome="forfeit"), None) for bot, name in enumerate(names)
+        }
+        loss = _typical_loss(store, author_of(tournament))
+    publish(tournament, standings)
     low, high = evidence.interval()
-    games = 2 * evidence.deals
-    return MatchResult(names, winner, games, evidence.share, low, high, forfeits, first_faults)
+    return MatchResult(
+        bots=names,
+        winner=names[evidence.share < 0.5] if evidence.decided else None,
+        games=standings.games,
+        share=evidence.share,
+        low=low,
+        high=high,
+        forfeits={
+            name: next(r.forfeits for r in standings.standings if r.bot == name) for name in names
+        },
+        first_faults={
+            name: game.forfeit_of(names.index(name)) for name, game in faults.items() if game
+        },
+        folder=str(tournament.folder),
+        typical_loss=loss,
+    )
+
+
+def author_of(tournament: Tournament) -> int:
+    """The bot that whoever asked for the match is working on."""
+    return next((bot for bot, entry in enumerate(tournament.entries) if entry.path), 0)
+
+
+def _cut_short(
+    tournament: Tournament, deals: int, pair: tuple[BatchResult, BatchResult]
+) -> tuple[BatchResult, BatchResult]:
+    plan = tournament.plan
+    settings, schedule = replace(plan.settings, deals=deals), replace(plan.schedule, deals=deals)
+    tournament.plan = replace(plan, settings=settings, schedule=schedule)
+    tournament.plan.write(tournament.folder)
+    *_, one, other = schedule.batches()
+    return pair[0].moved(one), pair[1].moved(other)
+
+
+def _typical_loss(store: Store, bot: int) -> int | None:
+    """That of the median margin, and if possible one whose output was kept."""
+    margins = {
+        game.number: sum(seat.total if seat.bot == bot else -seat.total for seat in game.seats)
+        for game in store.games(bot, outcome="loss")
+    }
+    printed = {each.game for each in store.prints(bot) if max(each.by_move) > 0}
+    losses = sorted(
+        printed.intersection(margins) or margins, key=lambda game: (margins[game], game)
+    )
+    return losses[len(losses) // 2] if losses else None
 
 
 def _in_order(results: Iterable[BatchResult]) -> Iterator[BatchResult]:

@@ -32,9 +32,13 @@ def play_rest(
             tally.add(result.games)
             progress(tally)
         standings = summarise(tournament, store, tally)
+    publish(tournament, standings)
+    return standings
+
+
+def publish(tournament: Tournament, standings: Standings) -> None:
     published = tournament.folder / STANDINGS
     if not published.exists():  # Or resuming would bless an edited result.
         draft = published.with_suffix(".tmp")
         draft.write_bytes(msgspec.json.format(msgspec.json.encode(standings)) + b"\n")
         files.patiently(draft.replace, published)
-    return standings

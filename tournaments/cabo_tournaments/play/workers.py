@@ -6,12 +6,16 @@ import random
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from multiprocessing.queues import SimpleQueue
+from types import ModuleType
+from typing import Any, TypeVar
 
 from cabo import CaboError
 from cabo_tournaments.play.batch import Job, play_batch
@@ -19,6 +23,7 @@ from cabo_tournaments.store.results import BatchResult, Pace
 
 MAX_WORKERS = 61 if sys.platform == "win32" else 1024  # The most that Windows can wait for.
 POLL_SECONDS = 0.5
+T = TypeVar("T")
 
 _early_news: "SimpleQueue[Pace]"
 """In a worker: for a bot so slow that the runner should not wait for the end of its batch."""
@@ -34,17 +39,23 @@ class Workers:
         tell_slow: Callable[[Pace], None],
         early_news: "SimpleQueue[Pace] | None" = None,
     ) -> None:
-        self._submit, self._size, self._early_news = submit, size, early_news
+        self._submit, self.size, self._early_news = submit, size, early_news
         self._tell_slow = tell_slow
         self._paces: dict[str, Pace] = {}
         self._named: set[str] = set()
 
     def play(self, jobs: Iterable[Job]) -> Generator[BatchResult, None, None]:
         """Results as they come. Only a few jobs wait at a time, so memory stays flat."""
-        waiting, running = iter(jobs), set[Future[BatchResult]]()
+        return self.play_on_demand(partial(next, iter(jobs), None), per_worker=2)
+
+    def play_on_demand(
+        self, next_job: Callable[[], Job | None], per_worker: int = 1
+    ) -> Generator[BatchResult, None, None]:
+        """Asks whenever there is room, and ends when nothing runs and there is no job."""
+        running = set[Future[BatchResult]]()
         while True:
-            room = max(0, 2 * self._size() - len(running))
-            running.update(map(self._submit, islice(waiting, room)))
+            while len(running) < per_worker * self.size() and (job := next_job()):
+                running.add(self._submit(job))
             if not running:
                 return
             # Windows lets no Ctrl-C into a wait that has no time limit.
@@ -74,35 +85,75 @@ def cores() -> list[int]:
     return list(range(os.cpu_count() or 1))
 
 
+class Pool:
+    """Worker processes, each pinned to a core if there are enough."""
+
+    def __init__(self, count: int | None) -> None:
+        available, context = cores(), multiprocessing.get_context("spawn")
+        self.size = min(count or len(available), MAX_WORKERS)
+        self._others = set(multiprocessing.active_children())
+        with _starting_processes():
+            self.early_news: SimpleQueue[Pace] = context.SimpleQueue()
+            pins: SimpleQueue[int] | None = None
+            if self.size <= len(available):
+                pins = context.SimpleQueue()
+                for core in random.SystemRandom().sample(available, self.size):
+                    pins.put(core)  # Two runs should not pick the same ones.
+            self._pool = ProcessPoolExecutor(
+                self.size, context, _start_worker, (pins, self.early_news)
+            )
+
+    def __enter__(self) -> "Pool":
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        with _ctrl_c_put_off():
+            for worker in set(multiprocessing.active_children()) - self._others:
+                worker.kill()
+            self._pool.shutdown(cancel_futures=True)
+        if isinstance(error, BrokenProcessPool):
+            raise CaboError("A worker process was killed, perhaps for lack of memory.") from None
+
+    def submit(self, work: Callable[..., T], *arguments: Any) -> Future[T]:
+        with _starting_processes():  # The first few start a worker each.
+            return self._pool.submit(work, *arguments)
+
+    def map(self, work: Callable[[Any], T], items: Iterable[object]) -> Iterator[T]:
+        """In order, with only a few at work at a time."""
+        waiting, running = iter(items), deque[Future[T]]()
+        while True:
+            running += (
+                self.submit(work, item) for item in islice(waiting, 4 * self.size - len(running))
+            )
+            if not running:
+                return
+            yield patient_result(running.popleft())
+
+
 @contextmanager
 def local_workers(count: int | None, tell_slow: Callable[[Pace], None]) -> Iterator[Workers]:
-    available = cores()
-    size = min(count or len(available), MAX_WORKERS)
-    context = multiprocessing.get_context("spawn")
-    os.environ["PYTHONSAFEPATH"] = "1"  # Or a user's random.py shadows the real one in a worker.
-    others = set(multiprocessing.active_children())
+    with Pool(count) as pool:
+        yield Workers(partial(pool.submit, _play), lambda: pool.size, tell_slow, pool.early_news)
+
+
+def patient_result(future: Future[T]) -> T:
+    while not future.done():  # Windows lets no Ctrl-C into a wait without a limit.
+        wait([future], POLL_SECONDS)
+    return future.result()
+
+
+@contextmanager
+def _starting_processes() -> Iterator[None]:
+    """A worker must not run the caller's script again, nor find its random.py."""
+    main, had_safe_path = sys.modules["__main__"], "PYTHONSAFEPATH" in os.environ
     with _ctrl_c_put_off():
-        early_news: SimpleQueue[Pace] = context.SimpleQueue()
-        pins: SimpleQueue[int] | None = None
-        if size <= len(available):
-            pins = context.SimpleQueue()
-            for core in random.sample(available, size):  # Two runs should not pick the same ones.
-                pins.put(core)
-        pool = ProcessPoolExecutor(size, context, _start_worker, (pins, early_news))
-
-    def submit(job: Job) -> Future[BatchResult]:
-        with _ctrl_c_put_off():  # The first few start a worker each.
-            return pool.submit(_play, job)
-
-    try:
-        yield Workers(submit, lambda: size, tell_slow, early_news)
-    except BrokenProcessPool:
-        raise CaboError("A worker process was killed, perhaps for lack of memory.") from None
-    finally:
-        with _ctrl_c_put_off():
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.kill()
-            pool.shutdown(cancel_futures=True)
+        sys.modules["__main__"], os.environ["PYTHONSAFEPATH"] = ModuleType("__main__"), "1"
+        try:
+            yield
+        finally:
+            sys.modules["__main__"] = main
+            if not had_safe_path:
+                del os.environ["PYTHONSAFEPATH"]
 
 
 @contextmanager

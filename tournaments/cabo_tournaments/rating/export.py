@@ -2,10 +2,11 @@
 
 import csv
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TextIO
 
-from cabo_tournaments.rating.standings import Standing
+from cabo_bots.builtin import BUILT_INS
+from cabo_tournaments.rating.standings import Standing, Standings
 from cabo_tournaments.store.results import GameResult
 
 _STANDING = Standing.__struct_fields__[: Standing.__struct_fields__.index("level_with")]
@@ -20,6 +21,39 @@ def record_line(game: GameResult) -> str:
 def write_standings(rows: Iterable[Standing], file: TextIO) -> None:
     cells = ([*(getattr(r, name) for name in _STANDING), "; ".join(r.level_with)] for r in rows)
     _write([*_STANDING, "level_with"], cells, file)
+
+
+def write_grades(
+    summary: Standings, students: Mapping[str, Mapping[str, str]], file: TextIO
+) -> None:
+    """A row for everybody but the built-ins."""
+    rows = {row.bot: row for row in summary.standings}
+    built_ins = [name for name in BUILT_INS if name in rows]
+    names = [
+        name
+        for name in dict.fromkeys([*students, *rows, *summary.left_out])
+        if name not in built_ins
+    ]
+    own = list(dict.fromkeys(column for each in students.values() for column in each)) or ["name"]
+    figures = [name for name in _STANDING if name != "bot"]
+
+    def cells(name: str) -> list[object]:
+        known, row = students.get(name, {own[0]: name}), rows.get(name)
+        return [
+            *(known.get(column, "") for column in own),
+            name,
+            *(getattr(row, figure, "") for figure in figures),
+            *(row.against.get(built_in, "") if row else "" for built_in in built_ins),
+            summary.left_out.get(name, "").partition("\n")[0],
+        ]
+
+    header = [*own, "bot", *figures, *(f"against_{name}" for name in built_ins), "left_out"]
+    write_for_excel(header, map(cells, names), file)
+
+
+def write_for_excel(header: list[str], rows: Iterable[Iterable[object]], file: TextIO) -> None:
+    file.write("\ufeff")  # Or Excel takes UTF-8 for the system's code page.
+    _write(header, rows, file)
 
 
 def write_games(games: Iterable[GameResult], names: list[str], seats: int, file: TextIO) -> None:
@@ -40,7 +74,7 @@ def write_games(games: Iterable[GameResult], names: list[str], seats: int, file:
 
 def _write(header: list[str], rows: Iterable[Iterable[object]], file: TextIO) -> None:
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(header)
+    writer.writerow(map(_no_formula, header))
     writer.writerows(map(_no_formula, row) for row in rows)
 
 

@@ -15,12 +15,16 @@ SCALE = 400 / log(10)
 RESAMPLES = 300
 PRIOR_GAMES = 1.0
 """Each bot also draws this many games with an average one, which keeps its rating finite."""
+MODEL_DEALS = 5
+"""The model's own error rests on no resample, and is trusted as much as so many deals."""
+FARTHEST = 1000 / SCALE
 
 
 class Ratings(NamedTuple):
     values: Floats
-    margins: Floats
-    """Half the width of each 95% interval."""
+    lows: Floats
+    highs: Floats
+    """The ends of each 95% interval."""
     apart: NDArray[np.bool_]
     """For each two bots, whether the interval of their difference excludes zero."""
 
@@ -59,10 +63,17 @@ class Wins:
         spreads = [centring @ spread @ centring.T for spread in spreads]
         own = np.maximum(*(np.diag(spread) for spread in spreads))
         paired = np.maximum(*(np.add.outer(np.diag(s), np.diag(s)) - 2 * s for s in spreads))
-        quantile = _t_quantile(max(self._deals - 1, 1))
+        quantile = _t_quantile(self._deals - 1 + MODEL_DEALS)
+        drops = quantile**2 * own * np.diag(curvature) / 2
+        below, above = (_reach(self.beaten, strengths, drops, side) for side in (-1, 1))
+        # The higher bot's lower margin meets the lower bot's upper one.
+        toward = np.add.outer(below**2, above**2) * paired / np.add.outer(own, own)
         gaps = np.subtract.outer(strengths, strengths)
-        apart = gaps**2 > quantile**2 * paired + 1e-9
-        return Ratings(_on_scale(strengths, curvature), SCALE * quantile * np.sqrt(own), apart)
+        is_above = (gaps > 0) & (gaps**2 > toward + 1e-9)
+        values = _on_scale(strengths, curvature)
+        return Ratings(
+            values, values - SCALE * below, values + SCALE * above, is_above | is_above.T
+        )
 
 
 @lru_cache(maxsize=1024)
@@ -87,6 +98,24 @@ def _fit(wins: Floats, start: Floats | None = None) -> tuple[Floats, Floats]:
         if size < 1e-4:
             break
     return strengths, curvature
+
+
+def _reach(wins: Floats, strengths: Floats, drops: Floats, side: int) -> Floats:
+    """How far each strength can move to one side before its likelihood has dropped by so much.
+
+    Unlike a margin of error, this knows that a bot which nearly always wins cannot be weak.
+    """
+
+    def likelihood(own: Floats) -> Floats:
+        gaps = np.subtract.outer(own, strengths)
+        lost = (wins * np.logaddexp(0, -gaps) + wins.T * np.logaddexp(0, gaps)).sum(axis=1)
+        value: Floats = -lost - PRIOR_GAMES / 2 * (np.logaddexp(0, own) + np.logaddexp(0, -own))
+        return value
+
+    floor, reach = likelihood(strengths) - drops, np.zeros(len(strengths))
+    for step in FARTHEST / 2 ** np.arange(1, 16):
+        reach += step * (likelihood(strengths + side * (reach + step)) > floor)
+    return reach
 
 
 def _centring(curvature: Floats) -> Floats:

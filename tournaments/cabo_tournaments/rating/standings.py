@@ -52,6 +52,9 @@ class Standings(msgspec.Struct, frozen=True):
     """This and the secret are given once the last game is played."""
     stand_in: str | None = None
     """The built-in that finishes a forfeited seat, if one does."""
+    reused_games: int = 0
+    latecomers: list[str] = []
+    """The entries that came, or changed, after the deals were known."""
 
 
 @dataclass
@@ -104,7 +107,7 @@ class Tally:
         )
         rows = []
         for rank, index in enumerate(order, 1):
-            bot, rating, margin = self.bots[index], ratings.values[index], ratings.margins[index]
+            bot, rating = self.bots[index], ratings.values[index]
             others = [other for other in order if other != index]
             met = beaten[index] + beaten[:, index]
             rows.append(
@@ -112,8 +115,8 @@ class Tally:
                     rank=rank,
                     bot=self.names[index],
                     rating=round(rating),
-                    low=round(rating - margin),
-                    high=round(rating + margin),
+                    low=round(ratings.lows[index]),
+                    high=round(ratings.highs[index]),
                     games=bot.games,
                     wins=bot.wins,
                     forfeits=bot.forfeits.total(),
@@ -150,6 +153,8 @@ def summarise(tournament: Tournament, store: Store, tally: Tally | None = None) 
         secret=plan.secret if finished else None,
         results_hash=_results_hash(store) if finished else None,
         stand_in=STAND_IN if plan.has_stand_in else None,
+        reused_games=plan.reused_games,
+        latecomers=plan.latecomers,
     )
 
 

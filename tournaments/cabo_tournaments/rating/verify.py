@@ -78,7 +78,7 @@ def _verify_game(tournament: Tournament, stored: GameResult, deal: int, seating:
 
 
 def _compare(published: Standings, found: Standings) -> None:
-    for name in ("games", "results_hash", "secret_hash", "practice", "unconfined"):
+    for name in ("games", "results_hash", "secret_hash", "practice", "unconfined", "latecomers"):
         if getattr(published, name) != getattr(found, name):
             raise CaboError(f"{STANDINGS} and the stored games disagree about {name}.")
     if [row.bot for row in published.standings] != [row.bot for row in found.standings]:

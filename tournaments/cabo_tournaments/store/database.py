@@ -8,13 +8,16 @@ from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
+import msgspec
+
 from cabo import CaboError, files
+from cabo_tournaments.plan.schedule import Batch
 from cabo_tournaments.store.network_folders import is_on_network
-from cabo_tournaments.store.results import BatchResult, GameResult, SeatResult
+from cabo_tournaments.store.results import BatchResult, BotReport, GameResult, Prints, SeatResult
 
 FORMAT = 1
 LOCK_SECONDS = 30
-MAX_OUTPUT_BYTES = 256_000
+MAX_OUTPUT_BYTES = 1_000_000
 """Of one bot's output over a whole tournament, compressed."""
 
 Outcome = Literal["win", "loss", "forfeit"]
@@ -35,6 +38,10 @@ CREATE TABLE reports (
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+_LATER_TABLES = """
+CREATE TABLE IF NOT EXISTS prints (bot INTEGER, game INTEGER, text BLOB, PRIMARY KEY (bot, game));
+"""
+"""The first release passes over these, so they need no new version."""
 _OUTCOMES = {"win": "share > 0", "loss": "share = 0", "forfeit": "forfeit IS NOT NULL"}
 
 
@@ -44,23 +51,44 @@ class Store:
         self._output_bytes: dict[int, int] = {}
 
     def add(self, result: BatchResult) -> None:
-        with self._db as db:
-            db.execute("INSERT INTO batches VALUES (?, ?)", (result.number, result.unconfined))
-            db.executemany(
-                "INSERT INTO games VALUES (?, ?, ?, ?)",
-                [(game.number, game.deal, game.packed, game.trace) for game in result.games],
-            )
-            db.executemany(
-                "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                [
-                    (g.number, seat, *each)
-                    for g in result.games
-                    for seat, each in enumerate(g.seats)
-                ],
-            )
-            for bot, moves, seconds, slowest, output in result.reports:
-                row = (bot, result.number, moves, seconds, slowest, self._fitted(bot, output))
-                db.execute("INSERT INTO reports VALUES (?, ?, ?, ?, ?, ?)", row)
+        with self._db:
+            self._insert(result)
+
+    def _insert(self, result: BatchResult) -> None:
+        db, games = self._db, result.games
+        db.execute("INSERT INTO batches VALUES (?, ?)", (result.number, result.unconfined))
+        db.executemany(
+            "INSERT INTO games VALUES (?, ?, ?, ?)",
+            [(game.number, game.deal, game.packed, game.trace) for game in games],
+        )
+        db.executemany(
+            "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [(g.number, seat, *each) for g in games for seat, each in enumerate(g.seats)],
+        )
+        db.executemany(
+            "INSERT INTO reports VALUES (?, ?, ?, ?, ?, NULL)",
+            [(bot, result.number, *times) for bot, *times in result.reports],
+        )
+        for bot, game, by_move in result.prints:
+            if packed := self._fitted(bot, by_move):
+                db.execute("INSERT INTO prints VALUES (?, ?, ?)", (bot, game, packed))
+
+    def batch(self, batch: Batch) -> BatchResult:
+        """One that is finished."""
+        numbers = range(batch.first_game, batch.first_game + len(batch.deals))
+        query = "SELECT bot, moves, seconds, slowest FROM reports WHERE bot = ? AND batch = ?"
+        reports = [
+            row for bot in batch.seating for row in self._db.execute(query, (bot, batch.number))
+        ]
+        query = "SELECT unconfined FROM batches WHERE number = ?"
+        return BatchResult(
+            number=batch.number,
+            games=[game for number in numbers for game in self.games(number=number)],
+            reports=[BotReport(*row) for row in reports],
+            unconfined=self._db.execute(query, (batch.number,)).fetchone()[0],
+            paces=[],
+            prints=[each for bot in batch.seating for each in self.prints(bot, numbers)],
+        )
 
     def finished_batches(self) -> set[int]:
         return {number for (number,) in self._db.execute("SELECT number FROM batches")}
@@ -101,19 +129,32 @@ class Store:
         )
         return {bot: (mean, slowest) for bot, mean, slowest in self._db.execute(query)}
 
-    def output(self, bot: int) -> Iterator[tuple[int, str]]:
-        """What the bot printed, by batch."""
+    def prints(self, bot: int, games: range = range(1, 2**62)) -> Iterator[Prints]:
+        if self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'prints'").fetchone():
+            query = (
+                "SELECT game, text FROM prints WHERE bot = ? AND game >= ? AND game < ? ORDER BY 1"
+            )
+            for game, packed in self._db.execute(query, (bot, games.start, games.stop)):
+                yield Prints(
+                    bot, game, msgspec.json.decode(zlib.decompress(packed), type=dict[int, str])
+                )
+
+    def output_by_batch(self, bot: int) -> Iterator[tuple[int, str]]:
+        """As the first release kept it."""
         query = "SELECT batch, output FROM reports WHERE bot = ? AND output IS NOT NULL ORDER BY 1"
         for batch, packed in self._db.execute(query, (bot,)):
             yield batch, zlib.decompress(packed).decode()
 
-    def _fitted(self, bot: int, output: str) -> bytes | None:
+    def _has_room_to_print(self, bot: int) -> bool:
         if bot not in self._output_bytes:
-            query = "SELECT total(length(output)) FROM reports WHERE bot = ?"
+            query = "SELECT total(length(text)) FROM prints WHERE bot = ?"
             (self._output_bytes[bot],) = self._db.execute(query, (bot,)).fetchone()
-        if not output or self._output_bytes[bot] >= MAX_OUTPUT_BYTES:
+        return self._output_bytes[bot] < MAX_OUTPUT_BYTES
+
+    def _fitted(self, bot: int, by_move: dict[int, str]) -> bytes | None:
+        if not self._has_room_to_print(bot):
             return None
-        packed = zlib.compress(output.encode())
+        packed = zlib.compress(msgspec.json.encode(by_move))
         self._output_bytes[bot] += len(packed)
         return packed
 
@@ -127,7 +168,7 @@ def open_store(path: Path, writing: bool = False) -> Iterator[Store]:
             (version,) = db.execute("PRAGMA user_version").fetchone()
             files.check_format(version or FORMAT, FORMAT, str(path))
             if writing:
-                db.executescript("" if version else _SCHEMA)
+                db.executescript(("" if version else _SCHEMA) + _LATER_TABLES)
                 if not is_on_network(path):
                     db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
                 yield Store(db)

@@ -1,6 +1,7 @@
 """A tournament's folder: its settings, its secret, a copy of each entry, and the results."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -27,11 +28,18 @@ PLAN, RESULTS, STANDINGS, ENTRIES, LOCK = (
 )
 
 
-class Entrant(msgspec.Struct, frozen=True):
+class Entrant(msgspec.Struct, frozen=True, omit_defaults=True):
     name: str
     copy: str
     """A built-in's name, or a path inside the folder."""
     hash: str = ""
+    params: dict[str, str] = {}
+    source: str = ""
+    """What tells whether it has changed, if `hash` does not: that of its files before a build."""
+
+    @property
+    def identity(self) -> object:
+        return self.name, self.source or self.hash or self.copy, self.params
 
 
 class Plan(msgspec.Struct, frozen=True):
@@ -46,6 +54,15 @@ class Plan(msgspec.Struct, frozen=True):
     """The deals were known beforehand."""
     secret_hash: str
     secret: str
+    students: dict[str, dict[str, str]] = {}
+    """By entry, left out or not: what a platform or a class list says of its author."""
+    reused_games: int = 0
+    latecomers: list[str] = []
+    """The entries that came, or changed, after an earlier tournament had shown these deals."""
+
+    def write(self, folder: Path) -> None:
+        data = msgspec.json.format(msgspec.json.encode(self)) + b"\n"
+        files.write_private(folder / PLAN, data, durable=True)
 
     @property
     def has_stand_in(self) -> bool:
@@ -64,7 +81,11 @@ class Tournament:
         self.secret = Secret(self.plan.secret)
         self.names = [entrant.name for entrant in self.plan.entrants]
         self.entries = [
-            Entry(each.name, str(folder.absolute() / each.copy) if each.hash else each.copy)
+            Entry(
+                each.name,
+                str(folder.absolute() / each.copy) if each.hash else each.copy,
+                each.params,
+            )
             for each in self.plan.entrants
         ]
 
@@ -86,7 +107,9 @@ class Tournament:
 def index_of(name: str, names: list[str]) -> int:
     """A bot may be named by its script's path too, whatever the letter case or form of accents."""
     folded = list(map(matching_key, names))
-    for spelling in (name.strip(), Path(name).name, Path(name).stem):
+    found = re.fullmatch(r"(.+?)(:\w+=.*)?", name.strip(), re.S)
+    path, params = (Path(found[1]), found[2] or "") if found else (Path(), "")
+    for spelling in (name.strip(), path.name + params, path.stem + params):
         if matching_key(spelling) in folded:
             return folded.index(matching_key(spelling))
     raise CaboError(f"Nobody here is called {name!r}.{files.suggest(name, names)}")

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from cabo import Game, Record
 from cabo.record import winners_despite
 from cabo.view import ROUND_END
+from cabo_tournaments.plan.schedule import Batch
 
+BEFORE, AFTER = 0, -1
 SLOW_GAME_SECONDS = 0.25
 """A whole game of quick scripts takes about a fortieth of this."""
 
@@ -47,7 +49,15 @@ class BotReport(NamedTuple):
     moves: int
     seconds: float
     slowest: float
-    output: str
+
+
+class Prints(NamedTuple):
+    """What one bot printed in one game."""
+
+    bot: int
+    game: int
+    by_move: dict[int, str]
+    """Moves count from 1 through the whole game. There are also BEFORE and AFTER."""
 
 
 class Pace(NamedTuple):
@@ -68,6 +78,26 @@ class BatchResult(NamedTuple):
     reports: list[BotReport]
     unconfined: str | None
     paces: list[Pace]
+    prints: list[Prints]
+
+    def moved(self, batch: Batch) -> "BatchResult":
+        """Under another batch's numbers and seating, with as many games as that has."""
+        shift = batch.first_game - self.games[0].number
+        bots = dict(zip((seat.bot for seat in self.games[0].seats), batch.seating))
+        games = [
+            game._replace(
+                number=game.number + shift,
+                seats=[seat._replace(bot=bots[seat.bot]) for seat in game.seats],
+            )
+            for game in self.games[: len(batch.deals)]
+        ]
+        prints = [Prints(bots[p.bot], p.game + shift, p.by_move) for p in self.prints]
+        return self._replace(
+            number=batch.number,
+            games=games,
+            reports=[report._replace(bot=bots[report.bot]) for report in self.reports],
+            prints=[each for each in prints if each.game <= games[-1].number],
+        )
 
 
 def pack(record: Record) -> bytes:

@@ -1,0 +1,56 @@
+"""Leading a bot through a recorded game again, up to one move."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from cabo import Bot, CaboError, Record, View
+
+
+class Question(NamedTuple):
+    """One move of a record, as its seat was asked for it."""
+
+    first: View
+    earlier: list[View]
+    view: View
+    played: str | None
+    """None if the seat forfeited there instead."""
+
+    def lead_up(self, bot: Bot) -> None:
+        """The bot is overruled at each earlier move, so that the game stays the same."""
+        with _no_breakpoints():
+            bot.on_game_start(self.first)
+            for view in self.earlier:
+                bot.act(view)
+
+
+def question_at(record: Record, number: int, name: str | None = None) -> Question:
+    """Moves count from 1 through the whole game. If `name` played in it, the move must be its."""
+    record.replay(seed=0)
+    moves: list[tuple[int, str | None]] = [move for each in record.rounds for move in each.moves]
+    if record.forfeit and record.forfeit.step is None:
+        moves.append((record.forfeit.seat, None))
+    if not 1 <= number <= len(moves):
+        raise CaboError(f"That game has moves 1 to {len(moves)}, not {number}.")
+    seat, played = moves[number - 1]
+    if name in record.players and record.players[seat] != name:
+        own = [n for n, (mover, _) in enumerate(moves, 1) if record.players[mover] == name]
+        near = " and ".join(map(str, sorted(sorted(own, key=lambda n: abs(n - number))[:2])))
+        raise CaboError(
+            f"Move {number} is {record.players[seat]}'s. The nearest of {name}: {near or 'none'}."
+        )
+    if any((each.seat, each.step) == (seat, number - 1) for each in record.forfeits):
+        played = None
+    steps = zip(record.steps(seed=0), moves[:number])
+    *earlier, view = [game.view(seat) for game, (mover, _) in steps if mover == seat]
+    return Question(next(record.steps(seed=0)).view(seat), earlier, view, played)
+
+
+@contextmanager
+def _no_breakpoints() -> Iterator[None]:
+    hook, sys.breakpointhook = sys.breakpointhook, lambda *_, **__: None
+    try:
+        yield
+    finally:
+        sys.breakpointhook = hook

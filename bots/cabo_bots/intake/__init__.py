@@ -1,0 +1,1 @@
+"""From whatever an author hands in to a bot that can be started."""

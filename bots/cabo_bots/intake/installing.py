@@ -1,0 +1,78 @@
+"""Making the copy of a bot that is checked, or that plays."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from cabo import CaboError
+from cabo_bots.bundle import MAX_BYTES, Bundle
+from cabo_bots.child.fault import Fault
+from cabo_bots.entry import Entry
+from cabo_bots.intake.finding import Found, gather
+from cabo_bots.sandbox.clock import Spent
+from cabo_bots.sandbox.launch import build_command_for
+from cabo_bots.sandbox.limits import BUILD_MEMORY_MB, BUILD_SECONDS, Limits, Mishap
+from cabo_bots.sandbox.log import Log
+from cabo_bots.sandbox.process import BotProcess
+
+
+def install(bundle: Bundle, home: Path, limits: Limits) -> Path:
+    """Into a new folder, built if it has a `build`. Returns the bot's path there."""
+    if not any(file.path == "bot.toml" for file in bundle.files):
+        return bundle.unpack(home)
+    with tempfile.TemporaryDirectory(prefix="cabo-build-", ignore_cleanup_errors=True) as trial:
+        folder = bundle.unpack(Path(trial, "bot"))
+        try:
+            _build(folder, limits)
+        except Fault as fault:
+            said = fault.trace.replace(f"{folder}/", "")
+            raise CaboError(f"It {fault.what}.\n{said}".strip()) from None
+        return gather(folder).bundle.unpack(home)
+
+
+@contextmanager
+def named(name: str) -> Iterator[None]:
+    """Says whose files an error is about."""
+    try:
+        yield
+    except Mishap:
+        raise
+    except CaboError as error:
+        raise CaboError(f"{name}: {error}") from None
+
+
+def found_for(entry: Entry, tell: Callable[[str], None], max_bytes: int = MAX_BYTES) -> Found:
+    assert entry.path
+    with named(entry.name):
+        found = gather(entry.path, max_bytes)
+    if found.skipped:
+        tell(found.note(entry.name))
+    return found
+
+
+@contextmanager
+def trial_copy(entry: Entry, limits: Limits, tell: Callable[[str], None]) -> Iterator[Entry]:
+    """As a tournament would make it."""
+    if not entry.path:
+        yield entry
+        return
+    bundle = found_for(entry, tell).bundle
+    with tempfile.TemporaryDirectory(prefix="cabo-trial-", ignore_cleanup_errors=True) as trial:
+        with named(entry.name):
+            copy = install(bundle, Path(trial, "bot"), limits)
+        yield entry.at(copy)
+
+
+def _build(folder: Path, limits: Limits) -> None:
+    if command := build_command_for(folder):
+        memory = max(limits.memory_mb, BUILD_MEMORY_MB)
+        roomy = msgspec.structs.replace(limits, load_seconds=BUILD_SECONDS, memory_mb=memory)
+        with closing(BotProcess(folder, roomy, 0, Log(), Spent(), False, command)) as process:
+            try:
+                process.finish_build()
+            except Fault as fault:
+                what = fault.what if fault.kind == "load" else f"does not build: it {fault.what}"
+                raise Fault("load", what.replace("to load", "to build"), fault.trace) from None

@@ -1,0 +1,141 @@
+"""Who takes part: the bots that are named, a folder of entries, or a platform's download."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from cabo import CaboError
+from cabo.text import clean_name, matching_key
+from cabo_bots.entry import INBOX, MAX_NAME, Entry, find_bot, is_built_in, names_apart, with_folder
+from cabo_bots.intake.finding import Found, find_among, gather, holds_code
+from cabo_bots.intake.listing import Item, judged, list_path
+from cabo_tournaments.entries.platforms import students_in
+
+
+class Applicant(NamedTuple):
+    entry: Entry
+    find: Callable[[], Found] | None
+    """Reads its files, or says why they are no bot. A built-in has none."""
+    columns: dict[str, str] | None = None
+    """What is known of its author."""
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Applicant":
+        return cls(entry, partial(gather, entry.path) if entry.path else None)
+
+
+def find_field(typed: Iterable[str], tell: Callable[[str], None]) -> list[Applicant]:
+    """Each under a name of its own."""
+    field: list[Applicant] = []
+    for entry in map(find_bot, typed):
+        path = entry.path
+        is_box = path and not entry.params and (path.is_dir() or path.suffix.lower() == ".zip")
+        field += _unpacked(entry, path, tell) if path and is_box else [Applicant.of(entry)]
+    return named_apart(field)
+
+
+def named_apart(field: list[Applicant]) -> list[Applicant]:
+    names = names_apart([each.entry for each in field])
+    return [
+        each._replace(entry=msgspec.structs.replace(each.entry, name=name))
+        for each, name in zip(field, names)
+    ]
+
+
+def _unpacked(box: Entry, path: Path, tell: Callable[[str], None]) -> list[Applicant]:
+    items = list_path(path)
+    inner = _unwrapped(items)
+    students, strays = students_in(inner)
+    if students:
+        if others := [item.path for item in judged(strays) if item.skipped != ""]:
+            tell(f"Passed over in {path.name}, as nobody's work: {', '.join(others[:20])}")
+        twice = Counter(matching_key(student.name) for student in students)
+        return [
+            Applicant(
+                Entry(_name(each.name, each.id, twice[matching_key(each.name)] > 1), box.source),
+                partial(find_among, each.items),
+                {"name": each.name, "id": each.id, "late": "yes" if each.is_late else "no"},
+            )
+            for each in students
+        ]
+    items = judged(items if path.is_dir() else inner)
+    tops = _by_top(items)
+    if {"bot.py", "bot.toml"} & set(tops) and not (path / INBOX).is_dir():
+        if sum(name.lower().endswith(".py") for name in tops) > 1:
+            tell(
+                f"{path.name} holds bot.py or bot.toml, so all of it is one bot. If it is a folder "
+                "of entries, rename that file."
+            )
+        return [Applicant.of(box)]
+    if not path.is_dir() and _is_one_bot(items):
+        return [Applicant.of(box)]
+    return _entries_in(path, tops, tell)
+
+
+def _entries_in(
+    path: Path, tops: dict[str, list[Item]], tell: Callable[[str], None]
+) -> list[Applicant]:
+    field, strays = [], []
+    for top, held in tops.items():
+        is_file = held[0].parts == (top,)
+        place = path / top
+        if is_file and held[0].skipped and place.is_symlink():  # The organiser's own.
+            held = (
+                [item._replace(parts=(top, *item.parts)) for item in list_path(place)]
+                if place.is_dir()
+                else list_path(place)
+            )
+        if not holds_code(held):
+            strays += [] if top.startswith(".") else [top]
+            continue
+        name = (
+            re.sub(r"\.(py|zip)$", "", top, flags=re.I) if not place.is_dir() and is_file else top
+        )
+        entry = Entry(clean_name(name, MAX_NAME), str(place))
+        entry = Entry(with_folder(entry), entry.source) if is_built_in(entry.name) else entry
+        field.append(
+            Applicant(
+                entry, partial(gather, place) if place.exists() else partial(find_among, held)
+            )
+        )
+    if strays:
+        tell(f"Passed over in {path.name}, as no script and no bot's folder: {', '.join(strays)}")
+    if not field:
+        raise CaboError(f"{path} holds no .py script and no bot's folder.")
+    return field
+
+
+def _unwrapped(items: list[Item]) -> list[Item]:
+    """Without a folder that only holds all the rest, as unzipping often makes."""
+    while len(tops := _by_top(judged(items) or items)) == 1 and not students_in(items)[0]:
+        inside = [item.below(1) for item in items if item.parts[0] in tops and item.parts[1:]]
+        if not inside:
+            break
+        items = inside
+    return items
+
+
+def _by_top(items: list[Item]) -> dict[str, list[Item]]:
+    tops: dict[str, list[Item]] = {}
+    for item in sorted(items, key=lambda item: item.parts):
+        tops.setdefault(item.parts[0], []).append(item)
+    return tops
+
+
+def _is_one_bot(items: list[Item]) -> bool:
+    """One script that defines a bot, with any modules of its own."""
+    try:
+        find_among(items)
+    except CaboError:
+        return False
+    return not any(item.is_zip or item.parts[1:] in (("bot.py",), ("bot.toml",)) for item in items)
+
+
+def _name(name: str, number: str, is_shared: bool) -> str:
+    name = clean_name(name, MAX_NAME)
+    return f"{name} ({number})" if is_shared or is_built_in(name) else name

@@ -1,0 +1,1 @@
+"""What a tournament's games and entries show, besides who won."""
