@@ -221,14 +221,17 @@ class RoundOver(Message, frozen=True, omit_defaults=True):
 # Submitting an entry
 
 
-class Submission(Message, frozen=True):
+class Submission(Message, frozen=True, omit_defaults=True):
     name: Short
     bundle: Bundle
+    token: Short = ""
 
 
-class Judged(Message, frozen=True):
+class Judged(Message, frozen=True, omit_defaults=True):
     accepted: bool
     verdict: str
+    name: Short = ""
+    """Under which it was entered, if a league chose that."""
 
 
 FromClient = Hello | MoveMade | Chat | Back | Leave

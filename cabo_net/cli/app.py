@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from cabo_net import __version__
-from cabo_net.cli import authoring, entries, games, lan, results, running
+from cabo_net.cli import authoring, entries, games, lan, league, results, running
 from cabo_net.cli.options import Ascii, Lang, Plain
 
 
@@ -46,6 +46,15 @@ app.add_typer(
         no_args_is_help=True,
     ),
     name="tournament",
+)
+app.add_typer(
+    _group(
+        "Run a contest that stays up.\n\n\b\nExample:\n  cabo league serve club",
+        *(league.serve, league.standings, league.final, league.tokens, league.add, league.bar),
+        *(league.renew, entries.deadline),
+        no_args_is_help=True,
+    ),
+    name="league",
 )
 
 

@@ -1,15 +1,23 @@
 """The commands that collect entries over the LAN."""
 
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, date, datetime
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Exit, Option
 
 from cabo_net.cli import options as o
 
+if TYPE_CHECKING:
+    from cabo_bots.sandbox.limits import Limits
+    from cabo_net.lan.listener import Listener
+    from cabo_net.lan.submitting import EntryDesk, Judge
+    from cabo_tournaments.entries.inbox import Inbox
+
 EntryName = Annotated[str, Argument(metavar="NAME")]
 
-_WHEN = "A time today (17:30), a date and time (2031-05-20 17:30), or none."
+WHEN = "A time today (17:30), a date and time (2031-05-20 17:30), or none."
 
 
 def serve(
@@ -17,7 +25,7 @@ def serve(
     bind: o.Bind = None,
     port: o.Port = None,
     code: o.Code = None,
-    deadline: Annotated[str | None, Option(metavar="WHEN", help=_WHEN)] = None,
+    deadline: Annotated[str | None, Option(metavar="WHEN", help=WHEN)] = None,
     move_seconds: o.MoveSeconds = None,
     load_seconds: o.LoadSeconds = None,
     memory_mb: o.MemoryMb = None,
@@ -30,35 +38,26 @@ def serve(
       cabo tournament serve entries --deadline 17:30
       cabo tournament run entries --out results
     """
-    from contextlib import closing, suppress
+    from contextlib import suppress
 
-    from cabo import CaboError
-    from cabo.text import clean_name, quoted
-    from cabo_bots.sandbox.confine import why_unconfined
-    from cabo_net.cli.terminal import say, tell
-    from cabo_net.lan.discovery import Announcer, Notice
+    from cabo.text import quoted
+    from cabo_net.cli.terminal import tell
     from cabo_net.lan.listener import Listener
-    from cabo_net.lan.submitting import EntryDesk
-    from cabo_net.words.table import invitation_words
+    from cabo_net.messages import Judged, Submission
     from cabo_tournaments.entries.inbox import Inbox
 
     limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
-    if not unconfined and (reason := why_unconfined(limits)):
-        raise CaboError(
-            f"Submitted bots would run unconfined: {reason}. "
-            "If you trust everybody who has the code, add --unconfined."
-        )
-    closes = _moment(deadline) if deadline else None
+    require_confinement(limits)
+    closes = moment(deadline) if deadline else None
     inbox, listener = Inbox(folder, create=True), Listener(bind, port)
     if deadline:
         inbox.set_deadline(closes)
-    with (
-        closing(EntryDesk(inbox, listener, code, limits, say)) as desk,
-        closing(Announcer(listener.addresses)) as announcer,
-        suppress(KeyboardInterrupt),
-    ):
-        announcer.announce(Notice("entries", clean_name(inbox.folder.name)))
-        say(invitation_words(listener.addresses, desk.code))
+
+    def judge(sent: Submission, key: str, source: str, arrived: datetime) -> Judged:
+        verdict = inbox.submit(sent.name, key, source, sent.bundle, limits, arrived)
+        return Judged(not verdict.fault, str(verdict))
+
+    with open_desk(inbox, listener, code, judge) as desk, suppress(KeyboardInterrupt):
         entries(folder)
         tell("Authors run: cabo submit FILE. Stop with Ctrl-C.")
         while True:
@@ -66,13 +65,46 @@ def serve(
     tell(f"\nPlay the entries with: cabo tournament run {quoted(folder)} --out results")
 
 
+def require_confinement(limits: "Limits") -> None:
+    from cabo import CaboError
+    from cabo_bots.sandbox.confine import why_unconfined
+
+    if limits.confined and (reason := why_unconfined(limits)):
+        raise CaboError(
+            f"Submitted bots would run unconfined: {reason}. "
+            "If you trust everybody who has the code, add --unconfined."
+        )
+
+
+@contextmanager
+def open_desk(
+    inbox: "Inbox", listener: "Listener", code: str | None, judge: "Judge"
+) -> "Iterator[EntryDesk]":
+    from cabo.text import clean_name
+    from cabo_net.cli.terminal import say
+    from cabo_net.lan.discovery import Announcer, Notice
+    from cabo_net.lan.submitting import EntryDesk
+    from cabo_net.words.table import invitation_words
+
+    with (
+        closing(EntryDesk(inbox, listener, code, judge, say)) as desk,
+        closing(Announcer(listener.addresses)) as announcer,
+    ):
+        announcer.announce(Notice("entries", clean_name(inbox.folder.name)))
+        say(invitation_words(listener.addresses, desk.code))
+        yield desk
+
+
 def submit(
     file: Annotated[str, Argument(help="A script, a bot's folder or a zip.")],
     address: o.Where = None,
     code: o.Code = None,
     name: Annotated[str | None, Option(help="The entry's name. Default: the file's.")] = None,
+    token: Annotated[
+        str, Option(help="Yours, for a league with a class list.", show_default=False)
+    ] = "",
 ) -> None:
-    """Send a bot to a tournament on the LAN, to be checked.
+    """Send a bot to a tournament or a league on the LAN, to be checked.
 
     \b
     Examples:
@@ -94,10 +126,10 @@ def submit(
     if entry.params:
         raise BadParameter("an entry is sent as it is. Write those values into the script.")
     name = clean_name(name or entry.name, MAX_NAME)
-    submission = Submission(name, found_for(entry, tell, MAX_ENTRY_BYTES).bundle)
+    submission = Submission(name, found_for(entry, tell, MAX_ENTRY_BYTES).bundle, token[:200])
     judged = reach("entries", address, code, lambda at, code: submit(submission, at, code, tell))
     say(judged.verdict)
-    say(f"Entered as {name}." if judged.accepted else "\nIt was not entered.")
+    say(f"Entered as {judged.name or name}." if judged.accepted else "\nIt was not entered.")
     if not judged.accepted:
         raise Exit(1)
 
@@ -123,7 +155,7 @@ def entries(folder: o.Folder) -> None:
     say(f"Entries: {sum(is_in for _, is_in in claims)}. {ending}")
 
 
-def deadline(folder: o.Folder, when: Annotated[str, Argument(help=_WHEN)]) -> None:
+def deadline(folder: o.Folder, when: Annotated[str, Argument(help=WHEN)]) -> None:
     """Set or lift the deadline for entries, also while serving.
 
     \b
@@ -132,7 +164,7 @@ def deadline(folder: o.Folder, when: Annotated[str, Argument(help=_WHEN)]) -> No
     """
     from cabo_tournaments.entries.inbox import Inbox
 
-    Inbox(folder).set_deadline(_moment(when))
+    Inbox(folder).set_deadline(moment(when))
     entries(folder)
 
 
@@ -162,7 +194,7 @@ def free(folder: o.Folder, name: EntryName) -> None:
     entries(folder)
 
 
-def _moment(typed: str) -> datetime | None:
+def moment(typed: str) -> datetime | None:
     text = " ".join(typed.upper().split())
     if text == "NONE":
         return None
@@ -173,4 +205,4 @@ def _moment(typed: str) -> datetime | None:
     try:
         return datetime.fromisoformat(text).astimezone()
     except (ValueError, OverflowError):
-        raise BadParameter(f"{typed!r} is not a time. {_WHEN}") from None
+        raise BadParameter(f"{typed!r} is not a time. {WHEN}") from None

@@ -1,19 +1,21 @@
 """Standings on the terminal, while games are played and afterwards."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from time import monotonic
 from typing import TYPE_CHECKING
 
 from cabo.text import quoted
+from cabo_bots.builtin import BUILT_INS
 from cabo_net.cli.columns import columns
 from cabo_net.cli.terminal import say, tell
 from cabo_net.words.standings import caveats, level_ranks, slow_words
-from cabo_tournaments.rating.standings import Standings, Tally
+from cabo_tournaments.rating.standings import Standing, Standings, Tally
 from cabo_tournaments.store.results import Pace
 
 if TYPE_CHECKING:
+    from cabo_tournaments.league.ladder import Row
     from cabo_tournaments.play.match import MatchResult
     from cabo_tournaments.rating.evidence import Evidence
 
@@ -22,17 +24,7 @@ LIVE_ROWS, WIDEST_CROSSTABLE, BAR_WIDTH = 12, 13, 24
 
 def print_standings(summary: Standings, folder: str, slow_bots: Iterable[Pace] = ()) -> None:
     rows = summary.standings
-    header = ["#", "Bot", "Rating", "95% range", "Games", "Won", "Forfeits", "Level with"]
-    cells = [
-        [
-            *(row.rank, row.bot, row.rating, f"{row.low} to {row.high}", row.games),
-            *(f"{row.wins / max(row.games, 1):.1%}", row.forfeits, level_ranks(row, rows)),
-        ]
-        for row in rows
-    ]
-    say(columns([header, *cells]))
-    if any(row.level_with for row in rows):
-        say("Level with: the ranks that these games cannot tell apart from this bot.")
+    _print_ranking(rows, [row.bot for row in rows])
     top = rows[:WIDEST_CROSSTABLE]
     among = f", among the top {len(top)}" if len(top) < len(rows) else ""
     say(f"\nHow often, in percent, the row's bot beat the column's{among}:")
@@ -50,6 +42,34 @@ def print_standings(summary: Standings, folder: str, slow_bots: Iterable[Pace] =
     if summary.secret:
         notes += [f"The secret: {summary.secret}", f"Results hash: {summary.results_hash}"]
     say("\n".join(["", *notes, f"For a web page with all of it: cabo tournament report {folder}"]))
+
+
+def print_board(rows: "Sequence[Row]", summary: Standings) -> None:
+    names = [
+        row.bot if row.bot in BUILT_INS else f"{row.bot} v{row.version}{'?' * row.provisional}"
+        for row in rows
+    ]
+    _print_ranking(rows, names)
+    notes = ["?: too few games so far."] if any(row.provisional for row in rows) else []
+    say(
+        "\n".join(
+            [*notes, "The built-ins' ratings are fixed, and pin the scale.", *caveats(summary)]
+        )
+    )
+
+
+def _print_ranking(rows: Sequence[Standing], names: list[str]) -> None:
+    header = ["#", "Bot", "Rating", "95% range", "Games", "Won", "Forfeits", "Level with"]
+    cells = [
+        [
+            *(row.rank, name, row.rating, f"{row.low} to {row.high}", row.games),
+            *(f"{row.wins / max(row.games, 1):.1%}", row.forfeits, level_ranks(row, rows)),
+        ]
+        for row, name in zip(rows, names)
+    ]
+    say(columns([header, *cells]))
+    if any(row.level_with for row in rows):
+        say("Level with: the ranks that these games cannot tell apart from this bot.")
 
 
 def match_words(result: "MatchResult", author: str, folder: str) -> str:

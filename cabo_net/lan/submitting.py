@@ -7,8 +7,7 @@ from datetime import UTC, datetime
 from time import monotonic
 
 from cabo import CaboError
-from cabo.text import plain_lines
-from cabo_bots.sandbox.limits import Limits
+from cabo.text import plain, plain_lines
 from cabo_net.allowance import Allowance
 from cabo_net.lan.addresses import Address
 from cabo_net.lan.dial import dial
@@ -25,6 +24,9 @@ PATIENCE_SECONDS = 60
 _read_request = Reader[Submission | Alive](Submission | Alive)
 _read_answer = Reader[Judged | Alive](Judged | Alive)
 
+Judge = Callable[[Submission, str, str, datetime], Judged]
+"""Checks and enters a submission, given its sender's key and address, and when it arrived."""
+
 
 class EntryDesk:
     """Takes submissions, and checks them one at a time while it goes on answering."""
@@ -34,10 +36,10 @@ class EntryDesk:
         inbox: Inbox,
         listener: Listener,
         code: str | None,
-        limits: Limits,
+        judge: Judge,
         tell: Callable[[str], None],
     ) -> None:
-        self._inbox, self._listener, self._limits, self._tell = inbox, listener, limits, tell
+        self._inbox, self._listener, self._enter, self._tell = inbox, listener, judge, tell
         self._admitted = deque[bytes](maxlen=1000)
         self._rates: dict[str, Allowance] = {}
         self._checker = ThreadPoolExecutor(1)
@@ -92,22 +94,15 @@ class EntryDesk:
         assert incoming.key
         source = incoming.visit.source.removeprefix("::ffff:")
         try:
-            verdict = self._inbox.submit(
-                submission.name,
-                incoming.key.hex(),
-                source,
-                submission.bundle,
-                self._limits,
-                arrived,
-            )
-            judged = Judged(not verdict.fault, str(verdict))
+            judged = self._enter(submission, incoming.key.hex(), source, arrived)
         except CaboError as error:
             judged = Judged(False, str(error))
         except OSError as error:
             way_out = "Tell the organiser, and send it again."
             judged = Judged(False, f"The entry could not be stored: {error.strerror}. {way_out}")
+        name = judged.name or submission.name
         outcome = "Entered" if judged.accepted else "Refused"
-        self._tell(f"{outcome} {submission.name!r} from {source}. {judged.verdict.splitlines()[0]}")
+        self._tell(f"{outcome} {name!r} from {source}. {judged.verdict.splitlines()[0]}")
         return judged
 
 
@@ -124,7 +119,7 @@ def submit(
             data = line.receive(HEARTBEAT_SECONDS)
             answer = data and _read_answer(data)
             if isinstance(answer, Judged):
-                return Judged(answer.accepted, plain_lines(answer.verdict))
+                return Judged(answer.accepted, plain_lines(answer.verdict), plain(answer.name))
             if answer:
                 heard = monotonic()
             else:

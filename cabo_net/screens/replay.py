@@ -110,7 +110,9 @@ class ReplayScreen(Screen[None]):
         """On to the next costly move, and from the last to the first."""
         is_first = self._remarks is None
         if self._remarks is None:
-            made = await asyncio.to_thread(remarks, self._record, seat, self._frames)
+            made = await asyncio.to_thread(
+                remarks, self._record, seat, self._frames, len(self._frames)
+            )
             self._remarks = {remark.frame: remark for remark in made}
         start = self.index - 1 if self._study.move else -1  # The remark lies before its move.
         later = (

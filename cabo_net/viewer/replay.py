@@ -58,14 +58,14 @@ class Remark(NamedTuple):
     words: list[Words]
 
 
-def remarks(record: Record, seat: int, seen: list[Frame]) -> list[Remark]:
+def remarks(record: Record, seat: int, seen: list[Frame], most: int = MOST_REMARKS) -> list[Remark]:
     """The costliest moves in the order of play, given the frames that the seat saw."""
     from cabo_bots.coach.review import review
     from cabo_net.words.advice import mistake_words
 
     names, made = player_names(record), []
     before = {frame.step: index for index, frame in enumerate(seen)}
-    for mistake in sorted(nlargest(MOST_REMARKS, review(record, seat), lambda m: m.cost)):
+    for mistake in sorted(nlargest(most, review(record, seat), lambda m: m.cost)):
         index = before[mistake.step]
         scene = pointing_at(seen[index].scene, mistake.advice.move, seat)
         made.append(Remark(index, scene, mistake_words(mistake, scene.rules, names)))

@@ -1,79 +1,102 @@
 """One self-contained web page about a tournament."""
 
-import re
-from itertools import islice, pairwise
-from pathlib import Path
-from typing import Any
+from itertools import chain
+from math import comb
 
-import jinja2
-from markupsafe import Markup
-
-from cabo_net.phrase import joined
-from cabo_net.viewer.replay import frames, player_names
-from cabo_net.viewer.telling import note_of
-from cabo_net.web.picture import picture_of, table_words
+from cabo_net.viewer.replay import Study
+from cabo_net.web.rendering import Scale, render, replay_of
 from cabo_net.words.language import ENGLISH
-from cabo_net.words.standings import caveats, level_ranks
-from cabo_tournaments.rating.standings import Standings, summarise
+from cabo_net.words.rules import differences
+from cabo_net.words.standings import caveats, counted, game_title
+from cabo_tournaments.rating.standings import summarise
 from cabo_tournaments.store.database import Outcome, Store
 from cabo_tournaments.store.folder import Tournament
 from cabo_tournaments.store.results import GameResult
 
-SHOWN_GAMES, SHOWN_FORFEITS = 16, 4
-
-_STATIC = Path(__file__).parent / "static"
+LABEL_LENGTH = 16
 
 
 def render_report(tournament: Tournament) -> str:
     with tournament.store() as store:
-        standings = summarise(tournament, store)
-        times = store.times()
-        games = [_replay(game) for game in _sample(tournament, store, standings)]
-        examples = {
-            row.bot: _first_forfeits(store, tournament.bot(row.bot), len(row.forfeit_reasons))
-            for row in standings.standings
+        summary = summarise(tournament, store)
+        rows, times = summary.standings, store.times()
+        shown = _sample(store, [tournament.names.index(row.bot) for row in rows])
+        faults = {
+            row.bot: _first_forfeits(
+                store, tournament.names.index(row.bot), len(row.forfeit_reasons)
+            )
+            for row in rows
             if row.forfeits
         }
-    rows = standings.standings
-    low, high = min(row.low for row in rows), max(row.high for row in rows)
-    step = next((s for s in (10, 25, 50, 100, 250, 500) if (high - low) / s <= 5), 1000)
-    pages = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    return pages.get_template("report.html").render(
+    games = {game.number: game for each in shown.values() for game in each.values()}
+    titles = {number: game_title(games[number], tournament.names) for number in sorted(games)}
+    return render(
+        "report.html",
         title=tournament.folder.resolve().name,
-        settings=tournament.plan.settings,
-        summary=standings,
+        description=_description(tournament, summary.games),
+        seats=tournament.plan.settings.seats,
+        summary=summary,
         rows=rows,
-        caveats=caveats(standings),
-        level=lambda row: level_ranks(row, rows),
-        place=lambda rating: round(100 * (rating - low) / max(high - low, 1), 2),
-        ticks=range(-(-low // step) * step, high + 1, step),
+        scale=Scale.spanning(rows),
+        labels=short_labels(tournament.names),
+        caveats=caveats(summary),
         times={tournament.names[bot]: each for bot, each in times.items()},
-        examples=examples,
-        replays={"games": games, "words": table_words(ENGLISH)},
-        inlined=_inlined,
+        faults=faults,
+        shown={tournament.names[bot]: each for bot, each in shown.items()},
+        titles=titles,
+        replays=[
+            replay_of(Study(games[number].record)) | {"number": number, "title": title}
+            for number, title in titles.items()
+        ],
     )
 
 
-def _sample(tournament: Tournament, store: Store, standings: Standings) -> list[GameResult]:
-    """A win and a loss of each of the best bots against its neighbour, and a few forfeits."""
-    ranked = [tournament.bot(row.bot) for row in standings.standings]
-    outcomes: tuple[Outcome, ...] = ("win", "loss")
-    chosen: dict[int, GameResult] = {}
-    for bot, rival in islice(pairwise(ranked), SHOWN_GAMES // 2):
-        for outcome in outcomes:
-            found = [*islice(store.games(bot, rival, outcome), 1)]
-            chosen |= {g.number: g for g in found or islice(store.games(bot, None, outcome), 1)}
-    failed = [tournament.bot(row.bot) for row in standings.standings if row.forfeits]
-    for bot in failed[:SHOWN_FORFEITS]:
-        chosen |= {game.number: game for game in islice(store.games(bot, None, "forfeit"), 1)}
-    return list(chosen.values())
+def short_labels(names: list[str]) -> dict[str, str]:
+    """A long name keeps the part in which it differs from the one that begins most like it."""
+    labels = {}
+    for name in names:
+        shared = max((_shared_start(name, other) for other in names if other != name), default=0)
+        start = min(shared - 3, len(name) - LABEL_LENGTH + 5)
+        text = f"{name[:4]}…{name[start:]}" if shared > LABEL_LENGTH - 4 and start > 4 else name
+        labels[name] = text if len(text) <= LABEL_LENGTH else f"{text[: LABEL_LENGTH - 1]}…"
+    return labels
+
+
+def _shared_start(one: str, other: str) -> int:
+    return next(
+        (n for n, (a, b) in enumerate(zip(one, other)) if a != b), min(len(one), len(other))
+    )
+
+
+def _description(tournament: Tournament, games: int) -> list[str]:
+    settings, bots = tournament.plan.settings, len(tournament.names)
+    tables, possible = len(tournament.plan.schedule.tables), comb(bots, settings.seats)
+    played = f"{counted(games, 'game')} on {counted(settings.deals, 'deal')}"
+    lines = [f"{bots} bots, {played}, {settings.seats} seats a table, {settings.rules.name} rules."]
+    if settings.gauntlet:
+        lines.append(
+            f"A gauntlet: {settings.gauntlet} sat at every table. The others are ranked by it."
+        )
+        possible = comb(bots - 1, settings.seats - 1)
+    if tables < possible:
+        lines.append(f"A selection of {tables:,} of the {possible:,} possible tables was played.")
+    return [*lines, *filter(None, [ENGLISH(differences(settings.rules))])]
+
+
+def _sample(store: Store, ranked: list[int]) -> dict[int, dict[Outcome, GameResult]]:
+    """By bot, a win and a loss, against its neighbours if it can be, and a forfeit."""
+    shown: dict[int, dict[Outcome, GameResult]] = {bot: {} for bot in ranked}
+    for rank, bot in enumerate(ranked):
+        rivals: dict[Outcome, list[int]] = {
+            "win": ranked[rank + 1 : rank + 2],
+            "loss": ranked[max(0, rank - 1) : rank],
+            "forfeit": [],
+        }
+        for outcome, near in rivals.items():
+            found = chain.from_iterable(store.games(bot, rival, outcome) for rival in (*near, None))
+            if game := next(found, None):
+                shown[bot][outcome] = game
+    return shown
 
 
 def _first_forfeits(store: Store, bot: int, kinds: int) -> dict[str, tuple[int, str]]:
@@ -85,21 +108,3 @@ def _first_forfeits(store: Store, bot: int, kinds: int) -> dict[str, tuple[int, 
         if len(found) == kinds:
             break
     return found
-
-
-def _replay(game: GameResult) -> dict[str, Any]:
-    """Each frame holds only what differs from the last, so that a long game can be kept whole."""
-    record = game.record
-    names, changes, last = player_names(record), [], dict[str, Any]()
-    for frame in frames(record, None):
-        says = ENGLISH(joined(" ", [*frame.log, note_of(frame.scene)]))
-        whole = picture_of(frame.scene) | {"says": says}
-        changes.append({k: v for k, v in whole.items() if k not in last or last[k] != v})
-        last = whole
-    return {"title": f"Game {game.number}: {' v '.join(names)}", "names": names, "frames": changes}
-
-
-def _inlined(*names: str) -> Markup:
-    """Our own files, as one. A module's imports are the files before it."""
-    text = "\n".join((_STATIC / name).read_text(encoding="utf-8") for name in names)
-    return Markup(re.sub(r"^import .*\n", "", text, flags=re.M))

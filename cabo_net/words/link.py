@@ -22,5 +22,9 @@ def qr_lines(link: str) -> list[str]:
 
 def link_words(link: str, with_code: bool) -> Words:
     """For a terminal that is written line by line."""
-    code = [f"\x1b[97;40m{line}\x1b[0m" for line in qr_lines(link)] if with_code else []
-    return joined("\n", [*code, labelled(_("Phones"), link), UNENCRYPTED])
+    code = qr_for_terminal(link) if with_code else ""
+    return joined("\n", [code, labelled(_("Phones"), link), UNENCRYPTED])
+
+
+def qr_for_terminal(link: str) -> str:
+    return "\n".join(f"\x1b[97;40m{line}\x1b[0m" for line in qr_lines(link))

@@ -1,17 +1,30 @@
 """What is said of a tournament, on the terminal and in its report. It is in English alone."""
 
+from collections.abc import Mapping, Sequence
+
 from cabo_tournaments.rating.standings import Standing, Standings
-from cabo_tournaments.store.results import Pace
+from cabo_tournaments.store.results import GameResult, Pace
 
 
 def slow_words(pace: Pace) -> str:
     return f"{pace.bot} makes this run slow: it takes {pace.seconds / pace.games:.1f} s a game."
 
 
-def level_ranks(row: Standing, rows: list[Standing]) -> str:
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def game_title(game: GameResult, names: Sequence[str] | Mapping[int, str]) -> str:
+    won = [names[seat.bot] for seat in game.seats if seat.share]
+    lost = [names[s.bot] + (" (forfeit)" if s.forfeit else "") for s in game.seats if not s.share]
+    result = f"{' and '.join(won) or 'nobody'} beat {', '.join(lost)}"
+    return f"Game {game.number}: {result if lost else ' drew with '.join(won)}"
+
+
+def level_ranks(row: Standing, rows: Sequence[Standing]) -> str:
     """The ranks that a bot is level with, in runs: "2, 4-6"."""
-    runs: list[list[int]] = []
-    for rank in (other.rank for other in rows if other.bot in row.level_with):
+    runs, level = list[list[int]](), set(row.level_with)
+    for rank in (other.rank for other in rows if other.bot in level):
         if runs and runs[-1][-1] == rank - 1:
             runs[-1].append(rank)
         else:

@@ -19,7 +19,7 @@ from cabo import CaboError, files
 from cabo.text import clean_name, matching_key, quoted
 from cabo_bots.authoring.check import Verdict, check
 from cabo_bots.bundle import Bundle, is_safe_name
-from cabo_bots.entry import INBOX, MAX_NAME, Entry, is_built_in
+from cabo_bots.entry import INBOX, MAX_NAME, Entry, is_bot_folder, is_built_in
 from cabo_bots.intake.finding import tidied
 from cabo_bots.intake.installing import install, named
 from cabo_bots.player import Player
@@ -31,6 +31,8 @@ MAX_ENTRY_BYTES = 5_000_000
 MAX_NAMES, MAX_NAMES_EACH, MAX_VERSIONS = 200, 20, 100
 MAX_INBOX_BYTES = 2_000_000_000
 CHECK_SECONDS = 20
+LISTED = "listed:"
+"""Begins the owner of a name that the organiser gave out."""
 
 
 class Claim(msgspec.Struct):
@@ -58,6 +60,7 @@ class Ledger(msgspec.Struct):
 class Inbox:
     def __init__(self, folder: Path, create: bool = False) -> None:
         self.folder, self._hidden = folder.absolute(), folder.absolute() / INBOX
+        self.ledger_path = self._hidden / LEDGER
         if create:
             self._hidden.mkdir(parents=True, exist_ok=True)
         elif not self._hidden.is_dir():
@@ -96,6 +99,7 @@ class Inbox:
             if ledger.deadline and arrived > ledger.deadline:
                 raise CaboError(f"Entries closed on {when(ledger.deadline)}. Ask the organiser.")
             self._check_room(ledger, name, owner, size)
+            name = claim.name if (claim := ledger.claims.get(matching_key(name))) else name
         with tempfile.TemporaryDirectory(
             dir=self._hidden, prefix="trial-", ignore_cleanup_errors=True
         ) as trial:
@@ -122,6 +126,10 @@ class Inbox:
         with self._ledger() as ledger:
             claims = [claim for _, claim in sorted(ledger.claims.items())]
             return ledger.deadline, [(claim, bool(self._current(claim.name))) for claim in claims]
+
+    def version(self, name: str, number: int) -> Path:
+        kept = self._hidden / "versions" / name / str(number)
+        return kept if is_bot_folder(kept) else next(kept.iterdir())
 
     def set_deadline(self, deadline: datetime | None) -> None:
         with self._ledger() as ledger:
@@ -164,7 +172,10 @@ class Inbox:
         if claim.owner not in (owner, None) if claim else self._current(name):
             raise CaboError(f"The name {name} belongs to somebody else. Choose one with --name.")
         owned = sum(each.owner == owner for each in ledger.claims.values())
-        if not claim and (len(ledger.claims) >= MAX_NAMES or owned >= MAX_NAMES_EACH):
+        is_listed = owner and owner.startswith(LISTED)
+        if not (claim or is_listed) and (
+            len(ledger.claims) >= MAX_NAMES or owned >= MAX_NAMES_EACH
+        ):
             raise CaboError("No more names can be taken. Replace an entry that you sent before.")
         if (claim and claim.versions >= MAX_VERSIONS) or (
             ledger.stored_bytes + size > MAX_INBOX_BYTES
@@ -185,7 +196,7 @@ class Inbox:
 
     @contextmanager
     def _ledger(self) -> Iterator[Ledger]:
-        path = self._hidden / LEDGER
+        path = self.ledger_path
         with FileLock(self._hidden / "lock"):
             ledger, self._written = Ledger(FORMAT, os.urandom(8).hex()), b""
             if path.exists():
@@ -196,7 +207,7 @@ class Inbox:
 
     def _write(self, ledger: Ledger) -> None:
         if (encoded := msgspec.json.encode(ledger)) != self._written:
-            files.write_private(self._hidden / LEDGER, msgspec.json.format(encoded), durable=True)
+            files.write_private(self.ledger_path, msgspec.json.format(encoded), durable=True)
             self._written = encoded
 
 
@@ -204,13 +215,14 @@ def when(moment: datetime) -> str:
     return f"{moment.astimezone():%Y-%m-%d at %H:%M %Z}"
 
 
+def is_entry_name(name: str) -> bool:
+    is_odd = name.startswith((".", "__")) or name.lower().endswith((".py", ".zip"))
+    return is_safe_name(name, everywhere=True) and not is_odd
+
+
 def _checked_name(typed: str) -> str:
     name = clean_name(typed, MAX_NAME)
-    if (
-        not is_safe_name(name, everywhere=True)
-        or name.startswith((".", "__"))
-        or name.lower().endswith(".py")
-    ):
+    if not is_entry_name(name):
         raise CaboError(f"{name!r} cannot be an entry's name. Choose a plain one with --name.")
     return name
 

@@ -2,7 +2,7 @@
 
 import time
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from typing import NamedTuple
 
@@ -50,7 +50,7 @@ class Job(NamedTuple):
     def of(
         cls,
         batch: Batch,
-        entries: Sequence[Entry],
+        entries: Sequence[Entry] | Mapping[int, Entry],
         settings: Settings,
         secret: Secret,
         is_format_1: bool = False,

@@ -24,7 +24,10 @@ def write_standings(rows: Iterable[Standing], file: TextIO) -> None:
 
 
 def write_grades(
-    summary: Standings, students: Mapping[str, Mapping[str, str]], file: TextIO
+    summary: Standings,
+    students: Mapping[str, Mapping[str, str]],
+    file: TextIO,
+    more: Iterable[str] = (),
 ) -> None:
     """A row for everybody but the built-ins."""
     rows = {row.bot: row for row in summary.standings}
@@ -35,7 +38,7 @@ def write_grades(
         if name not in built_ins
     ]
     own = list(dict.fromkeys(column for each in students.values() for column in each)) or ["name"]
-    figures = [name for name in _STANDING if name != "bot"]
+    figures = [*(name for name in _STANDING if name != "bot"), *more]
 
     def cells(name: str) -> list[object]:
         known, row = students.get(name, {own[0]: name}), rows.get(name)

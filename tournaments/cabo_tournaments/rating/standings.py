@@ -2,10 +2,10 @@
 
 import hashlib
 import zlib
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import permutations
+from typing import Any
 
 import msgspec
 
@@ -13,7 +13,7 @@ from cabo_bots.builtin import STAND_IN
 from cabo_tournaments.rating.ratings import Wins
 from cabo_tournaments.store.database import Store
 from cabo_tournaments.store.folder import Tournament
-from cabo_tournaments.store.results import GameResult
+from cabo_tournaments.store.results import GameResult, SeatResult
 
 FORMAT = 1
 WHOLE = 60  # Every share of a win is a whole number of sixtieths, so sums are exact in any order.
@@ -65,7 +65,30 @@ class BotTally:
     points: int = 0
     calls: int = 0
     calls_won: int = 0
-    forfeits: Counter[str] = field(default_factory=Counter)
+    forfeits: dict[str, int] = field(default_factory=dict)
+
+    def add(self, seat: SeatResult) -> None:
+        self.games += 1
+        self.sixtieths += round(seat.share * WHOLE)
+        self.rounds += seat.rounds
+        self.points += seat.points
+        self.calls += seat.calls
+        self.calls_won += seat.calls_won
+        if seat.forfeit:
+            kind = seat.forfeit.partition(":")[0]
+            self.forfeits[kind] = self.forfeits.get(kind, 0) + 1
+
+    def figures(self) -> dict[str, Any]:
+        """Its part of a `Standing`."""
+        return {
+            "games": self.games,
+            "wins": self.wins,
+            "forfeits": sum(self.forfeits.values()),
+            "calls": self.calls,
+            "calls_won": self.calls_won,
+            "mean_round_score": round(self.points / self.rounds, 2) if self.rounds else None,
+            "forfeit_reasons": dict(sorted(self.forfeits.items())),
+        }
 
     @property
     def wins(self) -> int | float:
@@ -85,15 +108,7 @@ class Tally:
         for game in games:
             self.games += 1
             for seat in game.seats:
-                bot = self.bots[seat.bot]
-                bot.games += 1
-                bot.sixtieths += round(seat.share * WHOLE)
-                bot.rounds += seat.rounds
-                bot.points += seat.points
-                bot.calls += seat.calls
-                bot.calls_won += seat.calls_won
-                if seat.forfeit:
-                    bot.forfeits[seat.forfeit.partition(":")[0]] += 1
+                self.bots[seat.bot].add(seat)
             # A game that was cut short tells nothing of how the others compare.
             is_finished = self._has_stand_in or not any(seat.forfeit for seat in game.seats)
             for one, other in permutations(game.seats, 2):
@@ -117,14 +132,8 @@ class Tally:
                     rating=round(rating),
                     low=round(ratings.lows[index]),
                     high=round(ratings.highs[index]),
-                    games=bot.games,
-                    wins=bot.wins,
-                    forfeits=bot.forfeits.total(),
-                    calls=bot.calls,
-                    calls_won=bot.calls_won,
-                    mean_round_score=round(bot.points / bot.rounds, 2) if bot.rounds else None,
+                    **bot.figures(),
                     level_with=[self.names[o] for o in others if not ratings.apart[index, o]],
-                    forfeit_reasons=dict(sorted(bot.forfeits.items())),
                     against={
                         self.names[o]: round(float(beaten[index, o] / met[o]), 4)
                         for o in others

@@ -42,7 +42,7 @@ _LATER_TABLES = """
 CREATE TABLE IF NOT EXISTS prints (bot INTEGER, game INTEGER, text BLOB, PRIMARY KEY (bot, game));
 """
 """The first release passes over these, so they need no new version."""
-_OUTCOMES = {"win": "share > 0", "loss": "share = 0", "forfeit": "forfeit IS NOT NULL"}
+OUTCOMES = {"win": "share > 0", "loss": "share = 0", "forfeit": "forfeit IS NOT NULL"}
 
 
 class Store:
@@ -108,7 +108,7 @@ class Store:
         """In order. `outcome` is that of `bot`, or without one, of any seat."""
         its = [] if bot is None else ["bot = :bot"]
         if outcome:
-            its.append(_OUTCOMES[outcome])
+            its.append(OUTCOMES[outcome])
         seats = [" AND ".join(its), "" if opponent is None else "bot = :opponent"]
         tests = [f"EXISTS (SELECT 1 FROM seats WHERE game = number AND {s})" for s in seats if s]
         if number is not None:
@@ -161,6 +161,12 @@ class Store:
 
 @contextmanager
 def open_store(path: Path, writing: bool = False) -> Iterator[Store]:
+    with connected(path, writing) as database:
+        yield Store(database)
+
+
+@contextmanager
+def connected(path: Path, writing: bool, more_tables: str = "") -> Iterator[sqlite3.Connection]:
     """A reader sees the results as they were when it began, even in mid-run."""
     try:
         where = path if writing or path.exists() else ":memory:"
@@ -168,19 +174,20 @@ def open_store(path: Path, writing: bool = False) -> Iterator[Store]:
             (version,) = db.execute("PRAGMA user_version").fetchone()
             files.check_format(version or FORMAT, FORMAT, str(path))
             if writing:
-                db.executescript(("" if version else _SCHEMA) + _LATER_TABLES)
+                db.executescript("" if version else _SCHEMA)
+                db.executescript(f"BEGIN; {_LATER_TABLES} {more_tables} COMMIT;")
                 if not is_on_network(path):
                     db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-                yield Store(db)
+                yield db
                 with suppress(sqlite3.OperationalError):  # One file, unless somebody is reading.
                     db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
             elif version and not is_on_network(path):
                 db.execute("BEGIN")
-                yield Store(db)
+                yield db
             else:  # Without WAL, a slow reader would hold up the run. So it reads a copy.
                 with closing(sqlite3.connect("")) as copy:
-                    db.backup(copy) if version else copy.executescript(_SCHEMA)
-                    yield Store(copy)
+                    db.backup(copy) if version else copy.executescript(_SCHEMA + more_tables)
+                    yield copy
     except sqlite3.OperationalError as error:
         raise CaboError(f"Cannot use {path}: {error}. {advice_for(path, writing)}") from None
     except (sqlite3.DatabaseError, zlib.error) as error:

@@ -1,0 +1,156 @@
+"""A league's pages. Only those under a person's own link hold output, faults or games."""
+
+from typing import NamedTuple
+
+import segno
+from markupsafe import Markup
+from msgspec.structs import replace
+
+from cabo import Record
+from cabo.record import Forfeit
+from cabo_net.viewer.replay import Study
+from cabo_net.web.rendering import Scale, render, replay_of
+from cabo_net.words.language import ENGLISH
+from cabo_net.words.rules import differences
+from cabo_net.words.standings import game_title
+from cabo_tournaments.entries.inbox import when
+from cabo_tournaments.league.contest import Snapshot
+from cabo_tournaments.league.folder import League, Person
+from cabo_tournaments.league.ladder import Ladder
+from cabo_tournaments.league.results import Version
+from cabo_tournaments.store.database import Outcome
+from cabo_tournaments.study.findings import findings, review_game
+
+GAMES_A_PAGE, REVIEWED_GAMES, FORFEITS_READ, OPPONENTS_LISTED = 20, 20, 50, 40
+
+
+class Wanted(NamedTuple):
+    """Which of a person's games to list."""
+
+    version: int | None = None
+    outcome: Outcome | None = None
+    before: int = 2**62
+
+
+class Pages:
+    """Each method gives a whole page, or None if there is none such."""
+
+    def __init__(self, league: League, address: str) -> None:
+        self._league = league
+        code = segno.make_qr(address).svg_inline(omitsize=True, light="#fff", title=address)
+        self._common = {
+            "title": league.folder.resolve().name,
+            "address": address,
+            "code": Markup(code),
+        }
+
+    def board(self, now: Snapshot, is_idle: bool) -> str:
+        rows = now.ladder.rows
+        return render(
+            "board.html",
+            **self._common,
+            rows=rows,
+            scale=Scale.spanning([row for row in rows if not row.provisional]),
+            anchors=now.book.anchors,
+            games=int(now.ladder.pairs[:, 2].sum()),
+            rules=now.book.rules.name,
+            differences=ENGLISH(differences(now.book.rules)),
+            deadline=now.deadline and when(now.deadline),
+            is_idle=is_idle,
+        )
+
+    def public(self, now: Snapshot, name: str) -> str | None:
+        if not any(version.name == name for version in now.ladder.current):
+            return None
+        return render("person.html", **self._about(now.ladder, name), private=None)
+
+    def private(self, now: Snapshot, person: Person, wanted: Wanted) -> str | None:
+        own = _own_versions(now.ladder, person)
+        version = next((v for v in reversed(own) if wanted.version in (None, v.number)), None)
+        if not version:
+            return (
+                render("waiting.html", **self._common, name=person.name)
+                if wanted.version is None
+                else None
+            )
+        with self._league.results() as results:
+            games = results.latest(version.id, GAMES_A_PAGE + 1, wanted.before, wanted.outcome)
+            forfeits = (
+                results.latest(version.id, FORFEITS_READ, outcome="forfeit")
+                if version.tally.forfeits
+                else []
+            )
+        labels = {number: each.label for number, each in now.ladder.versions.items()}
+        faults = {game.forfeit_of(version.id): game for game in reversed(forfeits)}
+        private = {
+            "home": f"/private/{person.link}",
+            "version": version,
+            "own": [each.number for each in own],
+            "outcome": wanted.outcome,
+            "games": {game.number: game_title(game, labels) for game in games[:GAMES_A_PAGE]},
+            "older": games[GAMES_A_PAGE - 1].number if games[GAMES_A_PAGE:] else None,
+            "faults": list(faults.items())[-5:],
+        }
+        return render("person.html", **self._about(now.ladder, person.name), private=private)
+
+    def game(self, now: Snapshot, person: Person, number: int) -> str | None:
+        own = {version.id for version in _own_versions(now.ladder, person)}
+        with self._league.results() as results:
+            game = next(results.games(number=number), None)
+            seat = next(
+                (n for n, each in enumerate(game.seats if game else ()) if each.bot in own), None
+            )
+            if not game or seat is None:
+                return None
+            printed = next(results.prints(game.seats[seat].bot, range(number, number + 1)), None)
+        prints = {seat: printed.by_move} if printed else {}
+        title = game_title(game, {s.bot: now.ladder.versions[s.bot].label for s in game.seats})
+        study = Study(_as_seen_by(game.record, seat), seat, coach=True, prints=prints)
+        return render(
+            "game.html",
+            **self._common,
+            heading=title,
+            home=f"/private/{person.link}",
+            trace=game.trace if game.seats[seat].forfeit else "",
+            replay=replay_of(study) | {"number": number, "title": title},
+        )
+
+    def review(self, now: Snapshot, person: Person, number: int) -> str | None:
+        version = next((v for v in _own_versions(now.ladder, person) if v.number == number), None)
+        if not version:
+            return None
+        with self._league.results() as results:
+            games = results.latest(version.id, REVIEWED_GAMES)
+        found = findings(review_game((game, version.id)) for game in games)
+        home = f"/private/{person.link}"
+        return render(
+            "review.html", **self._common, home=home, version=version, games=len(games), found=found
+        )
+
+    def _about(self, ladder: Ladder, name: str) -> dict[str, object]:
+        *older, newest = versions = ladder.by_name[name]
+        rows = [ladder.row(version) for version in reversed(versions)]
+        met = sorted(ladder.opponents(newest).items(), key=lambda each: -each[1][0])[
+            :OPPONENTS_LISTED
+        ]
+        met.sort(key=lambda each: -ladder.strengths.rating(each[0]))
+        return self._common | {
+            "name": name,
+            "rows": rows,
+            "rank": next((row.rank for row in ladder.rows if row.bot == name), None),
+            "scale": Scale.spanning([row for row in rows if not row.provisional] or rows),
+            "verdict": ladder.compare(newest, older[-1]) if older else None,
+            "opponents": [(ladder.versions[other].label, *sums) for other, sums in met],
+        }
+
+
+def _own_versions(ladder: Ladder, person: Person) -> list[Version]:
+    return [each for each in ladder.by_name.get(person.name, ()) if each.owner == person.owner]
+
+
+def _as_seen_by(record: Record, seat: int) -> Record:
+    """The reason for another's forfeit may quote its source or its output."""
+    forfeit = record.forfeit
+    if forfeit and forfeit.seat != seat:
+        return replace(record, forfeit=Forfeit(forfeit.seat, forfeit.reason.partition(":")[0]))
+    return record

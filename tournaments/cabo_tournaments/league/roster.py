@@ -1,0 +1,119 @@
+"""A class list, as a spreadsheet saves it."""
+
+import csv
+import io
+import re
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from cabo import CaboError, files
+from cabo.text import clean_name, matching_key, plain
+
+MAX_PEOPLE = 500
+
+_NAMES = ("name", "full name", "student", "student name", "nom complet", "họ và tên", "họ tên")
+_FIRST = ("first name", "given name", "forename", "prénom", "prenom", "vorname", "tên")
+_LAST = ("last name", "surname", "family name", "nom", "nom de famille", "nachname", "họ")
+_IDS = ("id", "student id", "id number", "student number", "sis user id", "identifier", "mssv")
+_IDS_OF_A_KIND = (
+    *_IDS,
+    "email",
+    "e mail",
+    "email address",
+    "adresse de courriel",
+    "courriel",
+    "username",
+)
+
+
+class Listed(NamedTuple):
+    """One row."""
+
+    name: str
+    key: str
+    """The same for this person in a later copy of the list."""
+    columns: dict[str, str]
+
+
+def read_roster(path: Path) -> list[Listed]:
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise CaboError(f"{path} is a spreadsheet's own file. Save it as CSV, and name that.")
+    header, *rows = _cells(path)
+    header = _headings(header)
+    if not (naming := name_columns(header)):
+        raise CaboError(
+            f'{path} has no column of names. Its first row must hold headings: "name", or '
+            f'"first name" and "last name". It has: {", ".join(header[:8])}.'
+        )
+    people = []
+    for number, row in enumerate(rows, 2):
+        if any(row[len(header) :]):
+            raise CaboError(
+                f"{path}, row {number}, has too many cells. Put a name with a comma in quotes."
+            )
+        columns = dict(zip(header, [*row, *[""] * len(header)]))
+        name = " ".join(columns[heading] for heading in naming).strip()
+        ids = [columns[heading] for heading in _among(header, _IDS_OF_A_KIND) if columns[heading]]
+        if not name and not ids:
+            raise CaboError(f"{path}, row {number}, has no name. Fill it in, or delete the row.")
+        if name != "Points Possible":  # Canvas puts that under its headings.
+            own = {heading: cell for heading, cell in columns.items() if _key(heading) != "token"}
+            people.append(
+                Listed(clean_name(name or ids[0], 200), matching_key((ids or [name])[0]), own)
+            )
+    return _checked(people, path)
+
+
+def name_columns(header: list[str]) -> list[str]:
+    """The one or two that make up a name. Beside a first name, "name" is the last."""
+    first, last, whole = (_among(header, each)[:1] for each in (_FIRST, _LAST, _NAMES))
+    return first + last if first and last else first + whole or last
+
+
+def _among(header: list[str], wanted: tuple[str, ...]) -> list[str]:
+    known = {_key(heading): heading for heading in reversed(header)}
+    return [known[each] for each in map(_key, wanted) if each in known]
+
+
+def _cells(path: Path) -> list[list[str]]:
+    text = files.read_text(path).lstrip("\n")
+    if stated := re.match(r'"?sep=(.)"?\n', text, re.I):
+        separator, text = stated[1], text[stated.end() :]
+    else:
+        separator = max(",;\t", key=re.sub(r'"[^"]*"', "", text).partition("\n")[0].count)
+    try:
+        read = csv.reader(
+            io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True
+        )
+        rows = [[" ".join(plain(cell).split()) for cell in row] for row in read]
+    except (csv.Error, ValueError, TypeError) as error:
+        raise CaboError(
+            f"{path} is not CSV: {error}. Save it again from the spreadsheet."
+        ) from None
+    return [row for row in rows if any(row)] or [[""]]
+
+
+def _headings(cells: list[str]) -> list[str]:
+    """Distinct, and without the empty ones that a spreadsheet adds at the end."""
+    while cells[1:] and not cells[-1]:
+        cells = cells[:-1]
+    return [
+        c if c and c not in cells[:n] else f"{c or 'column'} {n + 1}" for n, c in enumerate(cells)
+    ]
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"[\W_]", "", matching_key(heading))
+
+
+def _checked(people: list[Listed], path: Path) -> list[Listed]:
+    if not 0 < len(people) <= MAX_PEOPLE:
+        raise CaboError(f"{path} lists {len(people)} people, and a league takes 1 to {MAX_PEOPLE}.")
+    counts = Counter(person.key for person in people)
+    for twice in (person for person in people if counts[person.key] > 1):
+        raise CaboError(
+            f"{path} has {twice.key!r} twice. Delete one row, or tell the two apart by a column "
+            '"id" or "email".'
+        )
+    return people
