@@ -4,7 +4,7 @@ from collections import Counter
 
 import cabo
 
-MARGIN = 2.0  # How far ahead we must seem, to call.
+MARGIN = 0.0  # How far ahead we must seem, to call.
 KNOWING = 3.5  # What it is worth to know one more of our own cards.
 PAIR = 0.9  # The share of a matched card that counts as gone, since both can leave together.
 SPYING = 1.0

@@ -138,7 +138,7 @@ class Pages:
             "name": name,
             "rows": rows,
             "rank": next((row.rank for row in ladder.rows if row.bot == name), None),
-            "scale": Scale.spanning([row for row in rows if not row.provisional] or rows),
+            "scale": Scale.spanning([row for row in rows if row.games >= 20] or rows),
             "verdict": ladder.compare(newest, older[-1]) if older else None,
             "opponents": [(ladder.versions[other].label, *sums) for other, sums in met],
         }

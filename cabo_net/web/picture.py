@@ -53,7 +53,7 @@ def _face(face: Face) -> tuple[int | None, int]:
 
 def _flights(scene: Scene) -> list[tuple[Spot, Spot]]:
     """From where each card came, in the last scene, to where it lies in this one."""
-    if not scene.moves or scene.mover is None:
+    if not scene.moves or scene.mover is None or scene.pile_mark == "hinted":
         return []
     event, move = scene.moves[-1], parse(scene.moves[-1].move)
     named, arrived = move.places(scene.mover), list(scene.marks)

@@ -37,6 +37,10 @@ REASONS: dict[Reason, Phrase] = {
         "You have {mine}. A call wins {odds}, and if it fails, the penalty takes your total to "
         "exactly {limit}: a reset to {reset}."
     ),
+    "call-to-win": _(
+        "You have {mine}, and a call wins only {odds}. But this round is likely to end the game, "
+        "and you lead even with the penalty."
+    ),
     "draw": _("Your highest card is the {old} in slot {slot}, and a draw is lower {odds}."),
     "draw-unknown": _("Slot {slot} is unknown, worth {old}, and a draw is lower {odds}."),
     "draw-free": _(

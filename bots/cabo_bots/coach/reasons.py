@@ -13,6 +13,7 @@ Reason = Literal[
     "call",
     "call-anyway",
     "call-reset",
+    "call-to-win",
     "draw",
     "draw-unknown",
     "draw-free",
@@ -110,6 +111,11 @@ def _for_call(why: Why, row: Row, known: Estimates) -> Why:
         return why._replace(reason="kamikaze")
     if lands and _can_reset(known):
         return why._replace(reason="call-reset", chance=chance)
+    view = known.view
+    others = [view.totals[rival] + known.row(rival).value for rival in known.rivals]
+    at_worst = view.totals[known.seat] + why.mine.value + view.rules.call_penalty
+    if chance < 0.5 and view.rules.ends(round(max(others))) and at_worst < min(others):
+        return why._replace(reason="call-to-win", chance=chance)
     return why._replace(reason="call" if chance >= 0.5 else "call-anyway", chance=chance)
 
 

@@ -68,9 +68,9 @@ def _kind(view: View, text: str, advice: Advice) -> Kind:
     played, better, reason = parse(text), parse(advice.move), advice.why.reason
     shown = [view.rows[view.seat or 0][slot] for slot in played.slots]
     kinds: list[tuple[Kind, bool]] = [
+        ("calls too early", played.verb == "cabo"),
         ("misses the reset", reason in ("reset", "toward-reset", "call-reset", "draw-reset")),
         ("misses a kamikaze", reason in ("kamikaze", "toward-kamikaze")),
-        ("calls too early", played.verb == "cabo"),
         ("calls too late", better.verb == "cabo"),
         ("gambles on a set", len(shown) > 1 and (None in shown or len(set(shown)) > 1)),
         ("keeps a known pair", reason == "set"),

@@ -123,6 +123,11 @@ CLOSE = {
         "cabo",
         "takes your total to exactly 100: a reset to 50.",
     ),
+    "call-to-win": (
+        replace(position([9, 8], [7, 6]), totals=(20, 95)),
+        "cabo",
+        "likely to end the game",
+    ),
     "draw-free": (
         position([1, 1, 0], [0]),
         "draw",

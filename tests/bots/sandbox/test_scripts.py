@@ -8,11 +8,12 @@ import pytest
 
 from cabo import CaboError, Game
 from cabo_bots.bundle import Bundle, File
-from cabo_bots.entry import find_bot, find_bots
+from cabo_bots.entry import find_bot
 from cabo_bots.player import Player
 from cabo_bots.referee import Stopwatch, play_game
 from cabo_bots.sandbox.limits import Limits
 from cabo_bots.sandbox.manifest import read_command
+from cabo_tournaments.entries.field import find_field
 from harness import CALLER, KITCHEN_TABLE, ROOT, need, write
 
 JAVASCRIPT = ROOT / "bots" / "examples" / "javascript"
@@ -65,6 +66,7 @@ def test_the_seed_fixes_random_numpy_and_hashes():
     source = """
         import random, numpy
         print(hash("cabo"), random.random(), numpy.random.random())
+        print(numpy.random.default_rng().random())
         def act(view):
             return view.options[numpy.random.randint(len(view.options))]
     """
@@ -119,15 +121,15 @@ def test_nothing_in_a_folder_of_entries_is_dropped_in_silence():
     for name in ("ana/ana.py", "bao/bot.py", "dee.py", "eve.py.txt", ".hidden"):
         write(f"class/{name}", CALLER)
     told = []
-    assert [entry.name for entry in find_bots(["class"], told.append)] == ["bao", "dee"]
+    assert [each.entry.name for each in find_field(["class"], told.append)] == ["ana", "bao", "dee"]
     write("class/bot.py", CALLER)
-    assert [entry.name for entry in find_bots(["class"], told.append)] == ["class"]
-    assert told[0].endswith(": ana, eve.py.txt") and "all of it is one bot" in told[1]
+    assert [each.entry.name for each in find_field(["class"], told.append)] == ["class"]
+    assert told[0].endswith(": eve.py.txt") and "all of it is one bot" in told[1]
 
 
 def test_entries_with_one_name_are_told_apart():
     paths = [str(write(f"{folder}/bot1.py", CALLER)) for folder in ("ana", "bao")]
-    names = [entry.name for entry in find_bots([*paths, "easy", "EASY"], print)]
+    names = [each.entry.name for each in find_field([*paths, "easy", "EASY"], print)]
     assert names == ["bot1 (ana)", "bot1 (bao)", "easy", "easy 2"]
 
 

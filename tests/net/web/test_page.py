@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from cabo import Record
+from cabo import Record, Rules
 from harness import KITCHEN_TABLE, moves_in, wait_for, write
 
 HOSTILE = "<img src=x onerror=f()>"
@@ -185,3 +185,23 @@ def test_two_phones_a_terminal_and_a_bot_outlast_a_dropped_link_and_a_killed_hos
         expect(totals).to_have_text([str(total) for total in game.totals])
     assert game.over and "A bot plays" not in host.ends() and not ana.troubles + cam.troubles
     assert terminal.said(ana.page.inner_text("#scores-title")) == ""
+
+
+def test_a_hint_marks_cards_and_a_phone_goes_back_to_the_lobby_for_the_next_game(chromium, hosting):
+    hosting.set_rules(Rules(max_rounds=1))
+    phone = Handset(chromium(), hosting.link(), "Ana")
+    hosting.do("add-bot", "hard")
+    hosting.do("start")
+    phone.look()
+    phone.tap("#hint")
+    expect(phone.page.locator("#guide")).to_contain_text(re.compile("Next best|About as good"))
+    phone.tap(button("draw"), "#hint")
+    expect(phone.page.locator(".hinted").first).to_be_visible()
+    wait_for(lambda: phone.play_on() or phone.situation == "over")
+    expect(phone.page.locator("#scores-tally")).to_contain_text("of 1")
+    phone.tap("#scores-sheet .close", button("lobby"))
+    expect(phone.page.locator("#tally")).to_contain_text("Ana")
+    phone.fits()
+    hosting.do("start")
+    expect(phone.page.locator("#prompt")).to_contain_text("Pick two")
+    assert not phone.troubles

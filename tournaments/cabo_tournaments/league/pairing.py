@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from math import exp
 from typing import NamedTuple
 
+import numpy as np
+
 from cabo_tournaments.league.ladder import Ladder
 from cabo_tournaments.league.results import Version
 from cabo_tournaments.plan.schedule import SMALLEST_BATCH
@@ -12,7 +14,7 @@ ENOUGH_MARGIN, ENOUGH_GAMES = 25, 2000
 """A current version rests when its 95% margin is that small, or it has played so many."""
 FIRST_DEALS, BATCH_SECONDS, SLOW_SECONDS = 2, 4.0, 1.0
 """A meeting is short while a version's pace is unknown, or a game takes it long."""
-ANCHOR_SHARE = 0.3
+ANCHOR_SHARE = 0.15
 TURN_SECONDS, HALF_LIFE_SECONDS = 5.0, 600.0
 USUAL_PACE = 0.02
 
@@ -50,7 +52,7 @@ class Pairing:
             turns = self._used.get(version.owner, 0) // TURN_SECONDS
             is_first = not version.tally.games and turns * TURN_SECONDS < HALF_LIFE_SECONDS / 10
             playing = sum(meeting.seeker.id == version.id for meeting in self.running)
-            return not is_first, playing, turns, -ladder.strengths.variances[version.id]
+            return not is_first, playing, turns, -_doubt(ladder, version)
 
         for seeker in sorted(filter(may_play, _candidates(ladder)), key=urgency):
             if opponent := self._opponent(ladder, seeker):
@@ -87,7 +89,7 @@ class Pairing:
         def worth(other: Version) -> float:
             chance = 1 / (1 + exp(strengths.values[other.id] - strengths.values[seeker.id]))
             for_both = 1 + (bool(other.owner) and not _is_known(ladder, other))
-            novelty = 1 / (1 + games.get(other.id, 0) / 400)
+            novelty = 1 / (1 + games.get(other.id, 0) / 1000)
             return chance * (1 - chance) * for_both * novelty / (1 + 4 * self._pace(other))
 
         return max(choices, key=worth, default=None)
@@ -115,6 +117,15 @@ def _candidates(ladder: Ladder) -> Iterable[Version]:
             and not ladder.is_provisional(version)
         ):
             yield old
+
+
+def _doubt(ladder: Ladder, version: Version) -> float:
+    """Its variance, weighted by how many others it could be mistaken for."""
+    values, variances = ladder.strengths
+    ids = [each.id for each in ladder.current]
+    spreads = variances[ids] + variances[version.id]
+    closeness = np.exp(-((values[ids] - values[version.id]) ** 2) / (2 * spreads)).sum()
+    return float(variances[version.id] * (closeness - 0.8))
 
 
 def _is_known(ladder: Ladder, version: Version) -> bool:

@@ -20,9 +20,11 @@ from cabo_tournaments.play.workers import Pool
 from cabo_tournaments.store.folder import Tournament
 
 POSITIONS, MOST_SECONDS = 2000, 60
-SUSPICIOUS, FEWEST = 0.9, 40
-"""The share of the telling positions, and how many of those there must be."""
-PANEL = {"easy": 6, "medium": 4, "hard": 1, "expert": 1}
+FEWEST = 40
+SUSPICIOUS, SUSPICIOUS_OF = 0.94, {"hard": 0.85, "expert": 0.85}
+"""The share of the telling positions. Simple bots reach 91% by sharing rules of thumb, but nobody
+comes near `hard` or `expert` by chance."""
+PANEL = {"easy": 12, "medium": 6, "hard": 1, "expert": 1}
 """The sensible built-ins, each with how many seeds it takes to see where it plays by chance."""
 
 Answers = list[str | None]
@@ -111,7 +113,8 @@ def _compare(
             differing += 1
         elif dissent:
             same.append((dissent, -index))
-    if len(same) < FEWEST or (agreement := len(same) / (len(same) + differing)) < SUSPICIOUS:
+    agreement = len(same) / max(1, len(same) + differing)
+    if len(same) < FEWEST or agreement < SUSPICIOUS_OF.get(names[0], SUSPICIOUS):
         return None
     index = -max(same)[1]
     others = ", ".join(

@@ -1,0 +1,219 @@
+"""A class's entries, as a learning platform hands them over."""
+
+import codecs
+import csv
+import io
+import re
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from cabo import CaboError
+from cabo_bots.intake import listing
+from cabo_bots.intake.finding import gather
+from cabo_tournaments.entries.field import find_field
+from cabo_tournaments.store.folder import Tournament
+from harness import CALLER, KITCHEN_TABLE, ROOT, SCRIPTS, write
+
+DRAWER = "def act(view):\n    return view.options[0]\n"
+
+
+def zipped(files):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def saved(name, files):
+    Path(name).write_bytes(zipped(files))
+    return name
+
+
+def moodle(students):
+    return {
+        f"{name}_{100 + number}_assignsubmission_file_/{path}": content
+        for number, (name, files) in enumerate(students.items(), 1)
+        for path, content in files.items()
+    }
+
+
+MOODLE = moodle(
+    {
+        "Zoë Ødegård": {"my bot (final).py": CALLER},
+        "Modules": {
+            "main.py": "from plan import *\nact = choose",
+            "plan.py": CALLER.replace("act", "choose"),
+        },
+        "Deep": {"a/b/bot.py": "import x" + CALLER, "a/b/x.py": "", "a/report.pdf": "%PDF"},
+        "Mac": {
+            "w.zip": zipped(
+                {"w/cabo bot.py": CALLER, "__MACOSX/w/._cabo bot.py": "\0", "w/.DS_Store": ""}
+            )
+        },
+        "=Two": {"one.py": CALLER, "two.py": DRAWER},
+        "Essay": {"essay.docx": "x"},
+        "Typo": {"bot.py": "def act(view)"},
+        "Climber": {"up.zip": zipped({"../../evil.py": CALLER})},
+        "Expert": {"e.py": CALLER},
+    }
+)
+
+
+@pytest.mark.parametrize("is_unpacked", [False, True])
+def test_moodle_gives_a_row_for_everybody(cabo, is_unpacked):
+    download = saved("class.zip", MOODLE)
+    if is_unpacked:
+        shutil.unpack_archive(download, "class/course")
+    said = cabo(
+        "tournament",
+        "run",
+        "class" if is_unpacked else download,
+        "easy",
+        "--gauntlet",
+        "easy",
+        "--deals",
+        1,
+        "--out",
+        "out",
+    ).stdout
+    grades = cabo("tournament", "standings", "out", "--grades").stdout
+    assert grades.encode().startswith(codecs.BOM_UTF8) and not list(Path().rglob("evil.py"))
+    rows = {row["name"]: row for row in csv.DictReader(io.StringIO(grades[1:]))}
+    assert {name for name, row in rows.items() if row["against_easy"]} == {
+        "Zoë Ødegård",
+        "Modules",
+        "Deep",
+        "Mac",
+        "Expert",
+    }
+    assert (rows["Zoë Ødegård"]["id"], rows["Expert"]["bot"]) == ("101", "Expert (109)")
+    page = Path(cabo("tournament", "report", "out").stdout.strip()).read_text(encoding="utf-8")
+    for name, why in {
+        "'=Two": "one.py, two.py",
+        "Essay": "essay.docx",
+        "Typo": "SyntaxError",
+        "Climber": "outside its folder",
+    }.items():
+        assert why in rows[name]["left_out"]
+        assert all(
+            re.search(f"Left out: {name.strip(chr(39))}.*{why}", text) for text in (said, page)
+        )
+
+
+def test_canvas_takes_the_resubmission_and_joins_a_students_files():
+    files = {
+        "studentone_101_9001_bot.py": "broken",
+        "studentone_LATE_101_9005_bot-2.py": "import helper" + CALLER,
+        "studentone_101_9002_helper.py": "",
+        "student_two_102_9003_my_1_bot.py": CALLER,
+        "studentone_103_9004_work-1.zip": zipped({"bot.py": DRAWER}),
+        "talker_104_text.html": "<p>",
+    }
+    field = find_field([saved("submissions.zip", files)], print)
+    assert {each.entry.name: each.columns["late"] for each in field} == {
+        "student two": "no",
+        "studentone (101)": "yes",
+        "studentone (103)": "no",
+        "talker": "no",
+    }
+    contents = {file.path: file.content for file in field[1].find().bundle.files}
+    assert set(contents) == {"bot.py", "helper.py"} and contents["bot.py"].startswith(b"import")
+    with pytest.raises(CaboError, match=r"no \.py script"):
+        field[3].find()
+
+
+@pytest.mark.parametrize(
+    ("files", "names"),
+    [
+        ({"e/a.py": CALLER, "e/b_1_2_c.py": DRAWER, "e/c/bot.py": CALLER}, ["a", "b_1_2_c", "c"]),
+        ({"work/main.py": CALLER, "work/util.py": ""}, ["box"]),
+        ({"bot.py": CALLER}, ["box"]),
+    ],
+)
+def test_any_other_zip_is_a_folder_of_entries_or_one_bot(files, names):
+    assert [each.entry.name for each in find_field([saved("box.zip", files)], print)] == names
+
+
+def test_check_takes_a_zip(cabo):
+    assert "mine passed" in cabo("bot", "check", saved("mine.zip", {"x/y/z.py": CALLER})).stdout
+
+
+def nested(depth):
+    return zipped({"in.zip": nested(depth - 1)} if depth > 1 else {"bot.py": CALLER})
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (zipped({"../x.py": ""}), "outside"),
+        (zipped({"/etc/x.py": ""}), "outside"),
+        (zipped({"a\\..\\..\\x.py": ""}), "outside"),
+        (zipped({"big": bytes(2_000_000)}), "unpacks to over"),
+        (zipped({f"{n}.py": "" for n in range(101)}), "over 100 files"),
+        (nested(4), "nested 3 deep"),
+        (zipped({"bot.py": CALLER})[:-30], "cut short"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_zip_is_refused(data, words, monkeypatch):
+    monkeypatch.setattr(listing, "MAX_ZIP_BYTES", 1_000_000)
+    monkeypatch.setattr(listing, "MAX_ITEMS", 100)
+    Path("x.zip").write_bytes(data)
+    with pytest.raises(CaboError, match=words):
+        gather(Path("x.zip"))
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_a_changed_field_plays_only_the_new_games(cabo, seats):
+    for name in "bcde":
+        write(f"class/{name}.py", f"print('{name}')" + CALLER)
+    old = cabo.json(
+        "tournament", "run", "class", "easy", "--deals", 2, "--seats", seats, "--out", "old"
+    )
+    write("class/a.py", CALLER), write("class/c.py", DRAWER), Path("class/d.py").unlink()
+    new = cabo.json("tournament", "run", "class", "easy", "--reuse", "old", "--out", "new")
+    assert (new["secret"], new["practice"], new["latecomers"]) == (old["secret"], False, ["a", "c"])
+    assert new["reused_games"] == {2: 12, 3: 6}[seats] and new["games"] == old["games"]
+    assert "after the deals were known: a, c" in cabo("tournament", "verify", "new").stdout
+
+    def unchanged(folder):
+        with Tournament(Path(folder)).store() as store:
+            return sorted(
+                g.packed for g in store.games() if {"b", "e", "easy"} >= set(g.record.players)
+            )
+
+    assert (
+        unchanged("old") == unchanged("new")
+        and "\ne" in cabo("tournament", "log", "new", "e").stdout
+    )
+    assert "other rules" in cabo.refuses(
+        "tournament", "run", "class", "--reuse", "old", "--rules", "first-edition"
+    )
+
+
+def test_copies_are_found_whatever_they_look_like_and_the_guides_examples_are_not(cabo):
+    cabo("bot", "new", "class/starter.py")
+    for page in (ROOT / "README.md", ROOT / "docs" / "bots.md"):
+        for name, code in re.findall(
+            r"```python\n# (ten.py|sets.py)\n(.*?)```", page.read_text(encoding="utf-8"), re.S
+        ):
+            write(f"class/{name}", code)
+    for path in (
+        KITCHEN_TABLE,
+        ROOT / "bots/examples/counter.py",
+        SCRIPTS / "faulty/crashes_later.py",
+    ):
+        shutil.copy(path, "class")
+    write(
+        "class/hidden.py", f"exec(bytes.fromhex('{Path('class/counter.py').read_bytes().hex()}'))"
+    )
+    write("class/two lines.py", "import cabo_bots\nact = cabo_bots.built_in('expert', 5).act")
+    cabo("tournament", "run", "class", "--gauntlet", "random", "--deals", 1, "--out", "out")
+    pairs = cabo.json("tournament", "alike", "out")["pairs"]
+    assert {(*pair["bots"], pair["agreement"]) for pair in pairs} == {
+        ("two lines", "expert", 1),
+        ("counter", "hidden", 1),
+    }

@@ -1,0 +1,49 @@
+from pathlib import Path
+
+import pytest
+
+from cabo import CaboError
+from cabo_tournaments.league.folder import Book
+from cabo_tournaments.league.roster import read_roster
+from harness import write
+
+LIST = 'Last Name,First Name,Email\r\n"Dupré, Jr.",Zoé,z@x.test\r\nOne,Student,s@x.test\r\n,,\r\n'
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_a_list_reads_the_same_however_it_was_saved(encoding, separator):
+    text = LIST.replace(", ", "~").replace(",", separator).replace("~", ", ")
+    Path("class.csv").write_bytes(text.encode(encoding))
+    first, second = read_roster(Path("class.csv"))
+    assert (first.name, first.columns["Email"], second.name) == (
+        "Zoé Dupré, Jr.",
+        "z@x.test",
+        "Student One",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Ana\nBao", "no column of names"),
+        ("name\nAna\nANA", "twice"),
+        ("name\nOne, Student", "row 2"),
+        ("name,group\n,A", "no name"),
+        ('name\n"Ana', "not CSV"),
+        ("name", "0 people"),
+    ],
+)
+def test_a_wrong_list_is_refused_with_the_cause(text, words):
+    with pytest.raises(CaboError, match=words):
+        read_roster(write("class.csv", text))
+
+
+def test_everybody_gets_a_safe_name_of_their_own_and_keeps_their_token():
+    book, text = Book(), "name,id\nAna,1\nAna,2\n../x,3\nExpert,4\ncon,5\n"
+    book.enrol(read_roster(write("class.csv", text)))
+    before = [(person.name, person.token) for person in book.people]
+    assert [name for name, _ in before] == ["Ana", "Ana 2", "x", "Entry Expert", "Entry con"]
+    [new] = book.enrol(read_roster(write("class.csv", text.replace("Ana,1", "Anna,1") + "Bao,6")))
+    assert [(p.name, p.token) for p in book.people[:5]] == before
+    assert book.holder_of(f" {new.token.upper()} ") is new and book.holder_of("") is None
