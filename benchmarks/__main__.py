@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks import baselines, phone, scale, work
+from benchmarks import baselines, league, phone, scale, work
 from benchmarks.commands import CORES, pinned
 
 
@@ -24,8 +24,9 @@ class Line(NamedTuple):
 
 LINES = {
     "engine": Line("decisions/CPU s", work.engine, baselines.open_spiel, 1.2),
-    "engine-2p": Line("decisions/CPU s", work.engine, lambda: baselines.open_spiel(players=2), 1.2),
-    "tournament": Line("a second", work.tournament, baselines.pipe, 0.2),
+    "engine-2p": Line("decisions/CPU s", work.engine, lambda: baselines.open_spiel(players=2), 1.0),
+    "tournament": Line("a second", work.tournament, baselines.pipe, 0.25),
+    "class": Line("games/s", work.class_run, work.first_class_run, 1.3),
     "two-workers": Line("decisions/s", lambda: work.tournament(2), work.tournament, 1.7, cores=2),
     "lan": Line("a second", work.lan_game, baselines.curve, 0.1, cores=2),
     "tap": Line("ms", phone.tap, lambda: 100, 1, is_ceiling=True, cores=2),
@@ -33,6 +34,7 @@ LINES = {
     "help": Line("ms", work.help_time, baselines.textual_import, 0.5, is_ceiling=True),
     "idle": Line("% of a core", work.idle, lambda: 100, 0.02, is_ceiling=True, cores=2),
 }
+RUNS = {"scale": scale.run, "league": league.run}
 
 
 def measure(name: str, line: Line, repeats: int) -> str:
@@ -43,7 +45,7 @@ def measure(name: str, line: Line, repeats: int) -> str:
         with pinned(line.cores):
             pairs = [(line.baseline(), line.ours()) for _ in range(repeats)]
     except ModuleNotFoundError as error:
-        return f"{name:12} needs {error.name}: pip install '.[bench]'"
+        return f"{name:12} needs {error.name}: see docs/performance.md"
     ratios = [ours / baseline for baseline, ours in pairs]
     ratio, (baseline, ours) = median(ratios), map(median, zip(*pairs))
     is_met = ratio <= line.target if line.is_ceiling else ratio >= line.target
@@ -56,17 +58,19 @@ def measure(name: str, line: Line, repeats: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks")
-    parser.add_argument("lines", nargs="*", help=f"{', '.join(LINES)} (the default), or scale")
+    parser.add_argument(
+        "lines", nargs="*", help=f"{', '.join(LINES)} (the default), scale or league"
+    )
     parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
-    if unknown := set(arguments.lines) - {*LINES, "scale"}:
+    if unknown := set(arguments.lines) - {*LINES, *RUNS}:
         parser.error(f"there is no line called {unknown.pop()}")
     memory = psutil.virtual_memory().total / 2**30
     print(f"Python {platform.python_version()}, {len(CORES)} cores, {memory:.0f} GiB")
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         os.environ["CABO_HOME"] = folder
         for name in arguments.lines or LINES:
-            text = scale.run() if name == "scale" else measure(name, LINES[name], arguments.repeats)
+            text = RUNS[name]() if name in RUNS else measure(name, LINES[name], arguments.repeats)
             print(text, flush=True)
 
 

@@ -44,6 +44,20 @@ def tournament(workers: int = 1) -> float:
         return sum(map(_moves, output(CABO, "tournament", "games", out).splitlines())) / taken
 
 
+def class_run(command: str = CABO) -> float:
+    """Games a second, for ten scripts at 20 deals. Both releases play the same games."""
+    with tempfile.TemporaryDirectory() as folder:
+        bots = [shutil.copy(SCRIPT, f"{folder}/bot{number}.py") for number in range(10)]
+        flags = ("--out", f"{folder}/out", "--deals", 20, "--workers", 1, "--seed", 1)
+        return 1800 / seconds(command, "tournament", "run", *bots, *flags)
+
+
+def first_class_run() -> float:
+    if not (command := os.environ.get("CABO_FIRST_RELEASE")):
+        raise ModuleNotFoundError(name="the first release's command in $CABO_FIRST_RELEASE")
+    return class_run(command)
+
+
 def lan_game() -> float:
     """From the moment that both have joined to the saving of the last move."""
     moves, taken = 0, 0.0

@@ -1,5 +1,6 @@
 """Running the installed command, and waiting on conditions."""
 
+import io
 import json
 import os
 import re
@@ -10,6 +11,7 @@ import sysconfig
 import textwrap
 import threading
 import time
+import zipfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -56,6 +58,13 @@ def write(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(textwrap.dedent(text), encoding="utf-8")
     return path.absolute()
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, method)
+    return data.getvalue()
 
 
 def is_gone(process):

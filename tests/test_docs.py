@@ -13,7 +13,7 @@ from cabo_net.cli.app import app
 from harness import ROOT, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-ONLY_PARSED = re.compile(r"cabo (host|join|submit)|tournament serve|--scheduler|--deals \d{3}")
+ONLY_PARSED = re.compile(r"cabo (host|join|submit|league)| serve|\.zip|--scheduler|--deals \d{3}")
 """These need a network or minutes. A block that has one is checked against the command's flags."""
 
 
@@ -35,12 +35,12 @@ def test_page(page, cabo):
         if named := re.match(r"# (\w+\.\w+)\n", code):
             write(named[1], code)
         elif language == "python" and code not in Path("bots/examples/counter.py").read_text():
-            exec(code, {})
+            exec(re.sub(r"deals=\d+", "deals=1", code), {})
         for line in re.findall(r"^cabo\b.*", code, re.M) if language == "sh" else ():
             words = shlex.split(line, comments=True)[1:]
             if ONLY_PARSED.search(code):
                 parse(words)
-            elif words[:1] == ["match"]:
+            elif words[:1] == ["match"] and "--out" not in words:
                 said = cabo(*words, "--seed", 1).stdout
                 assert said.startswith(f"{Path(words[1]).stem} is better"), said
             else:

@@ -2,8 +2,11 @@
 
 import json
 import random
+import tempfile
 import tomllib
+import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -11,7 +14,9 @@ import pytest
 from cabo import CaboError, Game, IllegalMove, Record
 from cabo.rules import load_rules
 from cabo_bots.child.fault import Fault
+from cabo_bots.child.params import set_params
 from cabo_bots.child.protocol import read_answer
+from cabo_bots.entry import find_bot
 from cabo_bots.sandbox.manifest import read_command
 from cabo_net.host.table import Table
 from cabo_net.lan.addresses import parse_address
@@ -34,8 +39,12 @@ from cabo_net.saves.setup import Setup
 from cabo_net.viewer.choice import Choice
 from cabo_net.viewer.replay import Study, transcript
 from cabo_net.web.requests import Pick, Press, read_request
+from cabo_tournaments.entries.field import find_field
+from cabo_tournaments.entries.inbox import is_entry_name
+from cabo_tournaments.league.folder import Book
+from cabo_tournaments.league.roster import read_roster
 from cabo_tournaments.plan.settings import choose
-from harness import ROOT, SAMPLES
+from harness import ROOT, SAMPLES, write, zipped
 from mangling import mangled, scratched
 from net.memory_keeper import MemoryKeeper
 from net.web.test_phone import Hand
@@ -182,3 +191,41 @@ def test_requests_of_a_page(tries):
             hand.phone.tap(request, 0)
         moves += hand.step - step
     assert moves > 20
+
+
+def test_rosters(tries):
+    data = 'Name;Email;Group\r\n"Dupré; Zoé";z@x.test;1\r\nBao;b@x.test;2\r\n'.encode()
+
+    def attempt(rng):
+        Path("class.csv").write_bytes(scratched(data, rng))
+        assert all(
+            is_entry_name(each.name) for each in Book().enrol(read_roster(Path("class.csv")))
+        )
+
+    outcomes(lambda rng=rng: attempt(rng) for rng in tries(500, 200_000))
+
+
+def test_downloads(tries):
+    inner = zipped({"w/main.py": "import x\ndef act(v): 0", "w/x.py": ""}, zipfile.ZIP_STORED)
+    files = {"a_LATE_1_2_w-2.zip": inner, "B_3_assignsubmission_file_/c/bot.py": "act = 1"}
+    data = zipped(files, zipfile.ZIP_STORED)
+
+    def attempt(rng):
+        renamed = {scratched(n.encode(), rng).decode(errors="replace"): c for n, c in files.items()}
+        Path("x.zip").write_bytes(scratched(data, rng) if rng.random() < 0.5 else zipped(renamed))
+        for applicant in find_field(["x.zip"], len):
+            with tempfile.TemporaryDirectory() as folder:
+                applicant.find().bundle.unpack(Path(folder, "bot"))
+
+    outcomes(lambda rng=rng: attempt(rng) for rng in tries(500, 60_000))
+
+
+def test_parameters(tries):
+    write("a.py", "")
+
+    def attempt(rng):
+        typed = scratched(b"a.py:N=3,ON=no,STEPS=(1,2),ANY={1: 2}", rng).decode(errors="replace")
+        holder = SimpleNamespace(N=1, ON=True, STEPS=[1], ANY=None)
+        set_params(holder, find_bot(typed).params)
+
+    outcomes((lambda rng=rng: attempt(rng) for rng in tries(1000, 300_000)), (CaboError, Fault))

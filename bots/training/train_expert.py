@@ -50,11 +50,12 @@ class Course(NamedTuple):
     """Of CPU time."""
     rate: float
     copies: int
-    """How many frozen copies join the league, which starts with the weights as they were."""
+    """How many frozen copies join the league, after the weights that the command began with."""
 
 
 COURSES = {
     "duel": Course("duel.npz", Mix(2, 2, 0.15, 0.55, 0.6), 70, 5e-4, 6),
+    "polish": Course("duel.npz", Mix(2, 2, 0.0, 0.85, 0.8), 30, 2e-4, 0),
     "crowd": Course("crowd.npz", Mix(3, 6, 0.25, 0.1, 0.45), 25, 4e-4, 2),
     "exploit": Course("duel.npz", Mix(2, 2, 0.0, 1.0, 1.0), 10, 3e-4, 0),
 }
@@ -114,7 +115,8 @@ def learn_odds(arena: Arena) -> None:
 class Trainer:
     """Plays many games a step, and learns from a memory of the latest decisions."""
 
-    def __init__(self, course: Course, path: Path, seed: int) -> None:
+    def __init__(self, course: Course, path: Path, seed: int, first: Array = None) -> None:
+        """The league starts with the weights in `first`."""
         self.course, self.path, self.is_new = course, path, not path.exists()
         inputs = width(course.mix.most)
         self.value = Network(inputs, *HIDDEN, 1)
@@ -129,6 +131,9 @@ class Trainer:
         self.smoothed = deepcopy(self.value).requires_grad_(False)
         self.frozen = deepcopy(self.smoothed)
         self.league = [(self.frozen, odds)]
+        if first:
+            self.frozen.load("value", first)
+            self.league = [(self.frozen, np.resize(first["odds"], odds.shape).astype(np.float32))]
         self.value_steps = torch.optim.AdamW(
             self.value.parameters(), betas=(0.9, 0.99), weight_decay=0.02, fused=True
         )
@@ -225,7 +230,9 @@ def descend(optimizer: torch.optim.Optimizer, loss: torch.Tensor, rate: float) -
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--courses", nargs="+", choices=COURSES, default=["duel", "crowd"])
+    parser.add_argument(
+        "--courses", nargs="+", choices=COURSES, default=["duel", "polish", "crowd"]
+    )
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     torch.set_num_threads(1)
@@ -233,8 +240,9 @@ def main() -> None:
     torch.manual_seed(args.seed)
     games.seed_games(args.seed)
     args.folder.mkdir(parents=True, exist_ok=True)
+    first = {path.name: dict(np.load(path)) for path in args.folder.glob("*.npz")}
     for course in map(COURSES.__getitem__, args.courses):
-        Trainer(course, args.folder / course.file, args.seed).run()
+        Trainer(course, args.folder / course.file, args.seed, first.get(course.file)).run()
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """The first code in a Python bot's process: `python boot.py ORDERS BOT CABO_FOLDER [SITE]...`.
 
 It imports the two packages by their paths, because a confined process may not be allowed to
-list the folders that hold them. ORDERS are those of lock_in.py, and empty off Linux.
+list the folders that hold them. ORDERS are those of lock_in.py, and empty off Linux. Without a BOT,
+the process is a nursery, and forks a copy of itself for each bot.
 """
 
 import os
@@ -20,15 +21,18 @@ def _import(folder: str) -> None:
 if __name__ == "__main__":
     orders, bot, cabo_folder, *site_folders = sys.argv[1:]
     _import(os.path.dirname(os.path.dirname(__file__)))
-    if orders:
-        from cabo_bots.child.lock_in import lock_in
-
-        os.close(lock_in(orders))
     for site_folder in site_folders:
         site.addsitedir(site_folder)
     _import(cabo_folder)
-    sys.argv = [bot]
 
+    from cabo_bots.child.lock_in import lock_in
     from cabo_bots.child.serve import serve
 
+    if not bot:
+        from cabo_bots.child.forking import fork_for_each_bot
+
+        orders, bot = fork_for_each_bot()
+    if orders:
+        os.close(lock_in(orders))
+    sys.argv = [bot]
     serve(bot)

@@ -51,14 +51,20 @@ class Command(NamedTuple):
 def command_for(path: Path) -> Command:
     words = _read(path, "command") if path.is_dir() else None
     if words is None:
-        arguments = [path, _CABO, *_other_site_folders()]
-        return Command(list(map(str, arguments)), [path, *python_runtime()], is_script=True)
+        return script_command(path)
     # The working folder is the scratch folder, so words that name the bot's files become paths.
     rest = [
         _class_path(path, word) if before in _CLASS_PATH else _located(path, word)
         for before, word in pairwise(words)
     ]
     return _command(path, words[0], rest)
+
+
+def script_command(path: Path | None) -> Command:
+    """Without a path, that of a nursery."""
+    arguments = [path or "", _CABO, *_other_site_folders()]
+    readable = [*filter(None, [path]), *python_runtime()]
+    return Command(list(map(str, arguments)), readable, is_script=True)
 
 
 def build_command_for(folder: Path) -> Command | None:

@@ -5,12 +5,14 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import tempfile
 import threading
 from contextlib import ExitStack, suppress
 from io import FileIO
 from pathlib import Path
 from time import monotonic
+from typing import cast
 
 from cabo_bots.child.fault import Fault, FaultKind
 from cabo_bots.child.protocol import MARK, VERSION, Request, encode, read_answer
@@ -36,7 +38,7 @@ class BotProcess:
         build: launch.Command | None = None,
     ) -> None:
         """With `build`, that command runs instead, with the bot's folder as its scratch."""
-        self._path, self._is_build = path, bool(build)
+        self._path, self._is_build, self._is_ranked = path, bool(build), is_ranked
         self._command = build or launch.command_for(path)
         self._seed, self._log, self._memory_kills = seed, log, machine.memory_kills()
         self._life = log.lives = log.lives + 1
@@ -107,17 +109,7 @@ class BotProcess:
                 confine.orders_for(limits, self._command.readable, self._scratch, complaining)
             )
             try:
-                self._process = subprocess.Popen(
-                    self._command.line(orders.text),
-                    stdin=subprocess.DEVNULL if self._is_build else subprocess.PIPE,
-                    stdout=log_writing if self._is_build else subprocess.PIPE,
-                    stderr=log_writing,
-                    cwd=self._scratch,
-                    env=launch.environment(self._scratch, self._path, limits, self._seed),
-                    start_new_session=True,
-                    creationflags=Group.CREATION_FLAGS,
-                    pass_fds=orders.descriptors,
-                )
+                self._process = self._spawn(orders, log_writing, limits)
             except (OSError, ValueError) as error:
                 raise self._unstartable(error) from None
             undo.callback(self._end)
@@ -132,6 +124,28 @@ class BotProcess:
         self._drain.start()
         undo.callback(self._hear_out)
         undo.callback(self.kill)
+
+    def _spawn(self, orders: confine.Orders, log: int, limits: Limits) -> "subprocess.Popen[bytes]":
+        """A fork has its nursery's string hashes, so those are the same for all ranked bots."""
+        hashes = 0 if self._is_ranked else self._seed
+        env = launch.environment(self._scratch, self._path, limits, hashes)
+        if sys.platform == "linux" and self._command.is_script and self._is_ranked:
+            from cabo_bots.sandbox.nursery import Forked
+
+            return cast(
+                "subprocess.Popen[bytes]", Forked(self._path, orders, log, self._scratch, env)
+            )
+        return subprocess.Popen(
+            self._command.line(orders.text),
+            stdin=subprocess.DEVNULL if self._is_build else subprocess.PIPE,
+            stdout=log if self._is_build else subprocess.PIPE,
+            stderr=log,
+            cwd=self._scratch,
+            env=env,
+            start_new_session=True,
+            creationflags=Group.CREATION_FLAGS,
+            pass_fds=orders.descriptors,
+        )
 
     def _end(self) -> None:
         self._process.kill()

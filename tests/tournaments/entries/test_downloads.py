@@ -5,7 +5,6 @@ import csv
 import io
 import re
 import shutil
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -15,16 +14,9 @@ from cabo_bots.intake import listing
 from cabo_bots.intake.finding import gather
 from cabo_tournaments.entries.field import find_field
 from cabo_tournaments.store.folder import Tournament
-from harness import CALLER, KITCHEN_TABLE, ROOT, SCRIPTS, write
+from harness import CALLER, KITCHEN_TABLE, ROOT, SCRIPTS, write, zipped
 
 DRAWER = "def act(view):\n    return view.options[0]\n"
-
-
-def zipped(files):
-    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
 
 
 def saved(name, files):

@@ -9,8 +9,8 @@ import pytest
 
 from cabo import CaboError, files
 from cabo_bots.bundle import Bundle, File
-from cabo_bots.entry import find_bots
 from cabo_bots.sandbox.limits import Limits
+from cabo_tournaments.entries.field import find_field
 from cabo_tournaments.entries.inbox import MAX_ENTRY_BYTES, Inbox
 from harness import AS_CONFINED_AS_MAY_BE, CALLER, let_pass, posix_only, wait_for, write
 
@@ -35,13 +35,13 @@ def test_only_the_first_submitter_replaces_a_name_and_versions_are_kept(inbox):
     assert send(inbox, source="nonsense").fault
     assert Path("in/mine.py").read_text().endswith("# two")
     assert Path("in/.inbox/versions/mine/1/x.py").read_text() == CALLER
-    assert [entry.name for entry in find_bots(["in"], pytest.fail)] == ["mine"]
+    assert [entry.entry.name for entry in find_field(["in"], pytest.fail)] == ["mine"]
 
 
 def test_an_entry_called_bot_does_not_swallow_the_others(inbox):
     for name in ("bot", "mine"):
         send(inbox, name)
-    assert [entry.name for entry in find_bots(["in"], pytest.fail)] == ["bot", "mine"]
+    assert [entry.entry.name for entry in find_field(["in"], pytest.fail)] == ["bot", "mine"]
 
 
 def test_the_organiser_removes_an_entry_frees_a_name_and_sets_a_deadline(inbox):

@@ -13,7 +13,8 @@ LIST = 'Last Name,First Name,Email\r\n"Dupré, Jr.",Zoé,z@x.test\r\nOne,Student
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("separator", [",", ";", "\t"])
 def test_a_list_reads_the_same_however_it_was_saved(encoding, separator):
-    text = LIST.replace(", ", "~").replace(",", separator).replace("~", ", ")
+    text = "Class 7,,\r\n\r\n" * (separator == ";") + LIST
+    text = text.replace(", ", "~").replace(",", separator).replace("~", ", ")
     Path("class.csv").write_bytes(text.encode(encoding))
     first, second = read_roster(Path("class.csv"))
     assert (first.name, first.columns["Email"], second.name) == (

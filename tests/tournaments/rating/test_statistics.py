@@ -9,6 +9,10 @@ from cabo_tournaments.rating.evidence import Evidence
 from cabo_tournaments.rating.ratings import MEAN, SCALE, Wins
 
 
+def holds(ratings, truth):
+    return (ratings.lows <= truth) & (truth <= ratings.highs)
+
+
 def match(rng, share, deals):
     """Looks after every deal, as `cabo match` does."""
     evidence = Evidence()
@@ -50,9 +54,28 @@ def test_the_intervals_cover_the_truth_about_95_percent_of_the_time(thorough, sh
                 chance = 1 / (1 + np.exp(truth[high] - truth[low]))
                 wins.add(deal, *((low, high) if lot < chance else (high, low)))
         ratings = wins.ratings()
-        covered += list(abs(ratings.values - (MEAN + SCALE * truth)) <= ratings.margins)
+        covered += list(holds(ratings, MEAN + SCALE * truth))
     print(f"The intervals covered the truth {np.mean(covered):.1%} of {len(covered)} times")
     assert 0.92 <= np.mean(covered) <= 0.985
+
+
+@pytest.mark.parametrize("form", [0, 0.5])
+def test_two_deals_give_an_interval_that_is_honest_and_tells_something(thorough, form):
+    """`form` is the spread of how well a deal suits a bot, which two deals cannot show."""
+    rng, truth, covered, told = np.random.default_rng(4), np.linspace(-2.5, 2.5, 10), [], []
+    for _ in range(300 if thorough else 20):
+        wins = Wins(10)
+        for deal in (1, 2):
+            today = truth + rng.normal(0, form, 10)
+            for a, b in permutations(range(10), 2):
+                wins.add(deal, *((a, b) if rng.logistic() < today[a] - today[b] else (b, a)))
+        ratings = wins.ratings()
+        covered += list(holds(ratings, MEAN + SCALE * truth))
+        told.append(ratings.apart[-1].sum())
+    print(
+        f"2 deals: {np.mean(covered):.1%} covered; the best is apart from {np.mean(told):.1f} of 9"
+    )
+    assert np.mean(covered) >= 0.94 and np.mean(told) >= 3
 
 
 def test_an_unbeaten_bot_has_a_finite_rating_and_a_real_interval():
@@ -60,8 +83,8 @@ def test_an_unbeaten_bot_has_a_finite_rating_and_a_real_interval():
     for deal in range(1, 101):
         for winner, loser in ((0, 1), (0, 2), (1 + deal % 2, 2 - deal % 2)):
             wins.add(deal, winner, loser)
-    values, margins, apart = wins.ratings()
-    assert 1800 < values[0] < 3000 and 50 < margins[0] < 1000
+    values, lows, highs, apart = wins.ratings()
+    assert 1800 < lows[0] < values[0] - 50 < highs[0] < 4000
     assert apart[0, 1] and not apart[1, 2]
 
 

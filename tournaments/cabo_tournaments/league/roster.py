@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cabo import CaboError, files
 from cabo.text import clean_name, matching_key, plain
 
-MAX_PEOPLE = 500
+MAX_PEOPLE, TITLE_ROWS = 500, 10
 
 _NAMES = ("name", "full name", "student", "student name", "nom complet", "họ và tên", "họ tên")
 _FIRST = ("first name", "given name", "forename", "prénom", "prenom", "vorname", "tên")
@@ -39,19 +39,20 @@ class Listed(NamedTuple):
 def read_roster(path: Path) -> list[Listed]:
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise CaboError(f"{path} is a spreadsheet's own file. Save it as CSV, and name that.")
-    header, *rows = _cells(path)
-    header = _headings(header)
+    header, rows = _table(path)
     if not (naming := name_columns(header)):
         raise CaboError(
-            f'{path} has no column of names. Its first row must hold headings: "name", or '
+            f'{path} has no column of names. It needs a row of headings: "name", or '
             f'"first name" and "last name". It has: {", ".join(header[:8])}.'
         )
     people = []
-    for number, row in enumerate(rows, 2):
+    for number, row in rows:
         if any(row[len(header) :]):
             raise CaboError(
                 f"{path}, row {number}, has too many cells. Put a name with a comma in quotes."
             )
+        if row[: len(header)] == header:  # Two lists, one under the other.
+            continue
         columns = dict(zip(header, [*row, *[""] * len(header)]))
         name = " ".join(columns[heading] for heading in naming).strip()
         ids = [columns[heading] for heading in _among(header, _IDS_OF_A_KIND) if columns[heading]]
@@ -76,22 +77,27 @@ def _among(header: list[str], wanted: tuple[str, ...]) -> list[str]:
     return [known[each] for each in map(_key, wanted) if each in known]
 
 
-def _cells(path: Path) -> list[list[str]]:
-    text = files.read_text(path).lstrip("\n")
-    if stated := re.match(r'"?sep=(.)"?\n', text, re.I):
-        separator, text = stated[1], text[stated.end() :]
-    else:
-        separator = max(",;\t", key=re.sub(r'"[^"]*"', "", text).partition("\n")[0].count)
-    try:
+def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
+    """The headings, which may stand under a title, and the numbered rows below them."""
+    text, tables, errors = files.read_text(path), [], []
+    for separator in ",;\t|":
         read = csv.reader(
             io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True
         )
-        rows = [[" ".join(plain(cell).split()) for cell in row] for row in read]
-    except (csv.Error, ValueError, TypeError) as error:
-        raise CaboError(
-            f"{path} is not CSV: {error}. Save it again from the spreadsheet."
-        ) from None
-    return [row for row in rows if any(row)] or [[""]]
+        try:
+            cells = [[" ".join(plain(cell).split()) for cell in row] for row in read]
+        except csv.Error as error:
+            errors.append(error)
+            continue
+        rows = [(number, row) for number, row in enumerate(cells, 1) if any(row)] or [(1, [""])]
+        top = next((n for n, (_, row) in enumerate(rows[:TITLE_ROWS]) if name_columns(row)), 0)
+        tables.append((_headings(rows[top][1]), rows[top + 1 :]))
+    best = max(
+        tables, key=lambda table: (bool(name_columns(table[0])), len(table[0])), default=None
+    )
+    if not best or (errors and not name_columns(best[0])):
+        raise CaboError(f"{path} is not CSV: {errors[0]}. Save it again from the spreadsheet.")
+    return best
 
 
 def _headings(cells: list[str]) -> list[str]:
