@@ -50,8 +50,9 @@ def run() -> str:
     return (
         f"league       starts in {started:.1f} s, and uses at most {memory:.0f} MB with its worker "
         f"(target 300); {size / 1e6:,.0f} MB on disk\n"
-        f"  the board, {len(times)} times: median {median(times):.3f} s, at most {max(times):.3f} s "
-        f"(target 1); private page {private:.2f} s; {played - GAMES:,} more games"
+        f"  the board, {len(times)} times: median {median(times):.3f} s, "
+        f"at most {max(times):.3f} s (target 1); "
+        f"private page {private:.2f} s; {played - GAMES:,} more games"
     )
 
 

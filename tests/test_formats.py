@@ -1,6 +1,8 @@
 """What a release stored must open in every later one. Add samples here; never change one."""
 
 import json
+import os
+import re
 import shutil
 from pathlib import Path
 
@@ -10,13 +12,16 @@ from cabo import CaboError, Record, Rules
 from cabo.rules import load_rules
 from cabo_bots.sandbox.manifest import read_command
 from cabo_net.lan.tickets import Ticket
+from cabo_net.saves import history
 from cabo_net.saves.save import Save, latest
 from cabo_net.viewer.preferences import Preferences
 from cabo_tournaments.entries.inbox import Inbox
+from cabo_tournaments.league.folder import League
+from cabo_tournaments.league.roster import read_roster
 from cabo_tournaments.plan.settings import choose
 from cabo_tournaments.rating.verify import verify
 from cabo_tournaments.store.folder import Tournament
-from harness import SAMPLES
+from harness import SAMPLES, write
 
 
 @pytest.fixture(autouse=True)
@@ -41,6 +46,8 @@ def test_typed_files():
         True, "cards", "at-least", "at-least", 60, 30, 5
     )
     assert read_command(Path("bot-1")) == ["node", "bot.js"]
+    assert read_command(Path("bot-2"), "build") == ["javac", "*.java"]
+    assert [row.name for row in read_roster(Path("roster-1.csv"))] == ["Caller", "Absent"]
     bots, settings = choose(Path("settings-1.toml"), {})
     assert (bots, settings.deals, settings.limits.memory_mb) == (["easy", "hard"], 7, 512)
 
@@ -81,6 +88,7 @@ def test_collected_entries():
         ("table-1.json.private", lambda path: Save(path.with_suffix("")).load()),
         ("tournament-1/tournament.json", lambda path: Tournament(path.parent)),
         ("entries-1/.inbox/ledger.json", lambda path: Inbox(path.parents[1])),
+        ("league-1/.league/league.json", lambda path: League(path.parents[1]).book()),
     ],
 )
 def test_a_newer_format_is_named(name, read):
@@ -96,3 +104,28 @@ def test_a_tournament_and_a_record_with_play_after_forfeits(cabo):
     record = Record.read("record-2.json")
     assert len(record.forfeits) == 2 and record.replay().over
     assert cabo.json("replay", "record-2.json")["winners"] == [record.players.index("easy")]
+
+
+def test_a_tournament_with_parameters_prints_and_reused_games(cabo):
+    assert "caller:CALL=4" in cabo("tournament", "verify", "tournament-3").stdout
+    assert "Game 8, move 9\ncalling" in cabo("tournament", "log", "tournament-3", "caller").stdout
+
+
+def test_a_record_with_a_stand_ins_moves():
+    record = Record.read("record-stand-ins.json")
+    assert record.stand_ins == (0, 1) and record.replay().totals == [16, 34]
+
+
+def test_a_league(cabo):
+    book = League(Path("league-1")).book()
+    assert (book.port, book.rules.score_limit) == (17440, 20)
+    assert book.holder_of(book.people[1].token.upper()).columns["Email"] == "absent@example.org"
+    said = cabo("league", "standings", "league-1").stdout
+    assert re.search(r"Caller v1 +969 +923 to 1015 +404", said) and "Absent has no entry" in said
+
+
+def test_an_index_of_the_history_is_believed_while_its_record_is_unchanged(monkeypatch):
+    monkeypatch.setattr(history, "records", lambda: [Path("games/past.json")])
+    shutil.copy("history-1.json", "home-1/history.json")
+    os.utime(write("games/past.json", "?" * 1266), ns=(0, 1798219200000000000))
+    assert [game.totals for game in history.past_games()] == [[16, 34]]

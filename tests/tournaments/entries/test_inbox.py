@@ -106,7 +106,7 @@ def serve(cabo, port=0):
 
 
 def is_being_checked():
-    return list(Path("in/.inbox").glob("trial-*/entry"))
+    return list(Path("in/.inbox").glob("trial-*/built"))
 
 
 def test_an_entry_that_waits_behind_a_slow_check_is_not_late(cabo):

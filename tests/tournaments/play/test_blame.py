@@ -48,7 +48,7 @@ def test_a_bot_that_hangs_after_each_game_holds_up_only_a_few(cabo):
     path = write("hangs.py", CALLER + "def on_game_end(view):\n    while True: pass")
     rows = run(cabo, path, "easy", "--deals", 8, "--move-seconds", 0.1)
     assert rows["hangs"]["forfeits"] == 0
-    assert cabo("tournament", "log", "out", "hangs").stdout.count("which stands") == 2 * 3
+    assert cabo("tournament", "log", "out", "hangs").stdout.count("The game stands") == 2 * 3
 
 
 def test_medium_finishes_a_forfeited_seat_which_comes_last(cabo):
@@ -195,7 +195,7 @@ def test_a_failure_to_lock_a_bot_in_is_the_machines_and_leaves_nothing(bot, monk
 @posix_only
 def test_a_program_that_cannot_be_started_is_its_owners_fault(cabo):
     write("any/bot.toml", 'command = ["run"]')
-    write("any/run", "#!/bin/sh")
+    write("any/run", "neither a script nor a program")
     assert "is it marked as executable?" in cabo("bot", "check", "any", status=1).stdout
 
 

@@ -93,8 +93,8 @@ def test_a_hopeless_bot_does_not_blur_the_others():
     for deal in range(1, 401):
         for winner, loser in ((deal % 2, 1 - deal % 2), (0, 2), (1, 2)):
             wins.add(deal, winner, loser)
-    values, margins, _ = wins.ratings()
-    assert values[:2] == pytest.approx([1500, 1500], abs=5) and max(margins[:2]) < 20
+    values, lows, highs, _ = wins.ratings()
+    assert values[:2] == pytest.approx([1500, 1500], abs=5) and max(highs[:2] - lows[:2]) < 40
 
 
 def test_100_points_mean_64_percent():
