@@ -1,3 +1,4 @@
+import os
 import signal
 import sys
 
@@ -9,6 +10,7 @@ from terminal import Terminal
 
 # Started in the background, the suite would pass a deaf ear for Ctrl-C on to its commands.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+os.environ["NUMBA_DISABLE_JIT"] = "1"  # Tests hand lists to what training compiles for arrays.
 
 
 def pytest_addoption(parser):

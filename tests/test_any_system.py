@@ -114,7 +114,7 @@ def test_results_in_a_network_folder_use_no_shared_memory_and_a_reader_holds_nob
     with tournament.store() as reader, tournament.store(writing=True) as writer:
         games = reader.games()
         next(games)
-        writer.add(BatchResult(99, [], [], None, []))
+        writer.add(BatchResult(99, [], [], None, [], []))
         assert not list(Path("out").glob("*-shm")) and len(list(games)) == 1
     with (
         pytest.raises(CaboError, match="in a network folder"),

@@ -37,7 +37,7 @@ def test_page(page, cabo):
         elif language == "python" and code not in Path("bots/examples/counter.py").read_text():
             exec(re.sub(r"deals=\d+", "deals=1", code), {})
         for line in re.findall(r"^cabo\b.*", code, re.M) if language == "sh" else ():
-            words = shlex.split(line, comments=True)[1:]
+            words = shlex.split(line.partition(" > ")[0], comments=True)[1:]
             if ONLY_PARSED.search(code):
                 parse(words)
             elif words[:1] == ["match"] and "--out" not in words:

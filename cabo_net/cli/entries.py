@@ -159,8 +159,9 @@ def deadline(folder: o.Folder, when: Annotated[str, Argument(help=WHEN)]) -> Non
     """Set or lift the deadline for entries, also while serving.
 
     \b
-    Example:
+    Examples:
       cabo tournament deadline entries 17:30
+      cabo league deadline club "2031-05-20 17:30"
     """
     from cabo_tournaments.entries.inbox import Inbox
 

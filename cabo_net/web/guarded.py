@@ -79,12 +79,16 @@ class GuardedServer(ABC):
         await runner.cleanup()
 
     def _accept(self, runner: web.AppRunner) -> asyncio.Protocol:
-        """Past the limit, the oldest stranger makes way, and failing that the oldest of all."""
         assert runner.server
-        open_ones = [each for each in runner.server.connections if each.transport]
-        if len(open_ones) >= self._most_connections:
-            min(open_ones, key=self._belongs).force_close()
+        self._loop.call_later(0, self._make_way, runner.server)  # Only then is it listed.
         return runner.server()
+
+    def _make_way(self, server: web.Server) -> None:
+        """Past the limit, the oldest strangers go, and failing that the oldest of all."""
+        earlier = [each for each in server.connections if each.transport][:-1]
+        surplus = max(0, len(earlier) + 1 - self._most_connections)
+        for connection in sorted(earlier, key=self._belongs)[:surplus]:
+            connection.force_close()
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:

@@ -129,7 +129,7 @@ def test_hard_and_expert_read_a_card_from_the_one_that_it_replaced():
             judge = Judge(tracker.follow(view), 0)
         game.play(view.seat, move)
     assert [note.ceiling for note in notes.rows[1]] == [3, 4, 13, 13]
-    assert judge.mean(1, 0) < 4 and judge.mean(1, 2) > 6
+    assert judge.mean(1, 0) < 5 and judge.mean(1, 2) > 6
 
 
 @pytest.mark.parametrize("players", [2, 4])

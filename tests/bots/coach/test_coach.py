@@ -91,7 +91,7 @@ CLEAR = {
         "worth about 7. This 3 saves about 4.",
     ),
     "discard": (
-        position([2, 1, 3, 5], [_] * 4, 6, 13),
+        position([2, 1, 3, 5], [_] * 4, 6, 13, caller=1),
         "discard",
         "13 is no lower than your highest card, which is 5, in slot 4.",
     ),
@@ -256,15 +256,20 @@ def test_a_last_move_costs_no_more_than_the_points_that_it_loses():
     ("top", "moves", "kind"),
     [
         ([12, 11, 5, 6, 4, 4, 7, 8, 9], ["cabo"], "calls too early"),
-        ([9, 9, 5, 6, 4, 4, 7, 8, 13, 1], ["draw", "replace 0"], "keeps a known pair"),
-        ([9, 12, 5, 6, 4, 4, 7, 8, 0], ["draw"], "leaves a good discard"),
+        (
+            [4, 4, 7, 8, 9, 9, 5, 6, 13, 1],
+            ["cabo", "draw", "replace 0"],
+            "keeps a known pair",
+        ),
+        ([4, 4, 7, 8, 9, 12, 5, 6, 0], ["cabo", "draw"], "leaves a good discard"),
         ([6, 7, 5, 6, 4, 4, 7, 8, 10], ["take 0"], "takes a poor discard"),
         ([1, 12, 5, 6, 4, 4, 7, 8, 13, 0], ["draw", "discard"], "throws away a useful card"),
         ([1, 12, 5, 6, 4, 4, 7, 8, 13, 2], ["draw", "replace 0"], "gives up the wrong card"),
     ],
 )
 def test_a_mistake_has_its_kind(top, moves, kind):
-    assert review(Record.of(game_after(top, *moves), NAMES), 0)[-1].kind == kind
+    seat = 1 if "cabo" in moves[:-1] else 0
+    assert review(Record.of(game_after(top, *moves), NAMES), seat)[-1].kind == kind
 
 
 def test_review_judges_a_gamble_by_what_was_known_not_by_its_luck():

@@ -102,10 +102,12 @@ async def test_strangers_make_way_and_a_player_stays(hosting):
     link = URL(hosting.link())
     async with tab(link) as ana:
         await join(ana, "Ana")
-        crowd = [
-            await asyncio.open_connection(link.host, link.port) for _ in range(MAX_CONNECTIONS + 5)
+        at_once = [
+            asyncio.open_connection(link.host, link.port) for _ in range(MAX_CONNECTIONS + 5)
         ]
-        assert await asyncio.wait_for(crowd[0][0].read(), 30) == b""
+        crowd = await asyncio.gather(*at_once)
+        for reader, _ in crowd[:6]:
+            assert await asyncio.wait_for(reader.read(), 30) == b""
         async with tab(link, BAO) as bao:
             await join(bao, "Bao")
             await page(ana, "lobby", "Bao")

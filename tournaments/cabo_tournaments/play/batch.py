@@ -186,12 +186,13 @@ def _follow_up(
             AFTER: f"[The game stands, but it {fault.what}]\n{fault.trace}"
         }
         players[seat].slow_endings += fault.kind == "time"
-    for position, (seat, fault) in enumerate(outcome.faults.items()):
+    for later in outcome.forfeits[1:]:  # A game keeps the trace of its first fault alone.
+        if (fault := outcome.faults[later.seat]).trace:
+            note = f"[It {fault.what}]\n{fault.trace}"
+            players[later.seat].notes[number] = {(later.step or 0) + 1: note}
+    for seat, fault in outcome.faults.items():
         player = players[seat]
         player.close()
-        if position and fault.trace:  # A game keeps the trace of its first fault alone.
-            move = (outcome.forfeits[position].step or 0) + 1
-            player.notes[number] = {move: f"[It {fault.what}]\n{fault.trace}"}
         player.faults_in_a_row += 1
         if player.faults_in_a_row == MAX_FAULTS_IN_A_ROW and not (job.is_format_1 and benched):
             what = f"was not asked again after {MAX_FAULTS_IN_A_ROW} faults ({fault})"
