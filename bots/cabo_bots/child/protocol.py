@@ -27,9 +27,12 @@ class Answer(msgspec.Struct, gc=False, omit_defaults=True):
     trace: str = ""
 
 
-encode = msgspec.json.Encoder().encode
-decode_request = msgspec.json.Decoder(Request).decode
+_encode = msgspec.json.Encoder().encode
 _decode_answer = msgspec.json.Decoder(Answer).decode
+
+
+def as_line(message: Request | Answer) -> bytes:
+    return _encode(message) + b"\n"
 
 
 def read_answer(line: bytes) -> str | None:

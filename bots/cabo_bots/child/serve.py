@@ -10,7 +10,8 @@ from cabo.moves import MAX_LENGTH
 from cabo_bots.child import script
 from cabo_bots.child.fault import Fault
 from cabo_bots.child.libraries import fit_libraries
-from cabo_bots.child.protocol import MARK, Answer, decode_request, encode
+from cabo_bots.child.packed import unpack
+from cabo_bots.child.protocol import MARK, Answer, as_line
 
 
 class Output(io.FileIO):
@@ -27,14 +28,14 @@ class Output(io.FileIO):
 
 def serve(path: str) -> None:
     output = Output(2, "w", closefd=False)
-    requests, answers = _take_over_streams(output)
+    stream, answers = _take_over_streams(output)
+    requests = unpack(stream)
     try:
-        hello = decode_request(requests.readline() or sys.exit())
+        hello = next(requests, None) or sys.exit()
         fit_libraries(hello.seed or 0)
         bot = script.load(Path(path), hello.params)
         os.write(answers, b"{}\n")
-        for output.request, line in enumerate(requests, 2):
-            request = decode_request(line)
+        for output.request, request in enumerate(requests, 2):
             assert request.view
             move = None
             if request.type == "act":
@@ -44,10 +45,10 @@ def serve(path: str) -> None:
                 bot.on_game_start(request.view)
             else:
                 bot.on_game_end(request.view)
-            os.write(answers, encode(Answer(move)) + b"\n")
+            os.write(answers, as_line(Answer(move)))
     except Fault as fault:
         _flush()
-        os.write(answers, encode(Answer(None, fault.what, fault.kind, fault.trace)) + b"\n")
+        os.write(answers, as_line(Answer(None, fault.what, fault.kind, fault.trace)))
     _flush()
     os._exit(0)  # Without waiting for the bot's threads.
 

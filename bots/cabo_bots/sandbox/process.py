@@ -15,7 +15,8 @@ from time import monotonic
 from typing import cast
 
 from cabo_bots.child.fault import Fault, FaultKind
-from cabo_bots.child.protocol import MARK, VERSION, Request, encode, read_answer
+from cabo_bots.child.packed import Packer
+from cabo_bots.child.protocol import MARK, VERSION, Request, as_line, read_answer
 from cabo_bots.sandbox import confine, launch, machine, sweeper
 from cabo_bots.sandbox.clock import Clock, Spent
 from cabo_bots.sandbox.group import Group
@@ -40,6 +41,7 @@ class BotProcess:
         """With `build`, that command runs instead, with the bot's folder as its scratch."""
         self._path, self._is_build, self._is_ranked = path, bool(build), is_ranked
         self._command = build or launch.command_for(path)
+        self._pack = Packer().pack if self._command.is_script else as_line
         self._seed, self._log, self._memory_kills = seed, log, machine.memory_kills()
         self._life = log.lives = log.lives + 1
         with ExitStack() as undo:
@@ -82,7 +84,7 @@ class BotProcess:
         try:
             if self._log.has_output or not self._command.is_script:  # A script marks its first.
                 self._marks.write(MARK % (watchdog.turn // 2 + 1))
-            os.write(self._requests, encode(request) + b"\n")
+            os.write(self._requests, self._pack(request))
         except OSError:
             line = b""
         else:
