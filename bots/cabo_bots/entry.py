@@ -12,7 +12,7 @@ from cabo import CaboError, files
 from cabo.text import clean_name, distinct_names, matching_key
 from cabo_bots.builtin import BUILT_INS
 
-MAX_NAME = 40
+MAX_NAME, MAX_PERSONS_NAME = 40, 64
 MAX_PARAMS_TEXT = 200
 INBOX = ".inbox"
 """Marks a folder of collected entries. One of those may be called bot.py."""

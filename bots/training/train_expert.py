@@ -2,15 +2,14 @@
 
 A network learns the worth of the position after a move by TD(lambda). A round's reward is the
 change in the chance of winning the game, which a second, small network learns alongside.
-Training goes on from the weights in FOLDER, if there are any, and replaces them.
+Training goes on from the weights in FOLDER, if there are any, and replaces them. They are the first
+rival too, unless --rival names another folder.
 """
 
 import argparse
 import time
 from copy import deepcopy
-from math import log
 from pathlib import Path
-from random import random
 from typing import NamedTuple
 
 import numba  # noqa: F401  # Without it, the arena would quietly run as plain Python.
@@ -26,19 +25,17 @@ from cabo_bots.builtin.expert.reading import ODDS
 from training import arena as games
 from training.any_rules import KIND_NAMES
 from training.arena import FROZEN, LEARNER, SPARRING, Arena, Mix
-from training.compiled import compiled
 from training.flat_game import Array
+from training.memory import choose, new_memory, settle
 from training.networks import WIDTHS, Network
 
 GAMES = 1024
 MEMORY = 1 << 19
 HIDDEN = (256, 128, 64)
-BATCH = 2048
-TRACE = 0.6
-"""The lambda of TD(lambda)."""
-HEAT = 0.1
-"""Of exploration, in points."""
-BEST, CHOSEN, TARGET = range(3)
+BATCH, PAIRS = 1280, 512
+PAIR_WEIGHT = 3
+USUAL_POINT = 0.012
+"""About what a point adds to the chance of winning."""
 
 
 class Course(NamedTuple):
@@ -50,56 +47,14 @@ class Course(NamedTuple):
     """Of CPU time."""
     rate: float
     copies: int
-    """How many frozen copies join the league, after the weights that the command began with."""
+    """How many frozen copies join the league, after the rival."""
 
 
 COURSES = {
-    "duel": Course("duel.npz", Mix(2, 2, 0.15, 0.55, 0.6), 70, 5e-4, 6),
-    "polish": Course("duel.npz", Mix(2, 2, 0.0, 0.85, 0.8), 30, 2e-4, 0),
-    "crowd": Course("crowd.npz", Mix(3, 6, 0.25, 0.1, 0.45), 25, 4e-4, 2),
-    "exploit": Course("duel.npz", Mix(2, 2, 0.0, 1.0, 1.0), 10, 3e-4, 0),
+    "duel": Course("duel.npz", Mix(2, 2, 0.05, 0.75, 0.7), 35, 2e-4, 3),
+    "crowd": Course("crowd.npz", Mix(3, 6, 0.25, 0.1, 0.45), 15, 2e-4, 2),
+    "exploit": Course("duel.npz", Mix(2, 2, 0.0, 1.0, 1.0), 10, 2e-4, 0),
 }
-
-
-@compiled
-def choose(
-    arena: Arena,
-    values: tuple[Array, Array],
-    slot: int,
-    memory: Array,
-    previous: Array,
-    worth: Array,
-    moves: Array,
-) -> None:
-    """Pick each game's move. The learner's is by softmax, now and then a hot one, and is kept."""
-    for game in range(GAMES):
-        seat = arena.mover[game]
-        who, picked = arena.seated[game, seat], 0
-        best = top = -1e9
-        noise = HEAT / POINTS * (10 if random() < 0.03 else 1) * (who == LEARNER)
-        for index in range(arena.spans[game, 0], arena.spans[game, 1]):
-            best = max(best, values[who][index])
-            drawn = values[who][index] - noise * log(-log(random() + 1e-12) + 1e-12)
-            if drawn > top:
-                top, picked = drawn, index
-        moves[game], worth[slot, TARGET] = arena.moves[who, picked], np.nan
-        if who == LEARNER:
-            previous[slot], arena.last[game, seat] = arena.last[game, seat], slot
-            worth[slot, BEST], worth[slot, CHOSEN] = best, values[who][picked]
-            for index in range(memory.shape[1]):
-                memory[slot, index] = arena.inputs[who, picked, index]
-        slot += 1
-
-
-@compiled
-def settle(ended: Array, rewards: Array, previous: Array, worth: Array) -> None:
-    """Work back through each finished round. An exploring move is not held against earlier ones."""
-    for row in range(len(rewards)):
-        slot, target = ended[row], rewards[row]
-        while slot >= 0:
-            worth[slot, TARGET] = target
-            target = worth[slot, BEST] + TRACE * (target - worth[slot, CHOSEN])
-            slot = previous[slot]
 
 
 def learn_odds(arena: Arena) -> None:
@@ -135,14 +90,12 @@ class Trainer:
             self.frozen.load("value", first)
             self.league = [(self.frozen, np.resize(first["odds"], odds.shape).astype(np.float32))]
         self.value_steps = torch.optim.AdamW(
-            self.value.parameters(), betas=(0.9, 0.99), weight_decay=0.02, fused=True
+            self.value.parameters(), betas=(0.9, 0.99), weight_decay=0.05, fused=True
         )
         self.standing_steps = torch.optim.Adam(self.standing.parameters(), fused=True)
         self.arena = games.new_arena(GAMES, course.mix, odds)
         self.arena.expected[:], self.arena.found[:] = 50, 50 * odds
-        self.memory = torch.zeros(MEMORY, inputs)
-        self.previous = np.zeros(MEMORY, np.int64)
-        self.worth = np.full((MEMORY, 3), np.nan, np.float32)
+        self.memory = new_memory(MEMORY, inputs)
         self.rounds: list[tuple[torch.Tensor, torch.Tensor]] = []
         self.rng = np.random.default_rng(seed)
 
@@ -150,7 +103,7 @@ class Trainer:
         course, start, step, done = self.course, time.process_time(), 0, 0.0
         while done < 1:
             # The chance of winning means nothing at first, so points lead the way.
-            self.play(step, max(0.1, 1 - step / 4000) if self.is_new else 0.1)
+            self.play(step, max(0.05, 1 - step / 4000) if self.is_new else 0.05)
             step, done = step + 1, (time.process_time() - start) / 60 / course.minutes
             rate = course.rate * min(1, step / 600, 1.3 * (1.02 - done))
             if step >= 120 and step % 2 == 0:
@@ -164,10 +117,10 @@ class Trainer:
                 self.report(step, done * course.minutes)
 
     def change_opponent(self, done: float) -> None:
-        """Half of the time it is the first of the league, which no training has bent."""
+        """Mostly it is the first of the league, which this training has not bent."""
         if len(self.league) <= done * (self.course.copies + 1) < self.course.copies + 1:
             self.league.append((deepcopy(self.smoothed), self.arena.odds[LEARNER].copy()))
-        is_first = self.rng.random() < 0.5 and not self.is_new
+        is_first = self.rng.random() < 0.6 and not self.is_new
         pick = 0 if is_first else self.rng.integers(len(self.league))
         self.frozen, self.arena.odds[FROZEN] = self.league[pick]
 
@@ -178,8 +131,7 @@ class Trainer:
             self.value.judge(arena.inputs[LEARNER], arena.candidates[LEARNER]),
             self.frozen.judge(arena.inputs[FROZEN], arena.candidates[FROZEN]),
         )
-        slot = step * GAMES % MEMORY
-        choose(arena, values, slot, self.memory.numpy(), self.previous, self.worth, moves)
+        choose(arena, values, self.memory, step * GAMES % MEMORY, moves)
         games.step(arena, moves)
         count = arena.counts[0]
         standings = torch.from_numpy(arena.standings[:, :count].copy())
@@ -190,16 +142,30 @@ class Trainer:
         # Scaling by about what a point is worth keeps lopsided games in view, and changes no move.
         point = 1.6 * (before * (1 - before) + 0.03) / (13 * rounds.sqrt())
         points = points_share * margin + (1 - points_share) * (after - before) / point
-        settle(arena.ended, (points / POINTS).numpy(), self.previous, self.worth)
+        settle(self.memory, arena.ended, (points / POINTS).numpy(), (point / USUAL_POINT).numpy())
 
     def learn_value(self, filled: int, rate: float) -> None:
-        slots = self.rng.integers(filled, size=3 * BATCH)
-        slots = slots[~np.isnan(self.worth[slots, TARGET])][:BATCH]
-        values = self.value(self.memory.index_select(0, torch.from_numpy(slots)))
-        loss = nn.functional.mse_loss(values, torch.from_numpy(self.worth[slots, TARGET]))
+        """Play rests on the gap between close moves, which is tiny beside the luck of a round.
+
+        So where a lot chose between two, the error is also charged to that gap. Rounds on which
+        the game hangs are drawn more often.
+        """
+        memory, tensor = self.memory, torch.from_numpy
+        slots = self.rng.integers(filled, size=12 * BATCH)
+        slots = slots[~np.isnan(memory.target[slots])]
+        slots = slots[2 * self.rng.random(len(slots)) < memory.stake[slots]]
+        pairs = slots[self.rng.random(len(slots)) < 2 * memory.share[slots]][:PAIRS]
+        slots = slots[-BATCH:]
+        positions = np.vstack([memory.made[slots], memory.made[pairs], memory.passed[pairs]])
+        values, made, passed = self.value(tensor(positions)).split([len(slots), *[len(pairs)] * 2])
+        loss = nn.functional.mse_loss(values, tensor(memory.target[slots]))
+        errors = (made.detach() - tensor(memory.target[pairs])) * tensor(
+            np.maximum(memory.share[pairs], 0.5)
+        )
+        loss += PAIR_WEIGHT * 2 * (errors * (made - passed)).sum() / PAIRS
         descend(self.value_steps, loss, rate)
         for smooth, new in zip(self.smoothed.parameters(), self.value.parameters()):
-            smooth.lerp_(new.detach(), 0.002)
+            smooth.lerp_(new.detach(), 0.001)
 
     def learn_standing(self, rate: float) -> None:
         before, after = map(torch.cat, zip(*self.rounds))
@@ -230,9 +196,8 @@ def descend(optimizer: torch.optim.Optimizer, loss: torch.Tensor, rate: float) -
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument(
-        "--courses", nargs="+", choices=COURSES, default=["duel", "polish", "crowd"]
-    )
+    parser.add_argument("--courses", nargs="+", choices=COURSES, default=["duel", "crowd"])
+    parser.add_argument("--rival", type=Path, help="The weights that the league starts with.")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     torch.set_num_threads(1)
@@ -240,7 +205,7 @@ def main() -> None:
     torch.manual_seed(args.seed)
     games.seed_games(args.seed)
     args.folder.mkdir(parents=True, exist_ok=True)
-    first = {path.name: dict(np.load(path)) for path in args.folder.glob("*.npz")}
+    first = {path.name: dict(np.load(path)) for path in (args.rival or args.folder).glob("*.npz")}
     for course in map(COURSES.__getitem__, args.courses):
         Trainer(course, args.folder / course.file, args.seed, first.get(course.file)).run()
 

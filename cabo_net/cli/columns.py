@@ -20,7 +20,8 @@ def columns(rows: Iterable[Iterable[object]], names: int = 1) -> str:
 
     def padded(index: int, text: str) -> str:
         if cell_len(text) > widths[index]:
-            return set_cell_size(text, widths[index] - 2) + ".."
+            end = set_cell_size(text[::-1], widths[index] // 2 - 1)[::-1]  # Names may begin alike.
+            return f"{set_cell_size(text, widths[index] - 2 - cell_len(end))}..{end}"
         padding = " " * (widths[index] - cell_len(text))
         return text + padding if index == names else padding + text
 

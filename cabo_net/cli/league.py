@@ -13,7 +13,7 @@ from cabo_net.cli.running import Scheduler, Tls, run_new, workers_for
 if TYPE_CHECKING:
     from cabo_tournaments.league.folder import Book
 
-Who = Annotated[str, Argument(metavar="NAME", help="As on the board.")]
+Who = Annotated[str, Argument(metavar="NAME", help="As on the board or the roster, or their ID.")]
 
 
 def serve(
@@ -58,7 +58,8 @@ def serve(
 
     closes, people = moment(deadline) if deadline else None, read_roster(roster) if roster else []
     under = find_rules(rules) if rules else None
-    flags = o.limit_flags(move_seconds, load_seconds, memory_mb, unconfined)
+    # Limits are remembered, but going without confinement has to be asked for each time.
+    flags = {"confined": True} | o.limit_flags(move_seconds, load_seconds, memory_mb, unconfined)
     league = League(folder, create=True)
     with locked(league.hidden):
         with league.editing() as book:
@@ -146,7 +147,8 @@ def add(folder: o.Folder, name: Annotated[str, Argument(metavar="NAME")]) -> Non
 
     name = clean_name(name, 200)
     with League(folder).editing() as book:
-        if person := book.called(name):
+        if any(matching_key(name) in each.aliases for each in book.people):
+            person = book.person(name)
             said = f"{person.name} is {'back in' if person.is_barred else 'in already'}."
             person.is_barred = False
         elif book.has_roster:

@@ -1,5 +1,6 @@
 """A league's three parts at work together: the desk, the games and the pages."""
 
+import signal
 import socket
 import sys
 import threading
@@ -40,12 +41,16 @@ def host_league(
         verdict, person = contest.submit(
             league, sent.name, key, sent.token, source, sent.bundle, arrived
         )
+        claims = league.inbox.listing()[1]
+        number = next((c.versions for c, is_in in claims if is_in and c.name == verdict.name), 0)
         if not person:
-            return Judged(False, str(verdict), verdict.name)
+            stands = f"\n\nYour version {number} stays in the league." if number else ""
+            return Judged(False, f"{verdict}{stands}", verdict.name)
         games.stirred.set()
         private = f"Your private page, to keep to yourself: {board}private/{person.link}"
-        return Judged(True, f"{verdict}\n{private}", person.name)
+        return Judged(True, f"{verdict}\nThis is your version {number}.\n{private}", person.name)
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # As a service is stopped.
     with ExitStack() as stack:
         pool = stack.enter_context(first := ExitStack()).enter_context(workers())
         stack.enter_context(closing(LeagueServer(league, games, port, listener.bind, board)))
@@ -59,7 +64,7 @@ def host_league(
         if has_roster := games.now.book.has_roster:
             tell(f"Hand out the tokens: cabo league tokens {folder}")
         token = " --token TOKEN" if has_roster else ""
-        tell(f"Authors run: cabo submit FILE{token}. Stop with Ctrl-C.")
+        tell(f"Authors run: cabo submit FILE{token}, and type the code once. Stop with Ctrl-C.")
         with suppress(KeyboardInterrupt):
             _keep_playing(games, first, pool, workers)
     tell(f"\nThe same command goes on. For a final: cabo league final {folder} --out final")

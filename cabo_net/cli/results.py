@@ -191,12 +191,16 @@ def review(
         ]
         for f in found
     ]
-    say(columns([["It", "Points a game", "Times a game", "Look at"], *rows], names=0))
+    say(columns([["Your bot", "Points a game", "Times a game", "Look at"], *rows], names=0))
     first = found[0].example
     where = f"{quoted(folder)} --game {found[0].game} --move {first.step + 1}"
     say(f"\nAt the first, it played {first.played!r}, and {first.advice.move!r} is better.")
+    say("Moves count slots from 0, and a replay counts them from 1.")
     say(f"See it: cabo replay {where} --seat {quoted(name)} --coach")
-    say(f"Debug it: cabo bot debug BOT {where}")
+    entry = tournament.entries[index]
+    script = entry.path.name if entry.path and entry.path.is_file() else "BOT"
+    params = "".join(name.partition(":")[1:]) if entry.params else ""
+    say(f"Debug it: cabo bot debug {quoted(script + params)} {where}")
 
 
 def alike(folder: o.Folder, json: o.Json = False) -> None:
@@ -210,24 +214,31 @@ def alike(folder: o.Folder, json: o.Json = False) -> None:
     from cabo_net.cli.terminal import say, say_json, warn_if_unconfined
     from cabo_tournaments.play.workers import Pool
     from cabo_tournaments.store.folder import Tournament
-    from cabo_tournaments.study.likeness import alike
+    from cabo_tournaments.study.likeness import alike, families
 
     tournament = Tournament(folder)
     warn_if_unconfined(tournament.entries, tournament.plan.settings.limits)
-    with Pool(None) as pool, live_count("bots asked") as progress:
+    with Pool(None) as pool, live_count("trials") as progress:
         pairs = alike(tournament, pool, progress)
     if json:
         say_json({"pairs": pairs})
         return
-    for pair in pairs:
+    groups = families(pairs)
+    for group in groups:
+        *names, last = dict.fromkeys(name for pair in group for name in pair.bots)
+        best, worst = group[0], group[-1]
+        share = f"{best.agreement:.1%} of {best.positions:,}"
+        if len(group) > 1:
+            share = f"{worst.agreement:.1%} to {best.agreement:.1%} of the"
+        linked = f", in {len(group)} pairs that --json lists" if len(group) > 1 else ""
         say(
-            f"{' and '.join(pair.bots)} make the same move in {pair.agreement:.1%} of "
-            f"{pair.positions:,} positions in which sensible bots differ."
+            f"{', '.join(names)} and {last} make the same move in {share} positions in which "
+            f"sensible bots differ{linked}.\n"
         )
-    for pair in pairs[:SHOWN_EXAMPLES]:
-        say(f"\nFor example, {' and '.join(pair.bots)}:\n{pair.example}")
+    for pair, *_ in groups[:SHOWN_EXAMPLES]:
+        say(f"For example, {' and '.join(pair.bots)}:\n{pair.example}\n")
     caution = "This is evidence, not a verdict: bots that grew from one example can be alike too."
-    say(f"\n{caution}" if pairs else "No entry plays like another, or like a built-in.")
+    say(caution if pairs else "No entry plays like another, or like a built-in.")
 
 
 def verify(

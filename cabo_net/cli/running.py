@@ -78,7 +78,7 @@ def run(
     from cabo_net.cli.terminal import tell
     from cabo_net.saves.own_rules import find_rules
     from cabo_tournaments.entries.admission import with_challenger
-    from cabo_tournaments.entries.field import find_field
+    from cabo_tournaments.entries.field import find_field, named_as_before
     from cabo_tournaments.entries.reuse import check_reusable
     from cabo_tournaments.plan.secret import Secret
     from cabo_tournaments.plan.settings import choose
@@ -99,7 +99,8 @@ def run(
     )
     if not listed:
         raise BadParameter("name the bots, or a folder that holds them.")
-    field, chosen = with_challenger(find_field(listed, tell), chosen)
+    field = named_as_before(find_field(listed, tell), old.plan.students if old else {})
+    field, chosen = with_challenger(field, chosen)
     if old:
         check_reusable(old, chosen)
     deals_from = Secret(secret) if secret else old

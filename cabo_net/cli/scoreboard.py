@@ -46,7 +46,9 @@ def print_standings(summary: Standings, folder: str, slow_bots: Iterable[Pace] =
 
 def print_board(rows: "Sequence[Row]", summary: Standings) -> None:
     names = [
-        row.bot if row.bot in BUILT_INS else f"{row.bot} v{row.version}{'?' * row.provisional}"
+        row.bot
+        if row.bot in BUILT_INS
+        else f"{row.bot} v{row.version}{'?' if row.provisional else ''}"
         for row in rows
     ]
     _print_ranking(rows, names)
@@ -63,7 +65,7 @@ def _print_ranking(rows: Sequence[Standing], names: list[str]) -> None:
     cells = [
         [
             *(row.rank, name, row.rating, f"{row.low} to {row.high}", row.games),
-            *(f"{row.wins / max(row.games, 1):.1%}", row.forfeits, level_ranks(row, rows)),
+            *(_won(row.wins, row.games), row.forfeits, level_ranks(row, rows)),
         ]
         for row, name in zip(rows, names)
     ]
@@ -86,6 +88,8 @@ def match_words(result: "MatchResult", author: str, folder: str) -> str:
             f"Too close to call: the better bot wins at most {50 + edge:.1f}% of games. "
             "More --deals would narrow that."
         )
+        if edge > 25:
+            verdict = "Too few games to tell which is better. Give it more --deals."
     faults = [
         f"{bot} forfeited {result.forfeits[bot]} games, first for {fault}."
         for bot, fault in result.first_faults.items()
@@ -120,7 +124,7 @@ def live_tournament(games: int) -> Iterator[Callable[[Tally], None]]:
             zip(tally.wins.point_ratings(), tally.names, tally.bots), key=lambda r: -r[0]
         )
         rows = [
-            [rank, name, round(rating), bot.games, f"{bot.wins / max(bot.games, 1):.1%}"]
+            [rank, name, round(rating), bot.games, _won(bot.wins, bot.games)]
             for rank, (rating, name, bot) in enumerate(ranked[:LIVE_ROWS], 1)
         ]
         return f"{columns([['#', 'Bot', 'Rating', 'Games', 'Won'], *rows])}\n{bar}"
@@ -170,6 +174,10 @@ def _live() -> Iterator[Callable[[Callable[[], str]], None]]:
 
     with Live(console=Console(stderr=True), transient=True, auto_refresh=False) as live:
         yield every(0.1, lambda words: live.update(Text(words), refresh=True))
+
+
+def _won(wins: float, games: int) -> str:
+    return f"{wins / games:.1%}" if games else "-"
 
 
 def _percent(share: float | None) -> str:

@@ -76,9 +76,9 @@ class Roster:
         players = setup.size if is_set else len(setup.seats) + (0 if setup.is_dealt else joining)
         return protocol >= NEWEST_PROTOCOL or setup.rules.fits_version_1(players)
 
-    def turn_away_outdated(self) -> list[bytes]:
+    def turn_away_outdated(self) -> dict[bytes, str]:
         """After the table has changed. With a newer Cabo, they are welcome again."""
-        outdated = [key for key, peer in self.peers.items() if not self.suits(peer.protocol)]
+        outdated = {key: p.name for key, p in self.peers.items() if not self.suits(p.protocol)}
         for key in outdated:
             if self._setup.is_dealt and self.seat_of(key) is not None:
                 self.peers[key].protocol, self.peers[key].connected = NEWEST_PROTOCOL, False

@@ -1,12 +1,13 @@
 """The host's logic: messages and the time go in, messages come out. It has no sockets."""
 
+from collections import deque
 from typing import Protocol
 
 import msgspec
 
 from cabo import IllegalMove, Record
 from cabo.rules import MAX_PLAYERS_IN_VERSION_1, MIN_PLAYERS
-from cabo.text import plain
+from cabo.text import clean_name, plain
 from cabo_net.host.game import Ending, HostedGame
 from cabo_net.host.roster import Peer, Roster
 from cabo_net.messages import (
@@ -60,6 +61,8 @@ class Table:
         self.save_error: OSError | None = None
         self.twin = ""
         """The address of another host of this game, if there is one."""
+        self.outdated = deque[str](maxlen=10)
+        """Who was turned away for an older Cabo, until the host has been told."""
         setup.life += 1
         keeper.keep_setup(setup)
         if self.play:
@@ -77,6 +80,7 @@ class Table:
         if key not in self.roster.peers and isinstance(message, Hello):
             takes_seat = message.role != "watcher" and self.roster.free_seats > 0
             if not self.roster.suits(message.protocol, takes_seat):
+                self.outdated.append(clean_name(message.name))
                 return [(key, UPGRADE)]
             if reason := self.roster.welcome(key, message, now):
                 return [(key, Refused(reason))]
@@ -295,7 +299,9 @@ class Table:
     def _announce(self) -> None:
         """If anything has changed, save it, and only then tell everybody."""
         setup = self.setup
-        self._out += [(key, UPGRADE) for key in self.roster.turn_away_outdated()]
+        for key, name in self.roster.turn_away_outdated().items():
+            self._out.append((key, UPGRADE))
+            self.outdated.append(name)
         if (encoded := msgspec.json.encode(setup)) != self._kept and self.paused != "cannot-save":
             try:
                 self._keeper.keep_setup(setup)

@@ -69,6 +69,9 @@ async def perform(front: Front, viewer: Viewer, action: str | None) -> Outcome |
             await edit_settings(front)
         case "chat":
             await _chat(front, viewer)
+        case "phones" if viewer.link():
+            if await front.confirms(_("Stop serving phones?"), _("Each phone loses its seat.")):
+                viewer.do(action)
         case "change-rules" if state:
             viewer.set_rules(await choose_rules(front, state.rules) or state.rules)
         case "start" if state and len(state.seats) < MIN_PLAYERS:

@@ -103,6 +103,8 @@ class PlainTable:
         if hold_up:
             go = _("Type go to carry on.") if viewer.offered("carry-on") else ""
             return joined(" ", [hold_up, go])
+        if viewer.is_played_for:
+            return joined(" ", [viewer.why_played_for(), _("Press Enter.")])
         if not state or state.view or viewer.is_at_game:
             return ""
         ending = _("The host starts the game.")
@@ -131,7 +133,7 @@ class PlainTable:
     async def _take_turn(self) -> None:
         viewer, lines, moment = self._viewer, self._lines, self._playback.moment
         assert moment
-        if moment.view.phase != "drawn":
+        if moment.view.phase != "drawn" or not self._playback.stream.asked:
             self._describe(moment.scene)
         if moment.view.phase == "turn" and self._front.preferences.bell and lines.is_live:
             print("\a", end="")

@@ -11,11 +11,11 @@ from msgspec.structs import asdict
 from cabo import Rules, files
 from cabo.rules import PRESETS, load_rules
 from cabo.text import MAX_NAME, matching_key
+from cabo_bots.bundle import is_safe_name
 from cabo_net import home
 from cabo_net.phrase import Trouble, _
 
 _NAME = re.compile(rf"\w[\w '-]{{0,{MAX_NAME - 1}}}")
-_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")  # No file on Windows.
 
 
 def saved() -> dict[str, Path]:
@@ -29,8 +29,8 @@ def path_of(name: str) -> Path | None:
 def save(name: str, rules: Rules) -> None:
     """In place of any that have that name."""
     name = unicodedata.normalize("NFC", name.strip())
-    keyword = files.keyword(name)
-    if not _NAME.fullmatch(name) or keyword in PRESETS or _DEVICE.fullmatch(keyword):
+    is_fit = _NAME.fullmatch(name) and is_safe_name(name, everywhere=True)
+    if not is_fit or files.keyword(name) in PRESETS:
         raise Trouble(_("Choose another name, of letters, digits, spaces and dashes."))
     usual = asdict(PRESETS["standard"]) | {"reset_to": rules.score_limit // 2}
     lines = (f"{k} = {json.dumps(v)}\n" for k, v in asdict(rules).items() if v != usual[k])

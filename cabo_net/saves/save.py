@@ -86,6 +86,8 @@ class Save:
         """Keep a finished game before a rematch takes its file."""
         spare = self._spare()
         record.write(spare.path)
+        with suppress(OSError):  # The history dates a game by its file.
+            os.utime(spare.path, (ended := self.path.stat().st_mtime, ended))
         remember(self, spare.path)
 
     def forget_setup(self) -> None:
@@ -99,9 +101,7 @@ class Save:
                 f"Put that back, or see the game with: cabo replay {quoted(self.path)}"
             )
         setup = self.setup()
-        if (
-            not record and setup.is_dealt
-        ):  # Its decks would be dealt again, to players who saw them.
+        if not record and setup.is_dealt:  # Its decks would be dealt again, to those who saw them.
             raise CaboError(
                 f"{self.path} is gone, and its game cannot go on without it. Put it back, or "
                 f"delete {self._private} and start a new game."

@@ -137,6 +137,9 @@ class HostViewer(Viewer):
         while not self.host.faults.empty():
             name, fault = self.host.faults.get()
             lines.append(f"{name} {fault.what}.")
+        while outdated := self.host.table.outdated:
+            words = _("{name} has an older Cabo, which lacks these rules or a sixth seat.")
+            lines.append(words.format(name=outdated.popleft()))
         return lines
 
     def _get_up(self) -> None:

@@ -12,6 +12,8 @@ from cabo_net.viewer.telling import log_of
 MAX_BACKLOG, MAX_LOG = 500, 100
 KEY_ON_ITS_WAY, KEY_REPEAT = 0.7, 0.12
 """Seconds. Nobody has read two cards so soon, and nobody but a held key presses so often."""
+LAP_SCENES = 16
+"""About a lap of a full table. With more still to show, it hurries to catch up."""
 SCORES_WEIGHT = 6
 """How long a spectator sees the end of a round, since nobody may be there to press a key."""
 
@@ -91,7 +93,8 @@ class Playback:
             return 0.0
         scene = self.moment.scene
         dwell = pace * (SCORES_WEIGHT if scene.scores else scene.weight)
-        return max(0.0, self._shown_at + dwell - now)
+        haste = max(1.0, len(self.stream.moments) / LAP_SCENES) ** 3
+        return max(0.0, self._shown_at + dwell / haste - now)
 
     def advance(self, now: float) -> Scene:
         self.moment = self.stream.moments.popleft()

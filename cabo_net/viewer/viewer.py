@@ -122,6 +122,11 @@ class Viewer:
         return self.is_lost or bool(self.state and self.state.paused == "host-left")
 
     @property
+    def is_played_for(self) -> bool:
+        state = self.state
+        return bool(state and state.seat is not None and state.seats[state.seat].presence == "idle")
+
+    @property
     def can_move(self) -> bool:
         is_held_up = self.is_lost or bool(self.state and self.state.paused)
         return self.playback.can_move and not is_held_up
@@ -140,13 +145,13 @@ class Viewer:
     @property
     def situation(self) -> Situation:
         """During a game."""
-        moment, state = self.playback.moment, self.state
-        assert moment and state
+        moment = self.playback.moment
+        assert moment
         if self.playback.waiting:
             return "secret" if moment.scene.covered else "round-over"
         if self.hold_up():
             return "held-up"
-        if state.seat is not None and state.seats[state.seat].presence == "idle":
+        if self.is_played_for:
             return "idle"
         if self.can_move:
             return "choosing"
@@ -219,7 +224,10 @@ class Viewer:
         return None
 
     def cost_of_leaving(self) -> Words:
-        return ""
+        state = self.state
+        is_playing = state and state.view and state.seat is not None and not self.is_over
+        kept = _("A bot will play for you. Join again to get your seat back.")
+        return kept if self.has_company and is_playing else ""
 
     def farewell(self) -> Words:
         """How to go on with a game that was left."""
@@ -277,11 +285,9 @@ class Viewer:
 
     def come_back(self) -> bool:
         """Take over from the bot that plays for us, if one does."""
-        state = self.state
-        if state and state.seat is not None and state.seats[state.seat].presence == "idle":
+        if is_played_for := self.is_played_for:
             self._send(Back())
-            return True
-        return False
+        return is_played_for
 
     # Keeping up
 
@@ -301,7 +307,8 @@ class Viewer:
                     last = stream.latest
                     if is_first and last and last.view and news.view and last.game == news.game:
                         has_clock = [bool(news.turn_seconds)] * len(news.seats)
-                        lines += map(presence_change, last.seats, news.seats, has_clock)
+                        if not news.is_over:  # Then all stand-ins get up, whoever is there.
+                            lines += map(presence_change, last.seats, news.seats, has_clock)
                         if last.turn_seconds != news.turn_seconds:
                             lines.append(clock_words(news.turn_seconds))
                     if news.is_over and index == self.playback.holder:

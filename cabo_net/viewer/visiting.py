@@ -22,11 +22,6 @@ class GuestViewer(Viewer):
     def record(self) -> Record | None:
         return self._guest.connection.client.last_game
 
-    def cost_of_leaving(self) -> Words:
-        if self.state and self.state.view and self.state.seat is not None:
-            return _("A bot will play for you. Join again to get your seat back.")
-        return ""
-
     def offers(self) -> dict[str, Words]:
         offers = super().offers()
         if self.has_no_host:

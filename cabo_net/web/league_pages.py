@@ -19,6 +19,7 @@ from cabo_tournaments.league.folder import League, Person
 from cabo_tournaments.league.ladder import Ladder
 from cabo_tournaments.league.results import Version
 from cabo_tournaments.store.database import Outcome
+from cabo_tournaments.store.results import GameResult
 from cabo_tournaments.study.findings import findings, review_game
 
 GAMES_A_PAGE, REVIEWED_GAMES, FORFEITS_READ, OPPONENTS_LISTED = 20, 20, 50, 40
@@ -57,6 +58,7 @@ class Pages:
             differences=ENGLISH(differences(now.book.rules)),
             deadline=now.deadline and when(now.deadline),
             is_idle=is_idle,
+            has_roster=now.book.has_roster,
         )
 
     def public(self, now: Snapshot, name: str) -> str | None:
@@ -87,7 +89,9 @@ class Pages:
             "version": version,
             "own": [each.number for each in own],
             "outcome": wanted.outcome,
-            "games": {game.number: game_title(game, labels) for game in games[:GAMES_A_PAGE]},
+            "games": {
+                game.number: _outcome(game, version, labels) for game in games[:GAMES_A_PAGE]
+            },
             "older": games[GAMES_A_PAGE - 1].number if games[GAMES_A_PAGE:] else None,
             "faults": list(faults.items())[-5:],
         }
@@ -111,6 +115,7 @@ class Pages:
             **self._common,
             heading=title,
             home=f"/private/{person.link}",
+            record=study.record.to_json().decode(),
             trace=game.trace if game.seats[seat].forfeit else "",
             replay=replay_of(study) | {"number": number, "title": title},
         )
@@ -142,6 +147,13 @@ class Pages:
             "verdict": ladder.compare(newest, older[-1]) if older else None,
             "opponents": [(ladder.versions[other].label, *sums) for other, sums in met],
         }
+
+
+def _outcome(game: GameResult, version: Version, labels: dict[int, str]) -> str:
+    own, other = sorted(game.seats, key=lambda seat: seat.bot != version.id)
+    result = {1.0: "won", 0.0: "lost"}.get(own.share, "drew")
+    how = "by forfeit" if own.forfeit or other.forfeit else f"{own.total}–{other.total}"
+    return f"Game {game.number}: {result} {how} against {labels[other.bot]}"
 
 
 def _own_versions(ladder: Ladder, person: Person) -> list[Version]:

@@ -115,7 +115,8 @@ def _table(phone: Phone, say: Language) -> Page:
         "targets": choice.targets() if choice else [],
         "picked": choice.picked if choice else [],
         "piles": {pile: choice and choice.action_for(pile) for pile in get_args(Pile)},
-        "mayHint": bool(phone.offered("hint")),
+        "mayHint": bool(phone.offered("hint")) and not phone.advice,
+        "isAdvised": bool(phone.advice),
         "clock": None if phone.hold_up() or not state.clock else [state.serial, state.clock],
         "scores": [list(map(say, row)) for row in (sheet.head, *sheet.rows)],
     }

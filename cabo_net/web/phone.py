@@ -113,12 +113,8 @@ class Phone(Viewer):
         if self.situation == "secret":
             return _("Remember! You will not see it again.")
         if self.situation == "choosing" and self.choice:
-            return self.choice.explanation()
-        return ""
-
-    def cost_of_leaving(self) -> Words:
-        if self.state and self.state.view and self.state.seat is not None and not self.is_over:
-            return _("A bot will play for you. Join again to get your seat back.")
+            stays_visible = moment.state.assist and moment.view.phase == "look"
+            return "" if stays_visible else self.choice.explanation()
         return ""
 
     def _was_played_for(self) -> bool:
@@ -128,6 +124,8 @@ class Phone(Viewer):
 
     def _why_sent_away(self, refused: Refused) -> Trouble:
         self.was_removed = refused.reason == "removed"
-        if refused.reason in ("full", "under-way"):
+        if refused.reason == "under-way":
+            return Trouble(_("A game is under way. Watch it, and join the next one."))
+        if refused.reason == "full":
             return Trouble(_("There is no seat free now. Watch, or ask the host for one."))
         return super()._why_sent_away(refused)

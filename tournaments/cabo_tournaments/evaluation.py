@@ -22,6 +22,7 @@ from cabo_tournaments.plan.secret import Secret
 from cabo_tournaments.plan.settings import Settings
 from cabo_tournaments.play.batch import Job
 from cabo_tournaments.play.workers import local_workers
+from cabo_tournaments.rating.standings import WHOLE
 from cabo_tournaments.store.results import SeatResult, seat_results
 
 AnyBot = str | PathLike[str] | Bot | Callable[[View], str]
@@ -71,13 +72,15 @@ def evaluate(
         else:
             played = _play_here(table, schedule, settings, secret)
         for deal, results_by_seat in played:
-            wins[deal] += round(60 * sum(seat.share for seat in results_by_seat if seat.bot == 0))
+            wins[deal] += round(
+                WHOLE * sum(seat.share for seat in results_by_seat if seat.bot == 0)
+            )
             forfeits += (seat.forfeit for seat in results_by_seat if seat.forfeit)
     if forfeits:
         warnings.warn(
             f"{len(forfeits)} seats were forfeited, first for {forfeits[0]}", stacklevel=2
         )
-    return _summed([each / 60 for each in wins.values()], seats)
+    return _summed([each / WHOLE for each in wins.values()], seats)
 
 
 class _Function(Bot):

@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from io import StringIO
 from typing import NamedTuple
 
 from cabo import Bot, CaboError, Record, View
@@ -19,7 +20,7 @@ class Question(NamedTuple):
 
     def lead_up(self, bot: Bot) -> None:
         """The bot is overruled at each earlier move, so that the game stays the same."""
-        with _no_breakpoints():
+        with _no_breakpoints(), redirect_stdout(StringIO()), redirect_stderr(StringIO()):
             bot.on_game_start(self.first)
             for view in self.earlier:
                 bot.act(view)

@@ -42,6 +42,7 @@ import { Table } from "./table.js";
  * @property {Place[]} picked
  * @property {Record<string, string | null>} piles
  * @property {boolean} mayHint
+ * @property {boolean} isAdvised
  * @property {[number, number] | null} clock
  * @property {string[][]} scores
  * @property {string} tally
@@ -130,6 +131,7 @@ function showLobby() {
     setText(item.children[0], page.names[n] ?? page.freeSeat);
     setText(item.children[1], page.notes[n] ?? "");
   });
+  byId("sit").hidden = page.seat !== null || page.names.length >= page.size;
   setText(byId("settings"), page.settings);
   setText(byId("differences"), page.differences);
   setText(byId("waiting"), page.prompt);
@@ -150,6 +152,7 @@ function showTable(last) {
   setText(byId("prompt"), page.prompt);
   setText(byId("guide"), page.guide);
   byId("hint").hidden = !page.mayHint;
+  byId("saying").classList.toggle("advised", page.isAdvised);
   resize(byId("buttons"), page.buttons.length, () => make("button", "")).forEach((button, n) => {
     const [action, label] = page.buttons[n];
     button.dataset.action = action;
@@ -178,6 +181,11 @@ function join(watch) {
   keep("name", nameField.value);
   keep("watching", watch ? token() : "");
   line.send({ do: "join", name: nameField.value.trim() || "TV", watch });
+}
+
+function backToTheDoor() {
+  keep("watching", "");
+  line.send({ do: "leave" });
 }
 
 /** @param {string} action */
@@ -221,11 +229,8 @@ byId("chat-form").onsubmit = (event) => {
   line.send({ do: "say", text: chatField.value });
   chatField.value = "";
 };
-byId("leave").onclick = () =>
-  ask(words.labels.askLeave, page.costOfLeaving, () => {
-    keep("watching", "");
-    line.send({ do: "leave" });
-  });
+byId("leave").onclick = () => ask(words.labels.askLeave, page.costOfLeaving, backToTheDoor);
+byId("sit").onclick = backToTheDoor;
 for (const name of ["rules", "scores", "chat", "log", "menu"]) {
   byId(`open-${name}`).addEventListener("click", () => {
     byId(`open-${name}`).classList.remove("unread");

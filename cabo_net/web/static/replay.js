@@ -62,7 +62,7 @@ function restore() {
   if (!kept && named < 0 && frames.length) return goTo(step.valueAsNumber);
   openGame(kept && games[kept.game] ? kept.game : Math.max(named, 0));
   goTo(kept?.frame ?? Math.max(0, frames.map((frame) => frame.move).lastIndexOf(Number(move))));
-  if (!kept && named >= 0) byId("games").scrollIntoView();
+  if (!kept && named >= 0) byId("controls").scrollIntoView();
 }
 
 /** @param {number} by */

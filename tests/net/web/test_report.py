@@ -6,7 +6,7 @@ from urllib.parse import quote
 from playwright.sync_api import expect
 
 from cabo import Record
-from cabo_net.web.report import short_labels
+from cabo_net.web.rendering import short_labels
 from harness import CALLER, SCRIPTS, posix_only, write
 
 HOSTILE = "<img src=x onerror=alert(1)><script>"

@@ -14,6 +14,7 @@ from cabo_bots.intake import listing
 from cabo_bots.intake.finding import gather
 from cabo_tournaments.entries.field import find_field
 from cabo_tournaments.store.folder import Tournament
+from cabo_tournaments.study.likeness import Pair, families
 from harness import CALLER, KITCHEN_TABLE, ROOT, SCRIPTS, write, zipped
 
 DRAWER = "def act(view):\n    return view.options[0]\n"
@@ -91,7 +92,8 @@ def test_moodle_gives_a_row_for_everybody(cabo, is_unpacked):
     }.items():
         assert why in rows[name]["left_out"]
         assert all(
-            re.search(f"Left out: {name.strip(chr(39))}.*{why}", text) for text in (said, page)
+            re.search(f"(Left out: |<p>){name.strip(chr(39))}.*{why}", text)
+            for text in (said, page)
         )
 
 
@@ -184,6 +186,23 @@ def test_a_changed_field_plays_only_the_new_games(cabo, seats):
     assert "other rules" in cabo.refuses(
         "tournament", "run", "class", "--reuse", "old", "--rules", "first-edition"
     )
+
+
+def test_students_stay_themselves_beside_a_late_namesake_and_a_mended_entry(cabo):
+    long = "María de los Ángeles Fernández Rodríguez"
+    early = {"Léa": {"a.py": CALLER}, f"{long} Gómez": {"a.py": CALLER}, "Bo": {"a.py": "def"}}
+    later = moodle(early | {f"{long} García": {"a.py": DRAWER}, "LÉA": {"a.py": DRAWER}})
+    cabo("tournament", "run", saved("1.zip", moodle(early)), "--deals", 1, "--out", "old")
+    field = (saved("2.zip", later), write("103.py", CALLER))
+    new = cabo.json("tournament", "run", *field, "--reuse", "old", "--out", "new")
+    assert sorted(new["latecomers"]) == ["Bo", "LÉA (105)", f"{long} García"]
+    assert new["reused_games"] == 2 and not new["left_out"]
+    assert Tournament(Path("new")).plan.students["Bo"]["id"] == "103"
+
+
+def test_a_chain_of_likenesses_is_one_family():
+    ab, cd, xy, bc = (Pair(tuple(bots), 1, 50, "") for bots in ("ab", "cd", "xy", "bc"))
+    assert families([ab, cd, xy, bc]) == [[ab, cd, bc], [xy]]
 
 
 def test_copies_are_found_whatever_they_look_like_and_the_guides_examples_are_not(cabo):

@@ -48,3 +48,11 @@ def test_everybody_gets_a_safe_name_of_their_own_and_keeps_their_token():
     [new] = book.enrol(read_roster(write("class.csv", text.replace("Ana,1", "Anna,1") + "Bao,6")))
     assert [(p.name, p.token) for p in book.people[:5]] == before
     assert book.holder_of(f" {new.token.upper()} ") is new and book.holder_of("") is None
+
+
+def test_a_person_is_found_by_id_or_whole_name_and_a_namesake_is_never_guessed():
+    book, long = Book(), "José María Núñez de la Peña-Fernández y Rodríguez de los Santos Ángeles"
+    book.enrol(read_roster(write("class.csv", f"name,id\nAna,01\nAna,02\n{long},03\n")))
+    assert [book.person(typed) for typed in ("01", "ana 2", long)] == book.people
+    with pytest.raises(CaboError, match="ID instead: 01, 02"):
+        book.person("Ana")

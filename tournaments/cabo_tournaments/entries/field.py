@@ -11,7 +11,16 @@ import msgspec
 
 from cabo import CaboError
 from cabo.text import clean_name, matching_key
-from cabo_bots.entry import INBOX, MAX_NAME, Entry, find_bot, is_built_in, names_apart, with_folder
+from cabo_bots.entry import (
+    INBOX,
+    MAX_NAME,
+    MAX_PERSONS_NAME,
+    Entry,
+    find_bot,
+    is_built_in,
+    names_apart,
+    with_folder,
+)
 from cabo_bots.intake.finding import Found, find_among, gather, holds_code
 from cabo_bots.intake.listing import Item, judged, list_path
 from cabo_tournaments.entries.platforms import students_in
@@ -28,6 +37,9 @@ class Applicant(NamedTuple):
     def of(cls, entry: Entry) -> "Applicant":
         return cls(entry, partial(gather, entry.path) if entry.path else None)
 
+    def called(self, name: str) -> "Applicant":
+        return self._replace(entry=msgspec.structs.replace(self.entry, name=name))
+
 
 def find_field(typed: Iterable[str], tell: Callable[[str], None]) -> list[Applicant]:
     """Each under a name of its own."""
@@ -36,15 +48,36 @@ def find_field(typed: Iterable[str], tell: Callable[[str], None]) -> list[Applic
         path = entry.path
         is_box = path and not entry.params and (path.is_dir() or path.suffix.lower() == ".zip")
         field += _unpacked(entry, path, tell) if path and is_box else [Applicant.of(entry)]
-    return named_apart(field)
+    return named_apart(_with_mended(field, tell))
+
+
+def _with_mended(field: list[Applicant], tell: Callable[[str], None]) -> list[Applicant]:
+    """A further entry under a student's name or ID takes the place of what they handed in."""
+    students = {
+        matching_key(key): each
+        for each in field
+        if each.columns
+        for key in (each.entry.name, each.columns["id"])
+    }
+    for fix in [each for each in field if each.find and not each.columns]:
+        if student := students.pop(matching_key(fix.entry.name), None):
+            tell(f"{fix.entry.source} takes the place of what {student.entry.name} handed in.")
+            mended = student._replace(find=fix.find)
+            field = [mended if each is student else each for each in field if each is not fix]
+            students = {key: each for key, each in students.items() if each is not student}
+    return field
+
+
+def named_as_before(field: list[Applicant], students: dict[str, dict[str, str]]) -> list[Applicant]:
+    """A namesake in a later download must not change a student's name, and so their entry."""
+    old = {columns.get("id"): name for name, columns in students.items()}
+    names = [old.get(each.columns["id"]) if each.columns else None for each in field]
+    return named_apart([each.called(name) if name else each for each, name in zip(field, names)])
 
 
 def named_apart(field: list[Applicant]) -> list[Applicant]:
     names = names_apart([each.entry for each in field])
-    return [
-        each._replace(entry=msgspec.structs.replace(each.entry, name=name))
-        for each, name in zip(field, names)
-    ]
+    return [each.called(name) for each, name in zip(field, names)]
 
 
 def _unpacked(box: Entry, path: Path, tell: Callable[[str], None]) -> list[Applicant]:
@@ -137,5 +170,6 @@ def _is_one_bot(items: list[Item]) -> bool:
 
 
 def _name(name: str, number: str, is_shared: bool) -> str:
-    name = clean_name(name, MAX_NAME)
-    return f"{name} ({number})" if is_shared or is_built_in(name) else name
+    short = clean_name(name, MAX_PERSONS_NAME)
+    is_unclear = is_shared or is_built_in(name) or len(name) > MAX_PERSONS_NAME
+    return f"{short} ({number})" if is_unclear else short

@@ -19,7 +19,7 @@ from cabo import CaboError, files
 from cabo.text import clean_name, matching_key, quoted
 from cabo_bots.authoring.check import Verdict, check
 from cabo_bots.bundle import Bundle, is_safe_name
-from cabo_bots.entry import INBOX, MAX_NAME, Entry, is_bot_folder, is_built_in
+from cabo_bots.entry import INBOX, MAX_NAME, MAX_PERSONS_NAME, Entry, is_bot_folder, is_built_in
 from cabo_bots.intake.finding import tidied
 from cabo_bots.intake.installing import install, named
 from cabo_bots.player import Player
@@ -91,7 +91,8 @@ class Inbox:
 
         It counts by when it `arrived`, however long it has waited for its check.
         """
-        name, size = _checked_name(name), sum(len(file.content) for file in bundle.files)
+        name = _checked_name(name, MAX_PERSONS_NAME if owner.startswith(LISTED) else MAX_NAME)
+        size = sum(len(file.content) for file in bundle.files)
         arrived = arrived or datetime.now(UTC)
         if size > MAX_ENTRY_BYTES:
             raise CaboError(f"An entry may have {MAX_ENTRY_BYTES // 10**6} MB. Make it smaller.")
@@ -220,8 +221,8 @@ def is_entry_name(name: str) -> bool:
     return is_safe_name(name, everywhere=True) and not is_odd
 
 
-def _checked_name(typed: str) -> str:
-    name = clean_name(typed, MAX_NAME)
+def _checked_name(typed: str, limit: int) -> str:
+    name = clean_name(typed, limit)
     if not is_entry_name(name):
         raise CaboError(f"{name!r} cannot be an entry's name. Choose a plain one with --name.")
     return name
@@ -230,6 +231,7 @@ def _checked_name(typed: str) -> str:
 def _claim(ledger: Ledger, name: str) -> Claim:
     key = matching_key(name.strip().removesuffix(".py"))
     if key not in ledger.claims:
-        hint = files.suggest(key, ledger.claims) if ledger.claims else ""
+        names = [claim.name for claim in ledger.claims.values()]
+        hint = files.suggest(name, names) if names else ""
         raise CaboError(f"Nobody has submitted {name!r}.{hint}")
     return ledger.claims[key]

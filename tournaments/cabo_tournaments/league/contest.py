@@ -81,18 +81,19 @@ def finalists(league: League) -> list[Applicant]:
     with league.results() as results:
         now = snapshot(league, results)
     columns = {person.name: person.columns for person in now.book.people}
+    current = {version.name: version.number for version in now.ladder.current}
+    barred = {person.name for person in now.book.people if person.is_barred}
+
+    def absent(name: str) -> Found:
+        raise CaboError("Barred." if name in barred else "No entry.")
+
     field = [Applicant.of(Entry(name, name)) for name in now.book.anchors]
-    for version in now.ladder.current:
-        entry = Entry(version.name, str(league.inbox.version(version.name, version.number)))
-        field.append(Applicant.of(entry)._replace(columns=columns.get(version.name)))
-
-    def absent(is_barred: bool) -> Found:
-        raise CaboError("Barred." if is_barred else "No entry.")
-
-    for person in (each for each in now.book.people if each.name in now.left_out):
-        field.append(
-            Applicant(Entry(person.name, ""), partial(absent, person.is_barred), person.columns)
-        )
+    for name in dict.fromkeys([*columns, *current]):
+        if name in current:
+            entry = Entry(name, str(league.inbox.version(name, current[name])))
+            field.append(Applicant.of(entry)._replace(columns=columns.get(name)))
+        else:
+            field.append(Applicant(Entry(name, ""), partial(absent, name), columns[name]))
     return field
 
 

@@ -10,14 +10,14 @@ import msgspec
 from filelock import FileLock
 
 from cabo import CaboError, Rules, files
-from cabo.text import matching_key, quoted, unused_name
+from cabo.text import clean_name, matching_key, quoted, unused_name
 from cabo_bots.bundle import UNSAFE
-from cabo_bots.entry import MAX_NAME, is_built_in
+from cabo_bots.entry import MAX_PERSONS_NAME, is_built_in
 from cabo_bots.sandbox import confine
 from cabo_bots.sandbox.limits import Limits
 from cabo_tournaments.entries.inbox import LISTED, Inbox, is_entry_name
 from cabo_tournaments.league.results import Results, open_results
-from cabo_tournaments.league.roster import MAX_PEOPLE, Listed
+from cabo_tournaments.league.roster import MAX_PEOPLE, Listed, name_columns
 from cabo_tournaments.store.folder import PLAN, index_of
 
 FORMAT = 1
@@ -46,6 +46,12 @@ class Person(msgspec.Struct):
     is_barred: bool = False
     columns: dict[str, str] = {}
 
+    @property
+    def aliases(self) -> set[str]:
+        listed = " ".join(self.columns[heading] for heading in name_columns(list(self.columns)))
+        ids = [self.owner.removeprefix(LISTED)] if self.token else []
+        return {matching_key(each.strip()) for each in (self.name, listed, *ids)}
+
 
 class Book(msgspec.Struct):
     """All that a league remembers besides its entries and its games."""
@@ -66,7 +72,13 @@ class Book(msgspec.Struct):
         return any(person.token for person in self.people)
 
     def person(self, name: str) -> Person:
-        return self.people[index_of(name, [person.name for person in self.people])]
+        """By their name on the board or on the roster, or by their ID."""
+        key = matching_key(clean_name(name, 200))
+        meant = [person for person in self.people if key in person.aliases]
+        if len(meant) > 1:
+            ids = ", ".join(person.owner.removeprefix(LISTED) for person in meant)
+            raise CaboError(f"Several people are called {name!r}. Give one's ID instead: {ids}.")
+        return meant[0] if meant else self.people[index_of(name, [p.name for p in self.people])]
 
     def called(self, name: str) -> Person | None:
         return next((p for p in self.people if matching_key(p.name) == matching_key(name)), None)
@@ -102,7 +114,8 @@ class Book(msgspec.Struct):
         return next((p for p in self.people if p.owner == owner and is_unique), None)
 
     def _entry_name(self, name: str) -> str:
-        name = " ".join(UNSAFE.sub(" ", name[: MAX_NAME - 4]).split()).strip("._ ")
+        fitted = name[: MAX_PERSONS_NAME - 4].encode()[:180].decode(errors="ignore")  # For a file.
+        name = " ".join(UNSAFE.sub(" ", fitted).split()).strip("._ ")
         name = (
             name
             if is_entry_name(name) and not is_built_in(name)
@@ -125,6 +138,8 @@ class League:
             self.hidden.mkdir(0o700, parents=True, exist_ok=True)
             with self.editing():
                 pass
+        if not self._path.exists() and (folder / PLAN).exists():
+            raise CaboError(f"{folder} holds a tournament. Use the commands of: cabo tournament")
         if not self._path.exists():
             raise CaboError(f"{folder} holds no league. Start: cabo league serve {quoted(folder)}")
         self.inbox = Inbox(folder, create=True)

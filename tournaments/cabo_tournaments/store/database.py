@@ -145,14 +145,12 @@ class Store:
         for batch, packed in self._db.execute(query, (bot,)):
             yield batch, zlib.decompress(packed).decode()
 
-    def _has_room_to_print(self, bot: int) -> bool:
+    def _fitted(self, bot: int, by_move: dict[int, str]) -> bytes | None:
+        """Compressed, if the bot has room for more."""
         if bot not in self._output_bytes:
             query = "SELECT total(length(text)) FROM prints WHERE bot = ?"
             (self._output_bytes[bot],) = self._db.execute(query, (bot,)).fetchone()
-        return self._output_bytes[bot] < MAX_OUTPUT_BYTES
-
-    def _fitted(self, bot: int, by_move: dict[int, str]) -> bytes | None:
-        if not self._has_room_to_print(bot):
+        if self._output_bytes[bot] >= MAX_OUTPUT_BYTES:
             return None
         packed = zlib.compress(msgspec.json.encode(by_move))
         self._output_bytes[bot] += len(packed)

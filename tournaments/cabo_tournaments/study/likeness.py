@@ -74,6 +74,18 @@ def alike(tournament: Tournament, pool: Pool, progress: Callable[[int, int], Non
     return sorted(filter(None, pairs), key=lambda pair: -pair.agreement)
 
 
+def families(pairs: list[Pair]) -> list[list[Pair]]:
+    """The pairs that a chain of shared bots links, in their order."""
+    linked: dict[str, frozenset[str]] = {}
+    for pair in pairs:
+        family = frozenset(pair.bots).union(*(linked.get(bot, ()) for bot in pair.bots))
+        linked |= dict.fromkeys(family, family)
+    found: dict[frozenset[str], list[Pair]] = {}
+    for pair in pairs:
+        found.setdefault(linked[pair.bots[0]], []).append(pair)
+    return list(found.values())
+
+
 def ask(probe: Probe) -> Answers:
     """The bot is overruled at each move, so that every bot meets the same game."""
     answers: Answers = []
