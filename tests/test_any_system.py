@@ -122,7 +122,7 @@ def test_results_in_a_network_folder_use_no_shared_memory_and_a_reader_holds_nob
         tournament.store(writing=True) as other,
     ):
         other._db.execute("BEGIN EXCLUSIVE")
-        writer.add(BatchResult(100, [], [], None, []))
+        writer.add(BatchResult(100, [], [], None, [], []))
 
 
 @pytest.mark.parametrize(

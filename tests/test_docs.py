@@ -28,6 +28,10 @@ def parse(words):
     command.make_context("cabo", words)
 
 
+def anchor_of(heading):
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_page(page, cabo):
     shutil.copytree(ROOT / "bots" / "examples", "bots/examples")
@@ -52,4 +56,4 @@ def test_page(page, cabo):
         headings = (
             re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.M) if anchor else ()
         )
-        assert not anchor or anchor in [re.sub(r"\W+", "-", each.lower()) for each in headings]
+        assert not anchor or anchor in map(anchor_of, headings)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, date, datetime
+from time import sleep
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Exit, Option
@@ -12,7 +13,7 @@ from cabo_net.cli import options as o
 if TYPE_CHECKING:
     from cabo_bots.sandbox.limits import Limits
     from cabo_net.lan.listener import Listener
-    from cabo_net.lan.submitting import EntryDesk, Judge
+    from cabo_net.lan.submitting import Judge
     from cabo_tournaments.entries.inbox import Inbox
 
 EntryName = Annotated[str, Argument(metavar="NAME")]
@@ -57,11 +58,11 @@ def serve(
         verdict = inbox.submit(sent.name, key, source, sent.bundle, limits, arrived)
         return Judged(not verdict.fault, str(verdict))
 
-    with open_desk(inbox, listener, code, judge) as desk, suppress(KeyboardInterrupt):
+    with open_desk(inbox, listener, code, judge), suppress(KeyboardInterrupt):
         entries(folder)
         tell("Authors run: cabo submit FILE. Stop with Ctrl-C.")
         while True:
-            desk.attend(1)
+            sleep(1)
     tell(f"\nPlay the entries with: cabo tournament run {quoted(folder)} --out results")
 
 
@@ -79,7 +80,7 @@ def require_confinement(limits: "Limits") -> None:
 @contextmanager
 def open_desk(
     inbox: "Inbox", listener: "Listener", code: str | None, judge: "Judge"
-) -> "Iterator[EntryDesk]":
+) -> "Iterator[None]":
     from cabo.text import clean_name
     from cabo_net.cli.terminal import say
     from cabo_net.lan.discovery import Announcer, Notice
@@ -92,7 +93,7 @@ def open_desk(
     ):
         announcer.announce(Notice("entries", clean_name(inbox.folder.name)))
         say(invitation_words(listener.addresses, desk.code))
-        yield desk
+        yield
 
 
 def submit(

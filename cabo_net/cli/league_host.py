@@ -3,7 +3,6 @@
 import signal
 import socket
 import sys
-import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from datetime import datetime
@@ -15,7 +14,6 @@ from cabo_net.cli.entries import open_desk
 from cabo_net.cli.terminal import say, tell
 from cabo_net.lan.addresses import Address
 from cabo_net.lan.listener import Listener
-from cabo_net.lan.submitting import EntryDesk
 from cabo_net.messages import Judged, Submission
 from cabo_net.web.league_server import LeagueServer
 from cabo_net.words.link import qr_for_terminal
@@ -54,8 +52,7 @@ def host_league(
     with ExitStack() as stack:
         pool = stack.enter_context(first := ExitStack()).enter_context(workers())
         stack.enter_context(closing(LeagueServer(league, games, port, listener.bind, board)))
-        desk = stack.enter_context(open_desk(league.inbox, listener, code, judge))
-        stack.callback(_attend_in_a_thread(desk, listener))
+        stack.enter_context(open_desk(league.inbox, listener, code, judge))
         if sys.stdout.isatty():
             print(qr_for_terminal(board))
         say(f"Board: {board}")
@@ -68,24 +65,6 @@ def host_league(
         with suppress(KeyboardInterrupt):
             _keep_playing(games, first, pool, workers)
     tell(f"\nThe same command goes on. For a final: cabo league final {folder} --out final")
-
-
-def _attend_in_a_thread(desk: EntryDesk, listener: Listener) -> Callable[[], None]:
-    """Returns the way to stop it."""
-    stopping = threading.Event()
-
-    def attend() -> None:
-        while not stopping.is_set():
-            desk.attend(1)
-
-    def stop() -> None:
-        stopping.set()
-        listener.wake()
-        thread.join()
-
-    thread = threading.Thread(target=attend, daemon=True)
-    thread.start()
-    return stop
 
 
 def _keep_playing(

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import UTC, datetime
+from threading import Thread
 from time import monotonic
 
 from cabo import CaboError
@@ -29,7 +30,10 @@ Judge = Callable[[Submission, str, str, datetime], Judged]
 
 
 class EntryDesk:
-    """Takes submissions, and checks them one at a time while it goes on answering."""
+    """Takes submissions, and checks them one at a time while it goes on answering.
+
+    It has a thread of its own, so that no Ctrl-C falls between taking an entry and noting it.
+    """
 
     def __init__(
         self,
@@ -46,6 +50,9 @@ class EntryDesk:
         self._waiting: dict[Future[Judged], Incoming] = {}
         self.code, secret_key = inbox.credentials(code, new_code(), new_secret_key())
         listener.serve("entries", inbox.id, secret_key, self.code, self, 2 * MAX_ENTRY_BYTES)
+        self._is_closing = False
+        self._thread = Thread(target=self._attend, daemon=True)
+        self._thread.start()
 
     def admit(self, key: bytes) -> None:
         self._admitted.append(key)
@@ -56,18 +63,11 @@ class EntryDesk:
     def belongs(self, incoming: Incoming) -> bool:
         return incoming in self._waiting.values()
 
-    def attend(self, seconds: float) -> None:
-        for incoming, data in self._listener.wait(seconds):
-            message = data and _read_request(data)
-            if isinstance(message, Submission):
-                self._receive(incoming, message)
-            elif isinstance(message, Alive):
-                incoming.send(encode(message))
-        for done in [future for future in self._waiting if future.done()]:
-            self._waiting.pop(done).send(encode(done.result()))
-
     def close(self) -> None:
         """Whoever still waits is told that their entry is not in."""
+        self._is_closing = True
+        self._listener.wake()
+        self._thread.join()
         self._inbox.stop()
         self._checker.shutdown()
         until = monotonic() + (FAREWELL_SECONDS if self._waiting else 0)
@@ -76,6 +76,17 @@ class EntryDesk:
         while monotonic() < until:
             self._listener.wait(0.02)
         self._listener.close()
+
+    def _attend(self) -> None:
+        while not self._is_closing:
+            for incoming, data in self._listener.wait(1):
+                message = data and _read_request(data)
+                if isinstance(message, Submission):
+                    self._receive(incoming, message)
+                elif isinstance(message, Alive):
+                    incoming.send(encode(message))
+            for done in [future for future in self._waiting if future.done()]:
+                self._waiting.pop(done).send(encode(done.result()))
 
     def _receive(self, incoming: Incoming, submission: Submission) -> None:
         if len(self._rates) > 1000:

@@ -235,6 +235,7 @@ def test_a_client_of_version_1_is_told_of_five_seats_and_is_never_one_of_six():
     room.say(keys[4], newer)
     assert len(room.state(ANA).seats) == 6 and len(room.state(CAM).seats) == 5
     assert (CAM, Refused("protocol", 2)) in room.sent
+    assert list(room.table.outdated) == ["Old", "Old"]
 
 
 def test_only_the_host_changes_the_rules_and_only_before_the_deal():

@@ -1,8 +1,10 @@
+import os
 import shutil
 
 from cabo import Game, Record
 from cabo_net import home
 from cabo_net.saves import history
+from cabo_net.saves.save import Save
 from harness import SAMPLES, write
 from net.past import won_against
 
@@ -57,3 +59,12 @@ def test_games_that_were_recorded_elsewhere_are_found(cabo):
     for name in ("a.json", "b.json"):
         cabo("play", "--record", name, typed="1 2\ncabo\ndraw\ndiscard\n" * 150)
     assert len(cabo.json("history")["games"]) == 2
+
+
+def test_a_game_keeps_its_date_when_the_next_one_takes_its_file():
+    save, record = Save.in_home("evening"), won_against("easy", 1)
+    save.keep_record(record)
+    os.utime(save.path, (1e9, 1e9))
+    save.archive(record)
+    save.keep_record(Record.of(Game(2), ["Ana", "easy"]))
+    assert [game.date.timestamp() for game in history.past_games()] == [1e9]

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from cabo import Record
 from cabo_tournaments.league import results as stored
 from cabo_tournaments.league.contest import snapshot
 from cabo_tournaments.league.folder import League
@@ -93,7 +94,8 @@ def test_from_a_class_list_to_grades(cabo, chromium):
     theirs = link_in(league.submit(LEAKY, "--token", tokens[1]))
     league.submit(CALLER, "--token", tokens[0])
     said = league.submit(LOUD, "--token", tokens[0], home="another machine")
-    assert "Entered as Zoé i." in said
+    assert "Entered as Zoé i." in said and "your version 2" in said
+    assert "version 2 stays" in league.submit("def", "--token", tokens[0], status=1)
     expect(board.locator(".who", has_text="Zoé")).to_contain_text("v2", timeout=60_000)
     board.get_by_role("link", name="Zoé").click()
     expect(board.locator("#verdict")).to_have_text("Version 2 beats version 1.", timeout=120_000)
@@ -105,6 +107,9 @@ def test_from_a_class_list_to_grades(cabo, chromium):
     assert "<b>mine look" in page.evaluate(
         "document.getElementById('replays').textContent"
     ).replace("\\u003c", "<").replace("\\u003e", ">")
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Save the record").click()
+    assert "Zoé i v2" in Record.read(saved.value.path()).players
     page.goto(link_in(said))
     page.get_by_role("link", name="What cost it most").click()
     page.locator(".figures a").first.click()
@@ -228,7 +233,7 @@ def test_a_full_disk_stops_the_games_only_while_it_lasts(cabo):
     assert "mine" in fetch(league.board) and "could not be stored" in league.submit(LOUD, status=1)
     disk.clear(league.process)
     league.submit(LOUD)
-    wait_for(lambda: re.search("Games of version 2.*mine v2", str(fetch(link)), re.S))
+    wait_for(lambda: re.search(r"Games of version 2.*Game \d+: (won|lost)", str(fetch(link)), re.S))
     league.process.send_signal(signal.SIGSTOP)
     shutil.copytree(disk.seen_by(league.process) / "club", "copy")
     assert_counted_once("copy")

@@ -25,13 +25,13 @@ expect.set_options(timeout=30_000)
 
 
 class Handset:
-    def __init__(self, browser, link, name, **options):
+    def __init__(self, browser, link, name, way_in="#door-form .main", **options):
         size = {"width": 360, "height": 640}
         self.context = browser.new_context(viewport=size, has_touch=True, is_mobile=True, **options)
         self.link, self.troubles = link, []
         self.open()
         self.page.fill("#name", name)
-        self.page.tap("#door-form .main")
+        self.page.tap(way_in)
         self.page.wait_for_selector("body:not([data-screen=door])")
 
     def open(self):
@@ -195,6 +195,8 @@ def test_a_hint_marks_cards_and_a_phone_goes_back_to_the_lobby_for_the_next_game
     phone.look()
     phone.tap("#hint")
     expect(phone.page.locator("#guide")).to_contain_text(re.compile("Next best|About as good"))
+    assert phone.page.locator("#saying > div").evaluate("e => e.scrollHeight <= e.clientHeight")
+    late = Handset(phone.context.browser, hosting.link(), "Bao", way_in="#watch")
     phone.tap(button("draw"), "#hint")
     expect(phone.page.locator(".hinted").first).to_be_visible()
     wait_for(lambda: phone.play_on() or phone.situation == "over")
@@ -202,6 +204,9 @@ def test_a_hint_marks_cards_and_a_phone_goes_back_to_the_lobby_for_the_next_game
     phone.tap("#scores-sheet .close", button("lobby"))
     expect(phone.page.locator("#tally")).to_contain_text("Ana")
     phone.fits()
+    late.tap("#scores-sheet .close", button("lobby"), "#sit", "#door-form .main")
+    expect(phone.page.locator("#seats")).to_contain_text("Bao")
     hosting.do("start")
-    expect(phone.page.locator("#prompt")).to_contain_text("Pick two")
-    assert not phone.troubles
+    for each in (phone, late):
+        expect(each.page.locator("#prompt")).to_contain_text("Pick two")
+        assert not each.troubles

@@ -114,4 +114,5 @@ async def test_the_lobby_shows_the_code_the_link_and_the_warning_at_80x24(hostin
         await driver.sees(hosting.link())
         assert read_code(driver.lines) == hosting.link() != first
         await driver.choose("phones")
+        await driver.choose("yes")
         await driver.until(lambda: "▀" not in driver.text)

@@ -48,7 +48,7 @@ def test_the_report_works_offline_on_a_phone_and_names_stay_text(cabo, chromium)
     page.click("article:first-of-type li a")
     page.click("#end")
     expect(page.locator("#says")).to_contain_text("hard wins!")
-    expect(page.locator("#table")).to_contain_text(HOSTILE)
+    expect(page.locator("#table")).to_contain_text(HOSTILE[:12])
     assert (requests, troubles) == ([address], [])
 
 

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from cabo_tournaments.store.folder import Tournament
-from harness import KITCHEN_TABLE, Running, is_gone, need, wait_for
+from harness import KITCHEN_TABLE, LOOPBACK, Running, is_gone, need, wait_for
 
 RUN = ("tournament", "run", KITCHEN_TABLE, "easy", "--deals", 60, "--batch", 5, "--seed", 3)
 TLS = ("--tls-ca-file", "tls/ca.pem", "--tls-cert", "tls/cert.pem", "--tls-key", "tls/key.pem")
@@ -63,3 +63,13 @@ def test_a_cluster_gives_the_local_games_though_a_worker_is_killed(cabo, dask):
 def test_the_default_needs_no_dask(cabo):
     done = cabo(*RUN[:4], "--deals", 1, "--out", "out", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert "cabo_tournaments.play.run" in done.stderr and "distributed" not in done.stderr
+
+
+def test_a_league_plays_on_a_cluster(cabo, dask):
+    address = dask("scheduler", "--port", "0").said("Scheduler at:")
+    flags = (*LOOPBACK, "--web-port", 0, "--scheduler", address, "--tls", "tls")
+    league = cabo.start("league", "serve", "club", *flags)
+    cabo("submit", KITCHEN_TABLE, league.said("Address:"), "--code", league.said("Code:"))
+    assert cabo.json("league", "standings", "club")["games"] == 0
+    dask("worker", address, "--nthreads", "1", "--no-nanny")
+    wait_for(lambda: cabo.json("league", "standings", "club")["games"])
