@@ -17,6 +17,7 @@ from cabo_bots.builtin.expert import flat as t
 from cabo_bots.builtin.expert.judge import Judge
 from cabo_bots.builtin.expert.tracking import Tracker, flatten, read_move, replay, write_move
 from cabo_bots.builtin.notes import Notes
+from cabo_bots.builtin.patience import LAST_CALL
 from harness import KITCHEN_TABLE, ROOT
 from reckless import reckless
 
@@ -214,3 +215,11 @@ def test_expert_calls_with_a_lone_0():
     view = game.view(0)
     assert (view.rows[0], view.discards[-1]) == ((0,), 9)
     assert built_in("expert", 0).act(view) == "cabo"
+
+
+@pytest.mark.parametrize("name", [name for name in BUILT_INS if name != "random"])
+def test_late_in_a_round_it_calls_whatever_it_holds(name):
+    game = Game(2, decks=[stacked(13, 12, 11, 10, 1, 2, 3, 4, 9)])
+    for move in ("look 0 1", "look 0 1", *["take 0"] * LAST_CALL):
+        game.play(game.to_move, move)
+    assert built_in(name, 0).act(game.view(0)) == "cabo"

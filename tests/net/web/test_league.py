@@ -12,7 +12,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from cabo import Record
+from cabo import Game, Record
+from cabo.record import Forfeit
+from cabo_net.web.league_pages import _as_seen_by
 from cabo_tournaments.league import results as stored
 from cabo_tournaments.league.contest import snapshot
 from cabo_tournaments.league.folder import League
@@ -196,6 +198,20 @@ def test_after_a_kill_it_goes_on_with_its_ports_its_code_and_its_entries(cabo):
     assert row["version"] == 2 and "Version 2" in fetch(link)
     assert "Another run" in cabo.refuses("league", "serve", "club")
     assert_counted_once("club")
+    wait_for(lambda: 429 in [fetch(f"{link}/review/9") for _ in range(3)])
+    again.process.terminate()
+    assert "leaked" not in again.process.ends()
+    assert "rest on its house rules" in cabo.refuses(
+        "league", "serve", "club", "--rules", "standard"
+    )
+
+
+def test_a_rivals_forfeit_shows_its_kind_alone():
+    record = Record.of(Game(2), ["Ana", "Bao"], Forfeit(1, "crash: raised their source"))
+    assert [_as_seen_by(record, seat).forfeit.reason for seat in (0, 1)] == [
+        "crash",
+        "crash: raised their source",
+    ]
 
 
 def test_the_oldest_games_make_way_and_their_sums_stay(monkeypatch):

@@ -139,6 +139,14 @@ def nested(depth):
     return zipped({"in.zip": nested(depth - 1)} if depth > 1 else {"bot.py": CALLER})
 
 
+def patched(data, mark, offset, value):
+    at = data.rindex(mark) + offset
+    return data[:at] + value + data[at + len(value) :]
+
+
+CROWDED = zipped({f"{n}.py": "" for n in range(101)})
+
+
 @pytest.mark.parametrize(
     ("data", "words"),
     [
@@ -146,11 +154,13 @@ def nested(depth):
         (zipped({"/etc/x.py": ""}), "outside"),
         (zipped({"a\\..\\..\\x.py": ""}), "outside"),
         (zipped({"big": bytes(2_000_000)}), "unpacks to over"),
-        (zipped({f"{n}.py": "" for n in range(101)}), "over 100 files"),
+        (CROWDED.replace(b"PK\1\2", b"????"), "over 100 files"),  # Its list is never read.
+        (patched(CROWDED, b"PK\5\6", 8, b"\1\0\1\0"), "over 100 files"),  # It claims one.
+        (patched(zipped({"bot.py": CALLER}), b"PK\1\2", 8, b"\1"), "has a password"),
         (nested(4), "nested 3 deep"),
         (zipped({"bot.py": CALLER})[:-30], "cut short"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_bad_zip_is_refused(data, words, monkeypatch):
     monkeypatch.setattr(listing, "MAX_ZIP_BYTES", 1_000_000)
@@ -186,6 +196,8 @@ def test_a_changed_field_plays_only_the_new_games(cabo, seats):
     assert "other rules" in cabo.refuses(
         "tournament", "run", "class", "--reuse", "old", "--rules", "first-edition"
     )
+    write("old/entries/1/b.py", DRAWER)
+    assert "does not verify" in cabo.refuses("tournament", "run", "class", "--reuse", "old")
 
 
 def test_students_stay_themselves_beside_a_late_namesake_and_a_mended_entry(cabo):
