@@ -17,8 +17,6 @@ from cabo_net.web.picture import picture_of, table_words
 from cabo_net.words.language import ENGLISH
 from cabo_net.words.standings import counted, level_ranks
 
-LABEL_LENGTH = 16
-
 _STATIC = Path(__file__).parent / "static"
 
 
@@ -68,28 +66,7 @@ def replay_of(study: Study) -> dict[str, Any]:
         }
         changes.append({k: v for k, v in whole.items() if k not in last or last[k] != v})
         last = whole
-    return {
-        "names": list(short_labels(player_names(record)).values()),
-        "seat": seat,
-        "frames": changes,
-    }
-
-
-def short_labels(names: list[str]) -> dict[str, str]:
-    """A long name keeps the part in which it differs from the one that begins most like it."""
-    labels = {}
-    for name in names:
-        shared = max((_shared_start(name, other) for other in names if other != name), default=0)
-        start = min(shared - 3, len(name) - LABEL_LENGTH + 5)
-        text = f"{name[:4]}…{name[start:]}" if shared > LABEL_LENGTH - 4 and start > 4 else name
-        labels[name] = text if len(text) <= LABEL_LENGTH else f"{text[: LABEL_LENGTH - 1]}…"
-    return labels
-
-
-def _shared_start(one: str, other: str) -> int:
-    return next(
-        (n for n, (a, b) in enumerate(zip(one, other)) if a != b), min(len(one), len(other))
-    )
+    return {"names": player_names(record), "seat": seat, "frames": changes}
 
 
 @cache

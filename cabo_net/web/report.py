@@ -6,7 +6,7 @@ from math import comb
 from msgspec.structs import replace
 
 from cabo_net.viewer.replay import Study
-from cabo_net.web.rendering import Scale, render, replay_of, short_labels
+from cabo_net.web.rendering import Scale, render, replay_of
 from cabo_net.words.language import ENGLISH
 from cabo_net.words.rules import differences
 from cabo_net.words.standings import caveats, counted, game_title
@@ -14,6 +14,8 @@ from cabo_tournaments.rating.standings import summarise
 from cabo_tournaments.store.database import Outcome, Store
 from cabo_tournaments.store.folder import Tournament
 from cabo_tournaments.store.results import GameResult
+
+LABEL_LENGTH = 16
 
 
 def render_report(tournament: Tournament) -> str:
@@ -48,6 +50,23 @@ def render_report(tournament: Tournament) -> str:
             replay_of(Study(games[number].record)) | {"number": number, "title": title}
             for number, title in titles.items()
         ],
+    )
+
+
+def short_labels(names: list[str]) -> dict[str, str]:
+    """A long name keeps the part in which it differs from the one that begins most like it."""
+    labels = {}
+    for name in names:
+        shared = max((_shared_start(name, other) for other in names if other != name), default=0)
+        start = min(shared - 3, len(name) - LABEL_LENGTH + 5)
+        text = f"{name[:4]}…{name[start:]}" if shared > LABEL_LENGTH - 4 and start > 4 else name
+        labels[name] = text if len(text) <= LABEL_LENGTH else f"{text[: LABEL_LENGTH - 1]}…"
+    return labels
+
+
+def _shared_start(one: str, other: str) -> int:
+    return next(
+        (n for n, (a, b) in enumerate(zip(one, other)) if a != b), min(len(one), len(other))
     )
 
 

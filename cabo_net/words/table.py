@@ -51,7 +51,7 @@ def chat_line(said: Said) -> str:
 
 def tally_words(state: State) -> Words:
     """The evening so far, with the most wins first."""
-    words = _("{name} {wins} of {games}")
+    words = _("{name} ({wins} of {games})")
     lines = sorted(state.tally, key=lambda line: (-line.wins, line.games))
     parts = [words.format(name=line.name, wins=line.wins, games=line.games) for line in lines]
     return labelled(_("Games won"), joined(", ", parts)) if parts else ""

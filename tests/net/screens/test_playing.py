@@ -232,7 +232,7 @@ async def test_an_evening_with_a_late_friend_a_leaver_and_unread_chat():
         cam = await guest("Cam")
         await driver.choose("lobby")
         await driver.sees("2. Cam")
-        assert "Ana 1 of 1" in driver.text or "Bao 1 of 1" in driver.text
+        assert "Ana (1 of 1)" in driver.text or "Bao (1 of 1)" in driver.text
         for answer in ("clock", "30", "add-bot", "easy", "change-rules", "first-edition", "start"):
             await driver.choose(answer)
         await driver.sees(" s left")

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from playwright.sync_api import expect
 
 from cabo import Record
-from cabo_net.web.rendering import short_labels
+from cabo_net.web.report import short_labels
 from harness import CALLER, SCRIPTS, posix_only, write
 
 HOSTILE = "<img src=x onerror=alert(1)><script>"
@@ -48,7 +48,7 @@ def test_the_report_works_offline_on_a_phone_and_names_stay_text(cabo, chromium)
     page.click("article:first-of-type li a")
     page.click("#end")
     expect(page.locator("#says")).to_contain_text("hard wins!")
-    expect(page.locator("#table")).to_contain_text(HOSTILE[:12])
+    expect(page.locator("#table")).to_contain_text(HOSTILE)
     assert (requests, troubles) == ([address], [])
 
 
