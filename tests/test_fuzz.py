@@ -114,8 +114,9 @@ def test_records(tries):
         (SAMPLES / "house-rules-1.toml", lambda: load_rules("bot.toml")),
         (ROOT / "tournaments/examples/club.toml", lambda: choose(Path("bot.toml"), {})),
         (ROOT / "bots/examples/javascript/bot.toml", lambda: read_command(Path())),
+        (SAMPLES / "bot-2/bot.toml", lambda: read_command(Path(), "build")),
     ],
-    ids=["house rules", "settings", "bot.toml"],
+    ids=["house rules", "settings", "bot.toml", "build"],
 )
 def test_typed_files(tries, sample, read):
     data = sample.read_bytes()

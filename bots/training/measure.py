@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from math import sqrt
 
 from cabo import Game, View
+from cabo.rules import RulesLike, load_rules
 from cabo_bots.builtin import BUILT_INS, built_in
 
 Act = Callable[[View], str]
@@ -19,7 +20,11 @@ def play(game: Game, seats: Sequence[Act]) -> Game:
 
 
 def win_rate(
-    bot: Act, others: Sequence[Act], games: int, rules: str = "standard", seed: str = "measure"
+    bot: Act,
+    others: Sequence[Act],
+    games: int,
+    rules: RulesLike = "standard",
+    seed: str = "measure",
 ) -> float:
     """The bot plays each deal from every seat. A shared win counts as its share."""
     players, wins = len(others) + 1, 0.0
@@ -55,7 +60,7 @@ def main() -> None:
         return move
 
     others = [load(args.opponent, seat) for seat in range(1, args.seats)]
-    rate = win_rate(timed, others, args.games, args.rules, args.seed)
+    rate = win_rate(timed, others, args.games, load_rules(args.rules), args.seed)
     print(
         f"{args.bot} against {args.opponent}, {args.seats} seats, {args.rules}: "
         f"{rate:.1%} ± {1.96 * sqrt(rate * (1 - rate) / args.games):.1%} of {args.games} games; "
