@@ -5,6 +5,7 @@ from collections import Counter
 import cabo
 
 MARGIN = 0.0  # How far ahead we must seem, to call.
+LAST_TURN = 0.5  # The share of its highest card that a row sheds after our call.
 KNOWING = 3.5  # What it is worth to know one more of our own cards.
 PAIR = 0.9  # The share of a matched card that counts as gone, since both can leave together.
 SPYING = 1.0
@@ -88,11 +89,9 @@ def act(view):
     if view.phase == "drawn":
         return max(view.options, key=lambda move: gain(view, rows, move, view.drawn))
 
-    sums = [sum(row) for row in rows]
-    lead = -sums.pop(view.seat) + min(sums)
-    if "cabo" in view.options and (
-        lead >= MARGIN + view.rows[view.seat].count(None) * 3 or view.turns > 60
-    ):
+    others = [sum(row) - LAST_TURN * max(row) for seat, row in enumerate(rows) if seat != view.seat]
+    lead = min(others) - sum(rows[view.seat]) - view.rows[view.seat].count(None)
+    if "cabo" in view.options and (lead >= MARGIN or view.turns > 60):
         return "cabo"
     takes = [move for move in view.options if move.startswith("take")]
     best = {
