@@ -71,7 +71,7 @@ CLEAR = {
         "is the 11 in slot 2, and a draw is lower 4 times in 5.",
     ),
     "draw-unknown": (
-        position([3, 2, _, _], [_] * 4),
+        position([3, 2, _, _], [_] * 4, caller=1),
         "draw",
         "Slot 3 is unknown, worth about 7, and a draw",
     ),
