@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from cabo import Record
-from harness import CALLER, KITCHEN_TABLE, LOOPBACK, Commands, moves_in, wait_for, write
+from harness import CALLER, KITCHEN_TABLE, LOOPBACK, Commands, let_pass, moves_in, wait_for, write
 
 CALL_AT_ONCE = "1 2\ncabo\ndraw\ndiscard\n" * 200
 WINDOWS = os.environ.get("CABO_WINDOWS")
@@ -74,6 +74,7 @@ def test_a_console_keeps_accents_and_erases_a_secret(console, cabo):
     assert watcher.said("<Ana>") == "café déjà"
     player.type(b"1 2\r")
     player.sees("Enter")
+    let_pass(1.5)  # An Enter that comes at once is meant for the last question.
     player.type(b"\r")
     wait_for(lambda: re.search(r"\x1b\[\d*[JK]", player.read()))
 
