@@ -21,7 +21,7 @@ from cabo_tournaments.league.roster import read_roster
 from cabo_tournaments.plan.settings import choose
 from cabo_tournaments.rating.verify import verify
 from cabo_tournaments.store.folder import Tournament
-from harness import SAMPLES, write
+from harness import SAMPLES, posix_only, write
 
 
 @pytest.fixture(autouse=True)
@@ -124,6 +124,7 @@ def test_a_league(cabo):
     assert re.search(r"Caller v1 +969 +923 to 1015 +404", said) and "Absent has no entry" in said
 
 
+@posix_only  # The sample names its record by such a path.
 def test_an_index_of_the_history_is_believed_while_its_record_is_unchanged(monkeypatch):
     monkeypatch.setattr(history, "records", lambda: [Path("games/past.json")])
     shutil.copy("history-1.json", "home-1/history.json")
