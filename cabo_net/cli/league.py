@@ -147,7 +147,7 @@ def add(folder: o.Folder, name: Annotated[str, Argument(metavar="NAME")]) -> Non
 
     name = clean_name(name, 200)
     with League(folder).editing() as book:
-        if any(matching_key(name) in each.aliases for each in book.people):
+        if book.known_as(name):
             person = book.person(name)
             said = f"{person.name} is {'back in' if person.is_barred else 'in already'}."
             person.is_barred = False

@@ -99,7 +99,9 @@ def run(
     )
     if not listed:
         raise BadParameter("name the bots, or a folder that holds them.")
-    field = named_as_before(find_field(listed, tell), old.plan.students if old else {})
+    field = find_field(listed, tell)
+    if old:
+        field = named_as_before(field, old.plan.students)
     field, chosen = with_challenger(field, chosen)
     if old:
         check_reusable(old, chosen)

@@ -306,8 +306,8 @@ class Viewer:
                 case State():
                     last = stream.latest
                     if is_first and last and last.view and news.view and last.game == news.game:
-                        has_clock = [bool(news.turn_seconds)] * len(news.seats)
                         if not news.is_over:  # Then all stand-ins get up, whoever is there.
+                            has_clock = [bool(news.turn_seconds)] * len(news.seats)
                             lines += map(presence_change, last.seats, news.seats, has_clock)
                         if last.turn_seconds != news.turn_seconds:
                             lines.append(clock_words(news.turn_seconds))

@@ -92,8 +92,8 @@ def test_moodle_gives_a_row_for_everybody(cabo, is_unpacked):
     }.items():
         assert why in rows[name]["left_out"]
         assert all(
-            re.search(f"(Left out: |<p>){name.strip(chr(39))}.*{why}", text)
-            for text in (said, page)
+            re.search(f"{lead}{name.strip(chr(39))}.*{why}", text)
+            for lead, text in (("Left out: ", said), ("<p>", page))
         )
 
 

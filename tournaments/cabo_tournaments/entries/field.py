@@ -60,7 +60,7 @@ def _with_mended(field: list[Applicant], tell: Callable[[str], None]) -> list[Ap
         for key in (each.entry.name, each.columns["id"])
     }
     for fix in [each for each in field if each.find and not each.columns]:
-        if student := students.pop(matching_key(fix.entry.name), None):
+        if student := students.get(matching_key(fix.entry.name)):
             tell(f"{fix.entry.source} takes the place of what {student.entry.name} handed in.")
             mended = student._replace(find=fix.find)
             field = [mended if each is student else each for each in field if each is not fix]

@@ -71,10 +71,13 @@ class Book(msgspec.Struct):
     def has_roster(self) -> bool:
         return any(person.token for person in self.people)
 
-    def person(self, name: str) -> Person:
+    def known_as(self, name: str) -> list[Person]:
         """By their name on the board or on the roster, or by their ID."""
         key = matching_key(clean_name(name, 200))
-        meant = [person for person in self.people if key in person.aliases]
+        return [person for person in self.people if key in person.aliases]
+
+    def person(self, name: str) -> Person:
+        meant = self.known_as(name)
         if len(meant) > 1:
             ids = ", ".join(person.owner.removeprefix(LISTED) for person in meant)
             raise CaboError(f"Several people are called {name!r}. Give one's ID instead: {ids}.")
@@ -138,9 +141,11 @@ class League:
             self.hidden.mkdir(0o700, parents=True, exist_ok=True)
             with self.editing():
                 pass
-        if not self._path.exists() and (folder / PLAN).exists():
-            raise CaboError(f"{folder} holds a tournament. Use the commands of: cabo tournament")
         if not self._path.exists():
+            if (folder / PLAN).exists():
+                raise CaboError(
+                    f"{folder} holds a tournament. Use the commands of: cabo tournament"
+                )
             raise CaboError(f"{folder} holds no league. Start: cabo league serve {quoted(folder)}")
         self.inbox = Inbox(folder, create=True)
 
