@@ -52,6 +52,10 @@ REASONS: dict[Reason, Phrase] = {
         "A draw keeps that in reach."
     ),
     "set": _("Each of {slots} holds {old}, so this {new} replaces them all and saves {saved}."),
+    "shorter": _(
+        "This {new} replaces {slots}. Your row goes from {mine} to {after}, but fewer cards are "
+        "quicker to bring down."
+    ),
     "lower": _("Slot {slot} holds {old}. This {new} saves {saved}."),
     "unknown": _("Slot {slot} is unknown, worth {old}. This {new} saves {saved}."),
     "learn": _(

@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from cabo import DECK, View
+from cabo.moves import Move
 from cabo_bots.builtin.expert.judge import Judge
 
 VALUES = range(14)
@@ -19,6 +20,10 @@ class Figure(NamedTuple):
 
     value: float
     is_sure: bool = True
+
+
+def total(cards: list[Figure]) -> Figure:
+    return Figure(sum(card.value for card in cards), all(card.is_sure for card in cards))
 
 
 class Estimates:
@@ -47,9 +52,25 @@ class Estimates:
         return [self.card(seat, slot) for slot in range(len(self.view.rows[seat]))]
 
     def row(self, seat: int) -> Figure:
+        return total(self.cards(seat))
+
+    def new_card(self, move: Move) -> Figure:
+        """The one that the move is about: swapped for, drawn, or else on offer."""
+        view = self.view
+        if move.verb == "swap" and move.target:
+            return self.card(*move.target)
         return Figure(
-            sum(card.value for card in self.cards(seat)), None not in self.view.rows[seat]
+            view.discards[-1] if view.drawn is None and view.discards else view.drawn or 0
         )
+
+    def cards_after(self, move: Move) -> list[Figure]:
+        """Of my row, in any order."""
+        cards = self.cards(self.seat)
+        if not move.is_exchange and move.verb != "swap":
+            return cards
+        is_miss = len({cards[slot] for slot in move.slots}) > 1
+        kept = (card for slot, card in enumerate(cards) if is_miss or slot not in move.slots)
+        return [*kept, self.new_card(move)]
 
     def chance_to_draw_below(self, limit: int) -> float:
         """The low cards that others seem to have kept are not in the deck."""
@@ -106,8 +127,8 @@ class Estimates:
 
 
 def _shares(weights: list[float]) -> list[float]:
-    total = sum(weights)
-    return [weight / total for weight in weights]
+    whole = sum(weights)
+    return [weight / whole for weight in weights]
 
 
 def _mean(shares: list[float]) -> float:

@@ -9,9 +9,11 @@ from cabo import Game, View
 from cabo.moves import parse
 from cabo_bots.builtin.expert.judge import Judge
 from cabo_bots.builtin.expert.tracking import read_move, write_move
-from cabo_bots.coach.estimates import Estimates
+from cabo_bots.coach.estimates import Estimates, total
 
 GUESSES = 24
+AS_GOOD = 0.5
+"""In points. The network cannot tell such moves apart."""
 
 
 class Outcome(NamedTuple):
@@ -38,10 +40,12 @@ class Pricing:
         return Estimates(self._view, self._judge)
 
     def best(self) -> str:
+        """A move that raises the row has to be clearly better than all that do not."""
         best = self.moves[0]
         for move in self.moves[1:]:
             best = move if self.cost(move, best) < 0 else best
-        return best
+        as_good = (move for move in (best, *self.moves) if self.cost(move, best) < AS_GOOD)
+        return next((move for move in as_good if not self._raises_row(move)), best)
 
     def cost(self, move: str, instead_of: str) -> float:
         cost = self._worth(instead_of) - self._worth(move)
@@ -64,6 +68,10 @@ class Pricing:
             Game.from_view(self._view, seed, rows=self.estimates.guess_rows(rng))
             for seed in range(GUESSES)
         ]
+
+    def _raises_row(self, move: str) -> bool:
+        known = self.estimates
+        return total(known.cards_after(parse(move))).value > known.row(known.seat).value + AS_GOOD
 
     def _worth(self, move: str) -> float:
         if move not in self._worths:

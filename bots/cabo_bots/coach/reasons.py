@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from cabo.moves import Move, parse
 from cabo.scoring import KAMIKAZE
-from cabo_bots.coach.estimates import Estimates, Figure
+from cabo_bots.coach.estimates import Estimates, Figure, total
 
 Reason = Literal[
     "look",
@@ -19,6 +19,7 @@ Reason = Literal[
     "draw-free",
     "draw-reset",
     "set",
+    "shorter",
     "lower",
     "unknown",
     "learn",
@@ -67,17 +68,14 @@ def explain(text: str, known: Estimates) -> Why:
     cards, row = known.cards(seat), list(view.rows[seat])
     slot = move.slots[0] if move.slots else max(range(len(row)), key=lambda n: cards[n].value)
     rival = move.target[0] if move.target else min(known.rivals, key=lambda r: known.row(r).value)
-    new = Figure(view.discards[-1] if view.drawn is None and view.discards else view.drawn or 0)
-    if move.verb == "swap" and move.target:
-        new = known.card(*move.target)
-    after = _row_after(move, cards, new)
+    new, after = known.new_card(move), known.cards_after(move)
     why = Why(
         "long-run",
         old=cards[slot],
         new=new,
         slot=slot,
         mine=known.row(seat),
-        after=Figure(sum(card.value for card in after), all(card.is_sure for card in after)),
+        after=total(after),
         rival=rival,
         theirs=known.row(rival),
         wanted=view.rules.score_limit - view.totals[seat],
@@ -94,14 +92,6 @@ def explain(text: str, known: Estimates) -> Why:
     if move.verb == "discard":
         return why._replace(reason="discard" if new.value >= round(why.old.value) else "withhold")
     return _for_new_card(why, move, row, known)
-
-
-def _row_after(move: Move, cards: list[Figure], new: Figure) -> list[Figure]:
-    if not move.is_exchange and move.verb != "swap":
-        return cards
-    if len({cards[slot] for slot in move.slots}) > 1:  # It fails on purpose.
-        return [*cards, new]
-    return [*(card for slot, card in enumerate(cards) if slot not in move.slots), new]
 
 
 def _for_call(why: Why, row: Row, known: Estimates) -> Why:
@@ -137,7 +127,9 @@ def _big_prize(why: Why, row: Row, after: Row, known: Estimates) -> Reason | Non
         return "reset"
     if why.after.value <= why.mine.value:
         return None
-    if _kamikaze_cards(after) > max(1, _kamikaze_cards(row)) and len(after) <= len(KAMIKAZE):
+    # Two alike are a pair before they are half a kamikaze.
+    is_nearer = _kamikaze_cards(after) > max(_kamikaze_cards(row), 1 + (why.new.value in row))
+    if is_nearer and len(after) <= len(KAMIKAZE):
         return "toward-kamikaze"
     gap_before, gap = (abs(why.wanted - each.value) for each in (why.mine, why.after))
     return "toward-reset" if _can_reset(known) and gap < min(gap_before, 2 * NEAR_RESET) else None
@@ -146,8 +138,9 @@ def _big_prize(why: Why, row: Row, after: Row, known: Estimates) -> Reason | Non
 def _for_new_card(why: Why, move: Move, row: Row, known: Estimates) -> Why:
     saves = round(why.old.value) > round(why.new.value)
     if len(move.slots) > 1:
-        is_set = len({row[slot] for slot in move.slots}) == 1 and why.after.value < why.mine.value
-        return why._replace(reason="set") if is_set else why
+        if len({row[slot] for slot in move.slots}) > 1:
+            return why
+        return why._replace(reason="set" if why.after.value < why.mine.value else "shorter")
     if move.verb == "swap" and saves:
         return why._replace(reason="swap")
     if move.target and _takes_knowledge(move, known):

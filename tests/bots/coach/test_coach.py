@@ -12,6 +12,7 @@ from cabo_bots.builtin.expert.judge import Judge
 from cabo_bots.builtin.expert.tracking import flatten
 from cabo_bots.coach.advice import Advice, hint
 from cabo_bots.coach.estimates import Estimates
+from cabo_bots.coach.pricing import Pricing
 from cabo_bots.coach.reasons import Reason, explain
 from cabo_bots.coach.review import review
 from cabo_net.words.advice import advice_words, hint_words
@@ -134,6 +135,11 @@ CLOSE = {
         "You have 2, and Bao has 0. Few cards would help",
     ),
     "draw-reset": (position([5, 6], [_] * 4, total=85), "draw", "a row of exactly 15 would reset"),
+    "shorter": (
+        position([4, 3, 2, 4], [_] * 4, drawn=11),
+        "replace 0 3",
+        "This 11 replaces slots 1 and 4. Your row goes from 13 to 16, but fewer cards",
+    ),
     "learn": (
         position([2, 1, _, _], [_] * 4, drawn=9),
         "replace 2",
@@ -191,6 +197,26 @@ def test_no_reason_is_left_untested():
 def test_a_reset_that_gains_nothing_is_no_reason():
     view = replace(CLOSE["draw-reset"][0], rules=Rules(reset_to=99))
     assert explain("draw", Estimates(view, Judge(flatten(view), 0))).reason == "draw"
+
+
+def test_a_second_12_is_a_pair_and_not_yet_half_a_kamikaze():
+    view = position([4, 3, 12, 5], [_] * 4, top=12)
+    assert explain("take 3", Estimates(view, Judge(flatten(view), 0))).reason == "pair"
+
+
+def test_a_hint_raises_the_row_only_for_a_clear_gain():
+    spared = 0
+    for game in played(("medium", "easy"), 3).steps():
+        if not game.over and (view := game.view(game.to_move)).phase in ("turn", "drawn"):
+            advice, judge = hint(view), Judge(flatten(view), view.seat)
+            pricing, known = Pricing(view, judge), Estimates(view, judge)
+            whys = {move: explain(move, known) for move in pricing.moves}
+            plain = [move for move, why in whys.items() if why.after.value <= why.mine.value + 0.5]
+            if advice.move not in plain:
+                assert all(pricing.cost(move, advice.move) >= 0.5 for move in plain)
+            assert pricing.cost(advice.move, pricing.moves[0]) < 0.5
+            spared += advice.move in plain and pricing.moves[0] not in plain
+    assert spared
 
 
 def test_a_hint_names_the_next_best_move_and_its_cost():
