@@ -123,6 +123,7 @@ def test_it_is_turned_away_from_a_table_that_it_would_misplay(first, cabo, flags
     where = ("join", table.said("Address:"))
     for role in (("--bot", "easy"), ("--watch",)):
         assert "protocol version 2, and this Cabo speaks 1" in first.refuses(*where, *role)
+    table.said("easy has an older Cabo")
     assert "Warning" not in cabo(*where, "--bot", "hard").stderr and "win" in table.ends()
     assert "Upgrade Cabo" in first.refuses("replay", "game.json")
 

@@ -7,15 +7,14 @@ from time import monotonic
 
 from cabo import CaboError, View, files
 from cabo.text import clean_name, quoted
-from cabo_bots.child.fault import Fault
 from cabo_bots.player import Player
 from cabo_bots.sandbox.limits import Limits
 from cabo_net.cli.finding import reach
 from cabo_net.cli.terminal import say, startable, tell, warn_if_unconfined
-from cabo_net.client.bot_seat import BotSeat
+from cabo_net.client.bot_seat import BotSeat, Failed
 from cabo_net.client.client import Contact, Mismatch, News, Twin
 from cabo_net.client.guest import Guest
-from cabo_net.host.host import Host
+from cabo_net.host.host import Host, Outdated
 from cabo_net.lan.refusals import refusal
 from cabo_net.messages import Refused, SeatInfo
 from cabo_net.phrase import _
@@ -41,8 +40,8 @@ def run_host(host: Host, language: Language) -> None:
             if table.seats != seats:
                 _tell_changes(seats, table.seats, language)
                 seats = table.seats
-            while not host.faults.empty():
-                _tell_fault(host.faults.get())
+            while not host.troubles.empty():
+                _warn(language, host.troubles.get())
             if table.save_error:
                 way_on = "run the same command again."  # No game was dealt, so none is saved.
                 if table.play:
@@ -50,7 +49,7 @@ def run_host(host: Host, language: Language) -> None:
                 error = table.save_error
                 raise CaboError(f"{host.save.failure(error)} {files.remedy(error)}, then {way_on}")
             if table.twin != twin and (twin := table.twin):
-                tell(language(warning_words(Twin(twin))))
+                _warn(language, Twin(twin))
             if not ended and table.play and table.play.game.over:
                 ended = monotonic()
     finally:
@@ -78,7 +77,7 @@ def run_bot(
             lambda at, code: Guest(at, code, clean_name(name or entry.name), "bot"),
             language,
         )
-        seat, has_played = BotSeat(guest.connection, player, _tell_fault), False
+        seat, has_played = BotSeat(guest.connection, player, partial(_warn, language)), False
         try:
             while (last := seat.play_game(partial(_tell_news, language))) and last.view:
                 _say_result(last.view, [each.name for each in last.seats], language)
@@ -110,12 +109,12 @@ def _tell_news(language: Language, news: News) -> None:
         lost = _("The host does not answer. Waiting for it to come back.")
         tell(language(_("The host is back.") if news.restored else lost))
     elif isinstance(news, Mismatch | Twin):
-        tell(language(warning_words(news)))
+        _warn(language, news)
 
 
-def _tell_fault(failed: tuple[str, Fault]) -> None:
-    name, fault = failed
-    tell(f"{name} {fault.what}.\n{fault.trace}".strip())
+def _warn(language: Language, warning: Mismatch | Twin | Failed | Outdated) -> None:
+    trace = warning.fault.trace if isinstance(warning, Failed) else ""
+    tell(f"{language(warning_words(warning))}\n{trace}".strip())
 
 
 def _say_result(view: View, names: list[str], language: Language) -> None:

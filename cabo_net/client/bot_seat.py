@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty
+from typing import NamedTuple
 
 from cabo_bots.child.fault import Fault
 from cabo_bots.player import Player
@@ -14,9 +15,18 @@ from cabo_net.client.connection import Connection
 from cabo_net.messages import Rejected, State
 
 
+class Failed(NamedTuple):
+    """A bot cannot play on."""
+
+    name: str
+    fault: Fault
+
+
 class BotSeat:
+    """Plays a connection's seat, and gives it up to the host's stand-in if the bot fails."""
+
     def __init__(
-        self, connection: Connection, player: Player, report: Callable[[tuple[str, Fault]], None]
+        self, connection: Connection, player: Player, report: Callable[[Failed], None]
     ) -> None:
         self._connection, self._player, self._report = connection, player, report
         self._started = self._ended = 0
@@ -65,7 +75,7 @@ class BotSeat:
             self._player.close()
             if not self._stopping:
                 fault = error if isinstance(error, Fault) else _excused(error)
-                self._report((self._player.entry.name, fault))
+                self._report(Failed(self._player.entry.name, fault))
                 if not (isinstance(news, State) and news.is_over):  # It may still play a rematch.
                     self._connection.give_up()
 

@@ -8,11 +8,10 @@ from time import monotonic
 from typing import NamedTuple
 
 from cabo import Record
-from cabo_bots.child.fault import Fault
 from cabo_bots.entry import Entry
 from cabo_bots.player import Player
 from cabo_bots.sandbox.limits import Limits
-from cabo_net.client.bot_seat import BotSeat
+from cabo_net.client.bot_seat import BotSeat, Failed
 from cabo_net.client.connection import Connection
 from cabo_net.host.game import drawn_number
 from cabo_net.host.table import Outgoing, Table
@@ -32,6 +31,12 @@ class Invitation(NamedTuple):
     code: str
 
 
+class Outdated(NamedTuple):
+    """Somebody was turned away for an older Cabo."""
+
+    name: str
+
+
 class Host:
     """One table, served over any number of transports."""
 
@@ -43,7 +48,9 @@ class Host:
         """Only a table on the LAN has one."""
         self.phone_server: PhoneServer | None = None
         self._phones: Phones | None = None
-        self.faults = SimpleQueue[tuple[str, Fault]]()
+        self.troubles = SimpleQueue[Failed | Outdated]()
+        """For whoever runs the table to be told."""
+        self.table.on_outdated = lambda name: self.troubles.put(Outdated(name))
         self._limits = limits or Limits()
         self._local = LocalTransport(self.wake)
         self._transports: list[Transport] = [self._local]
@@ -148,5 +155,5 @@ class Host:
                 player = Player(
                     Entry(seat.name, seat.bot, seat.params), self._limits, seed, is_ranked=False
                 )
-                bot = self._bots[seat.key] = BotSeat(self.connect(seat), player, self.faults.put)
+                bot = self._bots[seat.key] = BotSeat(self.connect(seat), player, self.troubles.put)
                 bot.start()

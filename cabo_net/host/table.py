@@ -1,6 +1,6 @@
 """The host's logic: messages and the time go in, messages come out. It has no sockets."""
 
-from collections import deque
+from collections.abc import Callable
 from typing import Protocol
 
 import msgspec
@@ -61,8 +61,8 @@ class Table:
         self.save_error: OSError | None = None
         self.twin = ""
         """The address of another host of this game, if there is one."""
-        self.outdated = deque[str](maxlen=10)
-        """Who was turned away for an older Cabo, until the host has been told."""
+        self.on_outdated: Callable[[str], None] = lambda _: None
+        """Told who was turned away for an older Cabo."""
         setup.life += 1
         keeper.keep_setup(setup)
         if self.play:
@@ -80,7 +80,7 @@ class Table:
         if key not in self.roster.peers and isinstance(message, Hello):
             takes_seat = message.role != "watcher" and self.roster.free_seats > 0
             if not self.roster.suits(message.protocol, takes_seat):
-                self.outdated.append(clean_name(message.name))
+                self.on_outdated(clean_name(message.name))
                 return [(key, UPGRADE)]
             if reason := self.roster.welcome(key, message, now):
                 return [(key, Refused(reason))]
@@ -280,7 +280,7 @@ class Table:
             self._make(play, absent, play.stand_in_move(absent), by_stand_in=True)
 
     def _make(self, play: HostedGame, seat: int, move: str, by_stand_in: bool = False) -> None:
-        rounds, mover = play.game.round + play.game.over, play.game.to_move
+        rounds, mover = play.game.round + play.game.over, self._mover(play)
         try:
             play.make(seat, move, by_stand_in)
         except IllegalMove as error:
@@ -290,18 +290,22 @@ class Table:
             self.paused, self.save_error = "cannot-save", error
         self._moved, self._stepped = self._now, self._serial + 1
         finished = play.finished_rounds(rounds - 1)
-        if finished or play.game.to_move != mover or move.startswith("look"):
+        if finished or self._mover(play) != mover:
             self._turn_began = self._now
         self._announce()
         for round_over in finished:
             self._tell_all(round_over)
+
+    def _mover(self, play: HostedGame) -> int | None:
+        """Whose clock runs. Everybody looks at the same time, on one clock."""
+        return None if play.game.view(None).phase == "look" else play.game.to_move
 
     def _announce(self) -> None:
         """If anything has changed, save it, and only then tell everybody."""
         setup = self.setup
         for key, name in self.roster.turn_away_outdated().items():
             self._out.append((key, UPGRADE))
-            self.outdated.append(name)
+            self.on_outdated(name)
         if (encoded := msgspec.json.encode(setup)) != self._kept and self.paused != "cannot-save":
             try:
                 self._keeper.keep_setup(setup)

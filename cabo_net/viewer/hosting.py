@@ -5,7 +5,14 @@ from cabo_net.host.host import Host
 from cabo_net.messages import Command
 from cabo_net.phrase import Words, _, joined
 from cabo_net.viewer.viewer import Viewer
-from cabo_net.words.table import assist_words, bot_choices, clock_words, invitation_words, yes_or_no
+from cabo_net.words.table import (
+    assist_words,
+    bot_choices,
+    clock_words,
+    invitation_words,
+    warning_words,
+    yes_or_no,
+)
 
 CLOCKS = (0, 15, 30, 60, 120)
 
@@ -134,12 +141,8 @@ class HostViewer(Viewer):
 
     def update(self) -> list[Words]:
         lines = super().update()
-        while not self.host.faults.empty():
-            name, fault = self.host.faults.get()
-            lines.append(f"{name} {fault.what}.")
-        while outdated := self.host.table.outdated:
-            words = _("{name} has an older Cabo, which lacks these rules or a sixth seat.")
-            lines.append(words.format(name=outdated.popleft()))
+        while not self.host.troubles.empty():
+            lines.append(warning_words(self.host.troubles.get()))
         return lines
 
     def _get_up(self) -> None:

@@ -8,8 +8,6 @@ from cabo_net.viewer.viewer import Channel, Hint, Viewer
 from cabo_net.web.requests import Pick, Press
 
 PACE = 1.0
-BEHIND_SCENES = 8
-"""With more than these still to show, it catches up at once."""
 
 
 class Phone(Viewer):
@@ -46,8 +44,7 @@ class Phone(Viewer):
         while True:
             if playback.waiting and (at_once or self._was_played_for()):
                 playback.go_on(now)
-            hurries = at_once or len(playback.stream.moments) > BEHIND_SCENES
-            wait = playback.due_in(now, 0 if hurries else self._pace)
+            wait = playback.due_in(now, 0 if at_once else self._pace)
             if wait != 0 or not playback.stream.moments:
                 break
             playback.advance(now)

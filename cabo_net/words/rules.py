@@ -1,5 +1,7 @@
 """The rules of one table, for its players. A new setting needs words in `SHEET` and `LINES`."""
 
+from functools import lru_cache
+
 from msgspec.structs import asdict
 
 from cabo import Rules
@@ -184,8 +186,9 @@ LINES: dict[str, Phrase | dict[object, Phrase]] = {
 """Each setting in one line: a label for a number, or a line for each of its values."""
 
 
+@lru_cache(maxsize=8)
 def rule_words(rules: Rules) -> list[tuple[Words, Words]]:
-    """Headings with their text."""
+    """Headings with their text. Every page for a phone holds them."""
     return [
         (heading, joined(" ", (sentence.under(rules) for sentence in sentences)))
         for heading, sentences in SHEET.items()

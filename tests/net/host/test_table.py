@@ -32,7 +32,8 @@ class Room:
     def __init__(self, **settings):
         self.keeper, self.now, self.sent = MemoryKeeper(), 0.0, []
         setup = Setup(seats=[Seat("Ana", key=ANA, local=True)], size=2, pace=0, **settings)
-        self.table = Table(setup, None, self.keeper, self.now)
+        self.table, self.outdated = Table(setup, None, self.keeper, self.now), []
+        self.table.on_outdated = self.outdated.append
 
     def say(self, key, message):
         out = self.table.receive(key, message, self.now)
@@ -112,6 +113,15 @@ def test_a_bot_plays_after_the_grace_time_until_the_player_returns():
     assert room.state(ANA).seats[1].stand_in and room.state(ANA).step == 1
     room.say(BAO, Hello("Bao"))
     assert room.state(BAO).seat == 1 and not room.state(ANA).seats[1].stand_in
+
+
+def test_a_look_gives_the_others_no_more_time_and_the_first_turn_has_its_own():
+    room = Room(clock=10).start()
+    room.wait(6, BAO)
+    room.move(ANA, "look 0 1")
+    assert room.state(BAO).clock == 4
+    room.move(BAO, "look 0 1")
+    assert room.state(BAO).clock == 10
 
 
 def test_the_turn_clock_stands_still_in_a_pause():
@@ -235,7 +245,7 @@ def test_a_client_of_version_1_is_told_of_five_seats_and_is_never_one_of_six():
     room.say(keys[4], newer)
     assert len(room.state(ANA).seats) == 6 and len(room.state(CAM).seats) == 5
     assert (CAM, Refused("protocol", 2)) in room.sent
-    assert list(room.table.outdated) == ["Old", "Old"]
+    assert room.outdated == ["Old", "Old"]
 
 
 def test_only_the_host_changes_the_rules_and_only_before_the_deal():

@@ -161,7 +161,7 @@ async def test_a_host_fills_its_lobby_and_chat_stays_text():
 
 
 def lan_table(**settings):
-    setup = Setup(rules=SHORT, size=2, starts_when_full=True, pace=0, **settings)
+    setup = Setup(rules=Rules(max_rounds=1), size=2, starts_when_full=True, pace=0, **settings)
     setup.seats = opening.seats_for(["Hoa"], [], Limits())
     host = opening.new_table(setup, None, opening.HostChoice("127.0.0.1", 0, "CODE"))
     return HostViewer(host), host.invitation.addresses[0]

@@ -156,6 +156,9 @@ def test_from_a_class_list_to_grades(cabo, chromium):
     )
     write(roster, roster.read_text(encoding="utf-8") + "\nLate;l@example.org")
     league.process.said("Added from the roster: Late")
+    assert "takes part until" not in league.process.text
+    write(roster, roster.read_text(encoding="utf-8").replace("\nAbsent;a@example.org", ""))
+    assert league.process.said("Absent is not in class.csv").endswith("league bar club Absent")
     token = cabo("league", "add", "club", "Later").stdout.split()[-1]
     cabo("league", "deadline", "club", "2020-01-01")
     assert "Entries closed" in league.submit(CALLER, "--token", token, status=1)

@@ -116,3 +116,18 @@ async def test_the_lobby_shows_the_code_the_link_and_the_warning_at_80x24(hostin
         await driver.choose("phones")
         await driver.choose("yes")
         await driver.until(lambda: "▀" not in driver.text)
+
+
+def test_a_lap_is_shown_at_the_usual_pace_and_a_long_backlog_in_a_hurry():
+    def seconds_to_show(turns):
+        hand, now = Hand([0]), 0.0
+        hand.phone._pace = 1.0
+        hand.play("look 0 1", "look 0 1")
+        hand.press("go-on")
+        hand.play(*["draw", "discard"] * turns)
+        while wait := hand.phone.play_out(now):
+            now += wait + 1e-6
+        assert hand.phone.playback.moment.state.step == hand.step
+        return now
+
+    assert seconds_to_show(6) / 6 > 1.2 > 0.6 > (seconds_to_show(40) - seconds_to_show(8)) / 32

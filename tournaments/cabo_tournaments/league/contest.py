@@ -12,6 +12,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from cabo import CaboError
+from cabo.text import quoted
 from cabo_bots.authoring.check import Verdict
 from cabo_bots.bundle import Bundle
 from cabo_bots.entry import Entry
@@ -71,8 +72,7 @@ def snapshot(league: League, results: Results, writing: bool = False) -> Snapsho
     for name, number, owner in (each for each in accepted if each[:2] not in known):
         new = Version(max(versions, default=0) + 1, name, number, owner, BotTally())
         versions[new.id] = results.add_version(new) if writing else new
-    barred = {person.name for person in book.people if person.is_barred}
-    entered = {claim.name for claim, is_in in claims if is_in} - barred
+    entered = {claim.name for claim, is_in in claims if is_in} - book.barred
     return Snapshot(book, Ladder(versions, results.pairs(), book.anchors, entered), deadline)
 
 
@@ -82,10 +82,9 @@ def finalists(league: League) -> list[Applicant]:
         now = snapshot(league, results)
     columns = {person.name: person.columns for person in now.book.people}
     current = {version.name: version.number for version in now.ladder.current}
-    barred = {person.name for person in now.book.people if person.is_barred}
 
     def absent(name: str) -> Found:
-        raise CaboError("Barred." if name in barred else "No entry.")
+        raise CaboError("Barred." if name in now.book.barred else "No entry.")
 
     field = [Applicant.of(Entry(name, name)) for name in now.book.anchors]
     for name in dict.fromkeys([*columns, *current]):
@@ -128,6 +127,7 @@ class Contest:
         self._league, self._tell = league, tell
         self._seen: object = None
         self._roster_seen: int | None = None
+        self._unlisted: set[str] = set()
         with league.results(writing=True) as results:
             self.now = snapshot(league, results, writing=True)
         self.is_idle, self.stirred = False, threading.Event()
@@ -209,6 +209,12 @@ class Contest:
             with self._league.editing() as book:
                 for person in book.enrol(rows):
                     self._tell(f"Added from the roster: {person.name}.")
+            listed = [row.columns for row in rows]
+            unlisted = {p.name for p in book.people if p.token and p.columns not in listed}
+            for name in sorted(unlisted - self._unlisted - book.barred):
+                way_out = f"cabo league bar {quoted(self._league.folder)} {quoted(name)}"
+                self._tell(f"{name} is not in {path.name}, but takes part until you run: {way_out}")
+            self._unlisted = unlisted
         except CaboError as error:
             self._tell(f"The roster stays as it was. {error}")
         return True

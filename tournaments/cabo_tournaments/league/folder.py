@@ -22,8 +22,9 @@ from cabo_tournaments.store.folder import PLAN, index_of
 
 FORMAT = 1
 HIDDEN = ".league"
-ANCHORS = {"random": 500, "easy": 1250, "medium": 1475, "hard": 1800, "expert": 2000}
-"""Close to what the built-ins reach among themselves under the standard rules."""
+ANCHORS = {"random": 500, "easy": 1250, "medium": 1475, "hard": 1800, "expert": 1950}
+"""Close to what the built-ins reach among themselves under the standard rules. `expert` is as far
+above `hard` as their own games put it, since the best entries meet mostly those two."""
 
 _TOKEN_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
@@ -70,6 +71,10 @@ class Book(msgspec.Struct):
     @property
     def has_roster(self) -> bool:
         return any(person.token for person in self.people)
+
+    @property
+    def barred(self) -> set[str]:
+        return {person.name for person in self.people if person.is_barred}
 
     def known_as(self, name: str) -> list[Person]:
         """By their name on the board or on the roster, or by their ID."""
