@@ -1,3 +1,4 @@
+import compileall
 import os
 import signal
 import sys
@@ -5,7 +6,7 @@ import sys
 import pytest
 
 from cabo_net import home
-from harness import Commands
+from harness import ROOT, Commands
 from terminal import Terminal
 
 # Started in the background, the suite would pass a deaf ear for Ctrl-C on to its commands.
@@ -16,6 +17,13 @@ os.environ["NUMBA_DISABLE_JIT"] = "1"  # Tests hand lists to what training compi
 def pytest_addoption(parser):
     parser.addoption("--thorough", action="store_true", help="Simulate and fuzz at full length.")
     parser.addoption("--update-snapshots", action="store_true", help="Write the screens anew.")
+
+
+def pytest_sessionstart(session):
+    """An editable install has no bytecode, and each of hundreds of processes would compile it."""
+    if not hasattr(session.config, "workerinput"):
+        for package in ("cabo", "cabo_net", "bots/cabo_bots", "tournaments/cabo_tournaments"):
+            compileall.compile_dir(ROOT / package, quiet=2)
 
 
 @pytest.fixture

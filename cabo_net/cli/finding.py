@@ -4,18 +4,31 @@ import sys
 from collections.abc import Callable
 from typing import TypeVar
 
+from cabo import CaboError
 from cabo_net.cli.terminal import has_keyboard, tell
 from cabo_net.lan.addresses import Address, parse_address
 from cabo_net.lan.dial import CodeNeeded
 from cabo_net.lan.discovery import search
 from cabo_net.lan.refusals import WrongCode
 from cabo_net.messages import Purpose
-from cabo_net.phrase import Trouble, Words, _, labelled
+from cabo_net.phrase import Words, _, labelled
 from cabo_net.plain.console import read_line
 from cabo_net.words.language import ENGLISH, Language
 from cabo_net.words.table import found_words
 
 T = TypeVar("T")
+
+_SEARCH_WORDS: dict[Purpose, tuple[Words, Words]] = {
+    "table": (
+        _("Looking for tables on the network…"),
+        _("No table was found. Some networks hide them: type the address."),
+    ),
+    "entries": (
+        "Looking for a tournament or a league on the network…",
+        "None was found. Some networks hide them, so add the address that the organiser shows: "
+        "cabo submit FILE ADDRESS",
+    ),
+}
 
 
 def reach(
@@ -41,10 +54,10 @@ def reach(
 
 
 def _choose(purpose: Purpose, say: Language) -> Address:
-    tell(say(_("Looking for tables on the network…")))
-    found = search(purpose)
-    if not found:
-        raise Trouble(_("No table was found. Some networks hide them: type the address."))
+    looking, none = _SEARCH_WORDS[purpose]
+    tell(say(looking))
+    if not (found := search(purpose)):
+        raise CaboError(say(none))
     for number, each in enumerate(found, 1):
         tell(f"{number}. {say(found_words(each))}")
     numbers = [str(number) for number in range(1, len(found) + 1)]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from cabo import Record
 from cabo.record import Forfeit
+from cabo_bots.child.fault import without_folders
 from cabo_net.viewer.replay import Study
 from cabo_net.web.rendering import Scale, render, replay_of
 from cabo_net.words.language import ENGLISH
@@ -116,7 +117,7 @@ class Pages:
             heading=title,
             home=f"/private/{person.link}",
             record=study.record.to_json().decode(),
-            trace=game.trace if game.seats[seat].forfeit else "",
+            trace=without_folders(game.trace) if game.seats[seat].forfeit else "",
             replay=replay_of(study) | {"number": number, "title": title},
         )
 

@@ -1,5 +1,6 @@
 """The names of the ways in which a bot can fail."""
 
+import re
 from typing import Literal
 
 from cabo.text import plain, plain_lines
@@ -27,3 +28,8 @@ class Fault(Exception):
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.what}"
+
+
+def without_folders(trace: str) -> str:
+    """For an author on another machine, to whom the organiser's paths mean nothing."""
+    return re.sub(r'(?<=File ")[^"\n]*[/\\]', "", trace)

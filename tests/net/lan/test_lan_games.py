@@ -174,6 +174,7 @@ def test_entries_are_collected_checked_and_played(cabo):
     assert "belongs to somebody else" in stranger.stdout
     broken = cabo("submit", SCRIPTS / "faulty" / "crashes_later.py", *where, status=1)
     assert "crashes_later.py, line 5" in broken.stdout
+    assert 'File "crashes_later.py", line 5' in broken.stdout
     cabo("tournament", "deadline", "entries", "2020-01-01 12:00")
     assert "Entries closed" in cabo("submit", "team", *where, status=1).stdout
     assert "Entered 'team'" in desk.text and "Refused 'crashes_later'" in desk.text

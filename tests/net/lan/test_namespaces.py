@@ -63,6 +63,7 @@ def test_a_player_takes_over_from_a_killed_host(lan):
 
 
 def test_entries_are_found_like_a_table(lan):
+    assert "cabo submit FILE ADDRESS" in lan.start("ana", "submit", KITCHEN_TABLE).ends(1)
     desk = lan.start("host", "tournament", "serve", "entries")
     assert (
         "Entered" in lan.start("ana", "submit", KITCHEN_TABLE, "--code", desk.said("Code:")).ends()

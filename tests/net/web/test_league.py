@@ -126,9 +126,9 @@ def test_from_a_class_list_to_grades(cabo, chromium):
             results.games(other, 1 + list(folder.book().anchors).index("medium"))
         ).number
         games = [game.number for game in results.latest(own, 5)]
-    assert "their source" in fetch(theirs) and "their output" in fetch(
-        f"{theirs}/game/{against_anchor}"
-    )
+    their_game = fetch(f"{theirs}/game/{against_anchor}")
+    assert "their source" in fetch(theirs) and "their output" in their_game
+    assert "Traceback" in their_game and ".inbox" not in their_game
     assert (
         fetch(f"{link_in(said)}/game/{against_anchor}")
         == 404

@@ -19,6 +19,7 @@ from cabo import CaboError, files
 from cabo.text import clean_name, matching_key, quoted
 from cabo_bots.authoring.check import Verdict, check
 from cabo_bots.bundle import Bundle, is_safe_name
+from cabo_bots.child.fault import without_folders
 from cabo_bots.entry import INBOX, MAX_NAME, MAX_PERSONS_NAME, Entry, is_bot_folder, is_built_in
 from cabo_bots.intake.finding import tidied
 from cabo_bots.intake.installing import install, named
@@ -111,7 +112,9 @@ class Inbox:
                 self._check_not_stopped()
                 verdict = check(name, self._trying, CHECK_SECONDS)
             self._check_not_stopped()
-            if not verdict.fault:
+            if verdict.fault:
+                verdict.fault.trace = without_folders(verdict.fault.trace)
+            else:
                 entered = bundle.unpack(Path(trial, "entry"))
                 self._enter(Claim(name, owner, source, arrived, 1), bundle, size, entered)
         return verdict
