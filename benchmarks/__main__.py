@@ -14,6 +14,8 @@ from benchmarks.commands import CORES, pinned
 
 
 class Line(NamedTuple):
+    """One measurement, its baseline and the target for their ratio."""
+
     unit: str
     ours: Callable[[], float]
     baseline: Callable[[], float]

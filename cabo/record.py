@@ -18,6 +18,8 @@ FORMAT = 2
 
 
 class RoundRecord(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One round's deck, from the top, and its moves with their seats."""
+
     deck: tuple[int, ...]
     moves: list[tuple[int, str]] = msgspec.field(default_factory=lambda: [])  # noqa: PIE807
     """Written even if there are none, which a plain default would not be."""
@@ -25,6 +27,8 @@ class RoundRecord(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Forfeit(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A bot's fault, which cost it the game."""
+
     seat: int
     reason: str
     step: int | None = None

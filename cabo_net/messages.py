@@ -54,6 +54,8 @@ class Knock(Message, frozen=True, omit_defaults=True):
 
 
 class Welcome(Message, frozen=True):
+    """Answers a knock."""
+
     protocol: int
     purpose: Purpose
     table: TableId
@@ -62,11 +64,15 @@ class Welcome(Message, frozen=True):
 
 
 class Offer(Message, frozen=True):
+    """One side's key and its half of SPAKE2."""
+
     key: Key
     spake: Annotated[bytes, Meta(min_length=33, max_length=33)]
 
 
 class Proof(Message, frozen=True):
+    """That the sender knows the code."""
+
     proof: Key
 
 
@@ -94,12 +100,16 @@ class Hello(Message, frozen=True):
 
 
 class MoveMade(Message, frozen=True, tag="move"):
+    """It counts only as that seat's next move of that game."""
+
     game: int
     number: int
     move: Short
 
 
 class Chat(Message, frozen=True):
+    """A line for everybody at the table."""
+
     text: Annotated[str, Meta(max_length=MAX_CHAT)]
 
 
@@ -108,7 +118,7 @@ class Back(Message, frozen=True):
 
 
 class Leave(Message, frozen=True):
-    pass
+    """A goodbye, so that nobody waits for the sender."""
 
 
 class Command(Message, frozen=True):
@@ -143,6 +153,8 @@ class Attention(Message, frozen=True):
 
 
 class SeatInfo(msgspec.Struct, frozen=True):
+    """All that the others are told of a player."""
+
     name: Short
     role: Role
     key: Key
@@ -191,7 +203,7 @@ class State(Message, frozen=True):
 
 
 class Alive(Message, frozen=True):
-    pass
+    """Answers a heartbeat when there is no news."""
 
 
 class Rejected(Message, frozen=True):
@@ -202,11 +214,15 @@ class Rejected(Message, frozen=True):
 
 
 class Said(Message, frozen=True):
+    """A line of chat, with its sender."""
+
     name: Short
     text: Short
 
 
 class RoundOver(Message, frozen=True, omit_defaults=True):
+    """A finished round's share of the record."""
+
     game: int
     round: int
     starter: int
@@ -222,12 +238,16 @@ class RoundOver(Message, frozen=True, omit_defaults=True):
 
 
 class Submission(Message, frozen=True, omit_defaults=True):
+    """A bot for an inbox or a league."""
+
     name: Short
     bundle: Bundle
     token: Short = ""
 
 
 class Judged(Message, frozen=True, omit_defaults=True):
+    """The outcome of a submission's check."""
+
     accepted: bool
     verdict: str
     name: Short = ""

@@ -18,6 +18,8 @@ _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
 
 
 class File(msgspec.Struct, frozen=True):
+    """One of a bot's files."""
+
     path: str
     """Relative, with forward slashes."""
     content: bytes
@@ -25,6 +27,8 @@ class File(msgspec.Struct, frozen=True):
 
 
 class Bundle(msgspec.Struct, frozen=True):
+    """A script or a folder, held in memory."""
+
     is_folder: bool
     files: list[File]
 

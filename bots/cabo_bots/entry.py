@@ -21,6 +21,8 @@ _PARAM = r"\s*[^\W\d]\w*\s*="
 
 
 class Entry(msgspec.Struct, frozen=True):
+    """A bot as somebody named it."""
+
     name: str
     source: str
     """A built-in's name, or an absolute path."""

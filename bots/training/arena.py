@@ -45,6 +45,8 @@ class Mix(NamedTuple):
 
 
 class Arena(NamedTuple):
+    """Many games at once, in arrays."""
+
     mix: Mix
     # By game:
     flats: Array

@@ -16,6 +16,8 @@ FIRST_WIDTHS = (168, 88)
 
 
 class Network(nn.Module):
+    """A stack of linear layers, as it is trained."""
+
     def __init__(self, *sizes: int) -> None:
         super().__init__()
         self.layers = nn.ModuleList(nn.Linear(*pair) for pair in pairwise(sizes))

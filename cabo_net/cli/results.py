@@ -13,6 +13,8 @@ LOGGED_FORFEITS, SHOWN_EXAMPLES = 20, 3
 
 
 class Result(StrEnum):
+    """What `games --result` takes."""
+
     WIN = "win"
     LOSS = "loss"
     FORFEIT = "forfeit"

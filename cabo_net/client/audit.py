@@ -10,6 +10,8 @@ MAX_VIEWS = 2000
 
 
 class Audit:
+    """Holds the views of a round until the host's record of it comes."""
+
     def __init__(self) -> None:
         self.rounds: list[RoundRecord] = []
         self.is_sound = True

@@ -30,6 +30,8 @@ def _now() -> float:
 
 
 class Link(Protocol):
+    """Carries messages to one host and from it."""
+
     @property
     def send(self) -> Callable[[FromHere], None]: ...
     def receive(self, seconds: float) -> FromHost | None: ...
@@ -39,6 +41,8 @@ class Link(Protocol):
 
 
 class Connection:
+    """A client on a link. Any thread may use it."""
+
     def __init__(
         self, link: Link, name: str, role: Role, keep: Callable[[Client], None] | None = None
     ) -> None:

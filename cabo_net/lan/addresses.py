@@ -27,6 +27,8 @@ _NUMERIC = socket.NI_NUMERICHOST | socket.NI_NUMERICSERV
 
 
 class Address(NamedTuple):
+    """Where a host listens."""
+
     host: str
     port: int = DEFAULT_PORT
 

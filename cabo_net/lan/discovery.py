@@ -20,6 +20,8 @@ MOST_ADDRESSES = 8
 
 
 class Notice(NamedTuple):
+    """What a host announces of itself."""
+
     purpose: Purpose
     host: str
     rules: str = ""
@@ -27,6 +29,8 @@ class Notice(NamedTuple):
 
 
 class Found(NamedTuple):
+    """An announced host, and the best way to it."""
+
     address: Address
     notice: Notice
 

@@ -23,6 +23,8 @@ class Visit:
 
 
 class Door:
+    """Lets in the keys of those who prove the code, and limits the guesses."""
+
     def __init__(self, welcome: Welcome, code: str, admit: Callable[[bytes], None]) -> None:
         self.welcome, self._code, self._admit = welcome, code, admit
         self.on_twin: Callable[[Address], None] = lambda _: None

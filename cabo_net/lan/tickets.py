@@ -17,6 +17,8 @@ FORMAT = 1
 
 
 class StoredTicket(msgspec.Struct):
+    """A ticket's file."""
+
     format: int
     secret_key: Key
     host_key: bytes = b""

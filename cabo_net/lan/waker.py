@@ -5,6 +5,8 @@ from contextlib import suppress
 
 
 class Waker:
+    """A socket that becomes readable when `wake` is called."""
+
     def __init__(self) -> None:
         self._heard, self._rung = socket.socketpair()
         self._heard.setblocking(False)

@@ -43,6 +43,8 @@ class Meeting(msgspec.Struct):
 
 
 class PlayerRecord(msgspec.Struct):
+    """One name's sums over all its games."""
+
     name: str
     games: int = 0
     wins: int = 0
@@ -55,6 +57,8 @@ class PlayerRecord(msgspec.Struct):
 
 
 class History(msgspec.Struct, frozen=True):
+    """What `cabo history` shows."""
+
     games: list[PastGame]
     """Newest first."""
     players: list[PlayerRecord]

@@ -22,6 +22,8 @@ MAX_ELSEWHERE = 1000
 
 
 class LastTable(msgspec.Struct):
+    """The file that says where this user's games were saved."""
+
     format: int
     path: str
     elsewhere: list[str] = []
@@ -29,6 +31,8 @@ class LastTable(msgspec.Struct):
 
 
 class Save:
+    """The two files of one table, which need not exist yet."""
+
     def __init__(self, path: Path) -> None:
         self.path, self._private = path, path.with_name(path.name + SUFFIX)
         self._lock: FileLock | None = None

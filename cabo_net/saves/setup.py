@@ -15,6 +15,8 @@ GRACE_SECONDS = 30.0
 
 
 class Seat(msgspec.Struct):
+    """A player, as the table remembers them."""
+
     name: str
     role: Literal["person", "bot"] = "person"
     key: bytes = msgspec.field(default_factory=lambda: os.urandom(32))
@@ -30,6 +32,8 @@ class Seat(msgspec.Struct):
 
 
 class Lan(msgspec.Struct):
+    """What lets guests find a resumed table again, and get back in."""
+
     secret_key: bytes
     code: str
     """Empty at an open table."""
@@ -46,6 +50,8 @@ class Web(msgspec.Struct):
 
 
 class Setup(msgspec.Struct, kw_only=True):
+    """The private file beside a record."""
+
     format: int = FORMAT
     kind: Literal["local", "lan", "copy"] = "local"
     """A copy is what a client keeps, to host from if the host is gone."""

@@ -26,6 +26,8 @@ class Board(Widget):
     app: CaboApp
 
     class Clicked(Message):
+        """A card or a pile was clicked."""
+
         def __init__(self, target: Target) -> None:
             super().__init__()
             self.target = target
@@ -123,6 +125,8 @@ class Bar(Widget):
     app: CaboApp
 
     class Pressed(Message):
+        """A button was clicked."""
+
         def __init__(self, action: str) -> None:
             super().__init__()
             self.action = action

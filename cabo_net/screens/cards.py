@@ -16,6 +16,8 @@ _SIGNS: dict[Mark, str] = {"seen": "◉", "new": "▼", "swapped": "↔", "misse
 
 
 class Size(NamedTuple):
+    """Of a card, in cells."""
+
     width: int
     height: int
 

@@ -24,6 +24,8 @@ def has_room(size: Size) -> bool:
 
 
 class Side(Vertical):
+    """The panel to the right of the cards."""
+
     app: CaboApp
 
     def __init__(self, viewer: Viewer) -> None:

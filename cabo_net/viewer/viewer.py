@@ -41,6 +41,8 @@ class Channel(Protocol):
 
 
 class Hint(NamedTuple):
+    """The coach's words, and the move that they mean."""
+
     words: Words
     move: str
 

@@ -30,6 +30,8 @@ Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 
 class GuardedServer(ABC):
+    """Serves pages only to requests that name this machine and come from its own origin."""
+
     def __init__(self, port: socket.socket, bind: str | None, most_connections: int) -> None:
         self._port, self._most_connections = port, most_connections
         own_name = socket.gethostname().lower()

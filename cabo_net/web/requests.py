@@ -22,10 +22,14 @@ class Open(Request, frozen=True):
 
 
 class Speak(Request, frozen=True):
+    """Changes the page's language."""
+
     language: Short
 
 
 class Join(Request, frozen=True):
+    """Asks for a seat, or to watch."""
+
     name: Short
     watch: bool = False
 
@@ -38,6 +42,8 @@ class Press(Request, frozen=True):
 
 
 class Pick(Request, frozen=True):
+    """A tap on a card in a row."""
+
     question: Short
     place: Place
     picked: bool = True
@@ -45,6 +51,8 @@ class Pick(Request, frozen=True):
 
 
 class Say(Request, frozen=True):
+    """A line of chat."""
+
     text: Annotated[str, Meta(max_length=MAX_CHAT)]
 
 

@@ -7,6 +7,8 @@ from cabo_net.phrase import Words, joined, labelled
 
 
 class Sheet(NamedTuple):
+    """Headings and rows."""
+
     head: Sequence[Words]
     rows: Sequence[Sequence[Words]]
     """The first cell of each names it."""

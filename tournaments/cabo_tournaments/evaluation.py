@@ -33,6 +33,8 @@ Z = 1.96
 
 
 class Evaluation(NamedTuple):
+    """A bot's wins, and the 95% interval of their rate."""
+
     games: int
     wins: float
     """A shared win counts as its share."""

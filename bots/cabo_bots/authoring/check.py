@@ -21,6 +21,8 @@ FREE_MOVES = 6
 
 @dataclass
 class Verdict:
+    """How a bot's check went, and where it failed if it did."""
+
     name: str
     games: int = 0
     is_cut_short: bool = False

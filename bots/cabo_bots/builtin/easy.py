@@ -8,5 +8,7 @@ HABITS = Habits(
 
 
 class Easy(Forgetful):
+    """A forgetful beginner."""
+
     def __init__(self, seed: int) -> None:
         super().__init__(seed, HABITS)

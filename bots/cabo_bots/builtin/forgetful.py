@@ -16,6 +16,8 @@ Row = list[int | None]
 
 @dataclass(frozen=True)
 class Habits:
+    """How well a forgetful bot remembers and plays."""
+
     fading: float
     """The chance to lose a card in one turn, for each turn since it was seen."""
     losing_track: float
@@ -31,6 +33,8 @@ class Habits:
 
 
 class Forgetful(Bot):
+    """Follows rules of thumb from a memory that fades."""
+
     def __init__(self, seed: int, habits: Habits) -> None:
         self._rng = random.Random(seed)
         self._habits = habits

@@ -49,6 +49,8 @@ class Estimate(NamedTuple):
 
 
 class Hard(Bot):
+    """Counts the cards, and prices each move in points."""
+
     def __init__(self, seed: int, weights: Weights = TUNED) -> None:
         self._weights = weights
         self._notes = Notes()

@@ -7,6 +7,8 @@ from cabo_bots.builtin.patience import is_overdue
 
 
 class Random(Bot):
+    """Picks any listed move."""
+
     def __init__(self, seed: int) -> None:
         self._rng = random.Random(seed)
 

@@ -13,6 +13,8 @@ MARK = b"\0\x1e%d\0"
 
 
 class Request(msgspec.Struct, gc=False, omit_defaults=True):
+    """From the runner to a bot."""
+
     type: Literal["hello", "game-start", "act", "game-end"]
     view: View | None = None
     protocol: int | None = None
@@ -21,6 +23,8 @@ class Request(msgspec.Struct, gc=False, omit_defaults=True):
 
 
 class Answer(msgspec.Struct, gc=False, omit_defaults=True):
+    """From a bot to the runner."""
+
     move: str | None = None
     error: str | None = None
     kind: FaultKind = "crash"

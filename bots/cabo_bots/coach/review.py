@@ -30,6 +30,8 @@ Kind = Literal[
 
 
 class Mistake(NamedTuple):
+    """A move that cost points, and the better one."""
+
     step: int
     """The moves made in the whole game before this one: its index in `Record.steps()`."""
     round: int

@@ -19,6 +19,8 @@ _PROGRAMS = (b"#!", b"\x7fELF")
 
 
 class Found(NamedTuple):
+    """A bot's files, and the litter that lay among them."""
+
     bundle: Bundle
     skipped: list[str]
 

@@ -15,6 +15,8 @@ MAX_ANSWER_BYTES = 64_000
 
 
 class Limits(msgspec.Struct, frozen=True):
+    """Those that an organiser can set."""
+
     move_seconds: float = 1.0
     load_seconds: float = 10.0
     memory_mb: int = 1024

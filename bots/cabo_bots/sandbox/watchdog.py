@@ -35,6 +35,8 @@ a bot with thousands of busy threads can cause such gaps too."""
 
 
 class Watchdog(threading.Thread):
+    """Samples a bot's use of the machine, and keeps the reason if it has to end it."""
+
     def __init__(
         self,
         process: "subprocess.Popen[bytes]",

@@ -27,6 +27,8 @@ from cabo_tournaments.entries.platforms import students_in
 
 
 class Applicant(NamedTuple):
+    """An entry that has not been admitted yet."""
+
     entry: Entry
     find: Callable[[], Found] | None
     """Reads its files, or says why they are no bot. A built-in has none."""

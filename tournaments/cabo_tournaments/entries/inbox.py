@@ -37,6 +37,8 @@ LISTED = "listed:"
 
 
 class Claim(msgspec.Struct):
+    """A name, and whose it is."""
+
     name: str
     owner: str | None
     """The submitter's public key, or None once the name is freed."""
@@ -47,6 +49,8 @@ class Claim(msgspec.Struct):
 
 
 class Ledger(msgspec.Struct):
+    """The inbox's own file."""
+
     format: int
     id: str
     """Submitters keep a key for each inbox, under this name."""
@@ -59,6 +63,8 @@ class Ledger(msgspec.Struct):
 
 
 class Inbox:
+    """A folder of checked entries, with each one's owner and earlier versions."""
+
     def __init__(self, folder: Path, create: bool = False) -> None:
         self.folder, self._hidden = folder.absolute(), folder.absolute() / INBOX
         self.ledger_path = self._hidden / LEDGER

@@ -16,6 +16,8 @@ _RESUBMITTED = re.compile(r"(?P<stem>.+?)-(?P<version>\d{1,3})(?P<ending>(\.\w+)
 
 @dataclass
 class Student:
+    """One person in a download, and what they handed in."""
+
     name: str
     id: str
     is_late: bool = False

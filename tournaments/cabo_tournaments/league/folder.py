@@ -38,6 +38,8 @@ def _new_link() -> str:
 
 
 class Person(msgspec.Struct):
+    """Somebody who is on the roster, or has submitted."""
+
     name: str
     """Of their entry, too."""
     owner: str
@@ -133,6 +135,8 @@ class Book(msgspec.Struct):
 
 
 class League:
+    """The folder, which several processes may use at once."""
+
     def __init__(self, folder: Path, create: bool = False) -> None:
         self.folder, self.hidden = folder, folder.absolute() / HIDDEN
         self._path = self.hidden / "league.json"

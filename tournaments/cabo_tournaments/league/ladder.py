@@ -18,6 +18,8 @@ Verdict = Literal["better", "worse", "level", "too early"]
 
 
 class Row(Standing, frozen=True):
+    """One version's line on the board."""
+
     version: int
     provisional: bool
 

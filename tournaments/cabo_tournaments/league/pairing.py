@@ -29,6 +29,8 @@ class Meeting(NamedTuple):
 
 
 class Pairing:
+    """Chooses each next meeting, and remembers who has had the machine."""
+
     def __init__(self) -> None:
         self.running: list[Meeting] = []
         self._paces: dict[int, float] = {}

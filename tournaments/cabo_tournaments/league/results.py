@@ -27,6 +27,8 @@ CREATE INDEX IF NOT EXISTS seats_by_bot ON seats (bot, game);
 
 
 class Version(NamedTuple):
+    """One accepted submission, or a built-in."""
+
     id: int
     name: str
     number: int
@@ -49,6 +51,8 @@ class Pair(NamedTuple):
 
 
 class Results(Store):
+    """A store that also keeps each version's and each pair's sums."""
+
     def versions(self) -> dict[int, Version]:
         rows = self._db.execute("SELECT id, name, number, owner, tally FROM versions")
         return {

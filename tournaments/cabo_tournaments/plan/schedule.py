@@ -27,6 +27,8 @@ class Batch(NamedTuple):
 
 
 class Schedule(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Who meets whom, from which every batch follows."""
+
     tables: list[Lineup]
     deals: int
     batch_size: int

@@ -8,6 +8,8 @@ from cabo import CaboError
 
 
 class Secret:
+    """The source of a tournament's deals and its bots' seeds."""
+
     def __init__(self, digits: str) -> None:
         try:
             self._key = bytes.fromhex(digits)

@@ -13,6 +13,8 @@ from cabo_bots.sandbox.limits import Limits
 
 
 class Settings(msgspec.Struct, frozen=True):
+    """What an organiser chooses, by flags or in a file."""
+
     deals: int = 100
     seats: int = 2
     rules: Rules = msgspec.field(default_factory=Rules)

@@ -36,6 +36,8 @@ SECONDS_BEFORE_RETRIES = (1, 2, 4)
 
 
 class Job(NamedTuple):
+    """All that a worker needs to play one batch."""
+
     batch: Batch
     entries: list[Entry]
     """By seat."""

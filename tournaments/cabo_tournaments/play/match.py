@@ -16,6 +16,8 @@ from cabo_tournaments.store.results import BatchResult
 
 
 class MatchResult(msgspec.Struct):
+    """What `cabo match` reports."""
+
     bots: list[str]
     winner: str | None
     games: int

@@ -17,6 +17,8 @@ STAKES = np.array([0.02, 0.04, 0.08, 0.16, 0.32, 0.6, 0.9])
 
 
 class Evidence:
+    """What a match's deals so far say of the first bot's share."""
+
     def __init__(self) -> None:
         self._scores = Counter[float]()
 

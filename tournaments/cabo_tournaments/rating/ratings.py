@@ -21,6 +21,8 @@ FARTHEST = 1000 / SCALE
 
 
 class Ratings(NamedTuple):
+    """By bot, on Elo's scale."""
+
     values: Floats
     lows: Floats
     highs: Floats

@@ -20,6 +20,8 @@ WHOLE = 60  # Every share of a win is a whole number of sixtieths, so sums are e
 
 
 class Standing(msgspec.Struct, frozen=True):
+    """One bot's row."""
+
     rank: int
     bot: str
     rating: int
@@ -39,6 +41,8 @@ class Standing(msgspec.Struct, frozen=True):
 
 
 class Standings(msgspec.Struct, frozen=True):
+    """The ranking, and all that a reader needs to trust it."""
+
     format: int
     games: int
     standings: list[Standing]
@@ -59,6 +63,8 @@ class Standings(msgspec.Struct, frozen=True):
 
 @dataclass
 class BotTally:
+    """One bot's running sums."""
+
     games: int = 0
     sixtieths: int = 0
     rounds: int = 0

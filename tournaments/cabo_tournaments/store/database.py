@@ -46,6 +46,8 @@ OUTCOMES = {"win": "share > 0", "loss": "share = 0", "forfeit": "forfeit IS NOT 
 
 
 class Store:
+    """An open file of results."""
+
     def __init__(self, database: sqlite3.Connection) -> None:
         self._db = database
         self._output_bytes: dict[int, int] = {}

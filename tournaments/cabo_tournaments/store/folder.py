@@ -29,6 +29,8 @@ PLAN, RESULTS, STANDINGS, ENTRIES, LOCK = (
 
 
 class Entrant(msgspec.Struct, frozen=True, omit_defaults=True):
+    """An admitted bot."""
+
     name: str
     copy: str
     """A built-in's name, or a path inside the folder."""
@@ -70,6 +72,8 @@ class Plan(msgspec.Struct, frozen=True):
 
 
 class Tournament:
+    """A folder with its plan, its entries' copies and its results."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         if not (folder / PLAN).exists():

@@ -15,6 +15,8 @@ SLOW_GAME_SECONDS = 0.25
 
 
 class SeatResult(NamedTuple):
+    """How one bot fared in one game."""
+
     bot: int
     share: float
     """Of the win: 1, 0, or an equal part of a shared one."""
@@ -28,6 +30,8 @@ class SeatResult(NamedTuple):
 
 
 class GameResult(NamedTuple):
+    """A game's record, and who played it."""
+
     number: int
     deal: int
     seats: list[SeatResult]
@@ -45,6 +49,8 @@ class GameResult(NamedTuple):
 
 
 class BotReport(NamedTuple):
+    """One bot's time over a batch."""
+
     bot: int
     moves: int
     seconds: float
@@ -73,6 +79,8 @@ class Pace(NamedTuple):
 
 
 class BatchResult(NamedTuple):
+    """What a worker sends back, which is stored whole or not at all."""
+
     number: int
     games: list[GameResult]
     reports: list[BotReport]

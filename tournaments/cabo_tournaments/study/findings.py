@@ -12,6 +12,8 @@ Reviewed = tuple[int, list[Mistake]]
 
 @dataclass
 class Finding:
+    """One kind of mistake, summed over a bot's games."""
+
     kind: Kind
     game: int
     example: Mistake

@@ -32,6 +32,8 @@ Answers = list[str | None]
 
 
 class Pair(msgspec.Struct, frozen=True):
+    """Two bots that play suspiciously alike."""
+
     bots: tuple[str, str]
     agreement: float
     positions: int
@@ -41,6 +43,8 @@ class Pair(msgspec.Struct, frozen=True):
 
 
 class Probe(NamedTuple):
+    """Asks one bot for its moves in the positions that a seed gives."""
+
     entry: Entry
     seed: int
     rules: Rules

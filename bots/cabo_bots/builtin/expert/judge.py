@@ -16,6 +16,8 @@ GUESSES = 32
 
 
 class Expert(Bot):
+    """Makes the move that its network likes best."""
+
     def __init__(self, seed: int) -> None:
         self._tracker = Tracker()
 

@@ -12,6 +12,8 @@ POINTS = 10
 
 
 class Network:
+    """Values positions, and holds the odds by which hidden cards are read."""
+
     def __init__(self, path: Path) -> None:
         with np.load(path) as stored:
             self.odds: Floats = stored["odds"].tolist()
