@@ -98,6 +98,19 @@ def test_its_cut_tournament_resumes_and_verifies_by_its_own_rules(first, cabo, s
         release("tournament", "verify", "out")
 
 
+def test_resuming_with_another_expert_says_so_and_reuse_mends_it(first, cabo):
+    field = ("expert", "easy", "medium")
+    first("tournament", "run", *field, "--deals", 1, "--out", "old")
+    assert "its expert" not in cabo("tournament", "resume", "old").stderr
+    assert (
+        cabo.json("tournament", "run", *field, "--reuse", "old", "--out", "new")["reused_games"]
+        == 2
+    )
+    for folder in ("old", "new"):
+        Path(folder, "standings.json").unlink()
+        assert ("--reuse old" in cabo("tournament", "resume", folder).stderr) == (folder == "old")
+
+
 def test_a_seeded_tournament_has_the_same_games(first, cabo):
     field = ("random", "easy", "medium", "hard", KITCHEN_TABLE, "--deals", 3, "--seed", 1)
     old, new = (

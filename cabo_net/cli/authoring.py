@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, BadParameter, Exit, Option
 
 from cabo_net.cli import options as o
 
@@ -84,7 +84,9 @@ def check(
 def debug(
     bot: Annotated[str, Argument(help="A script, a bot's folder or a built-in.")],
     source: Annotated[Path, Argument(metavar="DIR_OR_RECORD")],
-    move: Annotated[int, Option(min=1, help="Its number in the game, as a replay shows it.")],
+    move: Annotated[
+        int | None, Option(min=1, help="Its number, as a replay shows it. Default: the forfeit's.")
+    ] = None,
     game: Annotated[int | None, Option(min=1, help="The number of a tournament's game.")] = None,
 ) -> None:
     """Ask a bot for one move of a past game again. breakpoint() stops at that move.
@@ -96,7 +98,7 @@ def debug(
     from contextlib import ExitStack
 
     from cabo import Bot, CaboError, Game, IllegalMove
-    from cabo_bots.authoring.retrace import question_at
+    from cabo_bots.authoring.retrace import fault_move, question_at
     from cabo_bots.child import libraries, script
     from cabo_bots.child.fault import Fault
     from cabo_bots.player import Player
@@ -106,6 +108,8 @@ def debug(
     from cabo_net.cli.terminal import say, startable
 
     entry, (record, _prints) = startable(bot, Limits()), read_game(source, game)
+    if not (move := move or fault_move(record, entry.name)):
+        raise BadParameter("nobody forfeited that game. Name the move with --move.")
     question = question_at(record, move, entry.name if entry.path else None)
     with ExitStack() as stack:
         try:

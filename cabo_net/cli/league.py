@@ -49,6 +49,7 @@ def serve(
     from cabo import CaboError
     from cabo_net.cli.entries import moment, require_confinement
     from cabo_net.cli.league_host import host_league
+    from cabo_net.cli.terminal import tell
     from cabo_net.lan.listener import Listener
     from cabo_net.lan.ports import open_web_port
     from cabo_net.saves.own_rules import find_rules
@@ -70,7 +71,7 @@ def serve(
                 )
             book.rules, book.limits = under or book.rules, replace(book.limits, **flags)
             require_confinement(book.limits)
-            book.enrol(people)
+            book.enrol(people, tell)
             book.roster = str(roster.absolute()) if roster else book.roster
             listener = Listener(bind or book.bind, port or book.port or port)
             pages = open_web_port(listener.bind, web_port or book.web_port or web_port)
@@ -140,7 +141,7 @@ def add(folder: o.Folder, name: Annotated[str, Argument(metavar="NAME")]) -> Non
       cabo league add class "Late Comer"
     """
     from cabo import CaboError
-    from cabo.text import clean_name, matching_key
+    from cabo.text import clean_name
     from cabo_net.cli.terminal import say
     from cabo_tournaments.league.folder import League
     from cabo_tournaments.league.roster import Listed, name_columns
@@ -153,7 +154,7 @@ def add(folder: o.Folder, name: Annotated[str, Argument(metavar="NAME")]) -> Non
             person.is_barred = False
         elif book.has_roster:
             headings = list(next(each.columns for each in book.people if each.token))
-            row = Listed(name, matching_key(name), dict(zip(name_columns(headings)[-1:], [name])))
+            row = Listed.of({name_columns(headings)[-1]: name})
             said = "\n".join(f"Added {p.name}, with the token {p.token}" for p in book.enrol([row]))
         else:
             raise CaboError(f"{folder} has no roster, so anybody who has the code can submit.")

@@ -15,8 +15,10 @@ from cabo_net.cli.terminal import say, tell
 from cabo_net.lan.addresses import Address
 from cabo_net.lan.listener import Listener
 from cabo_net.messages import Judged, Submission
+from cabo_net.web.league_pages import Pages
 from cabo_net.web.league_server import LeagueServer
 from cabo_net.words.link import qr_for_terminal
+from cabo_net.words.standings import counted
 from cabo_tournaments.entries.inbox import when
 from cabo_tournaments.league import contest
 from cabo_tournaments.league.folder import League
@@ -51,17 +53,17 @@ def host_league(
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # As a service is stopped.
     with ExitStack() as stack:
         pool = stack.enter_context(first := ExitStack()).enter_context(workers())
-        stack.enter_context(closing(LeagueServer(league, games, port, listener.bind, board)))
-        stack.enter_context(open_desk(league.inbox, listener, code, judge))
-        if sys.stdout.isatty():
+        pages = Pages(league, board, desk=str(listener.addresses[0]))
+        stack.enter_context(closing(LeagueServer(league, games, port, listener.bind, pages)))
+        if sys.stdout.isatty():  # First, so that what scrolls away is not the address or the code.
             print(qr_for_terminal(board))
+        stack.enter_context(open_desk(league.inbox, listener, code, judge))
         say(f"Board: {board}")
         if games.now.deadline:
             say(f"The deadline is {when(games.now.deadline)}.")
-        if has_roster := games.now.book.has_roster:
-            tell(f"Hand out the tokens: cabo league tokens {folder}")
-        token = " --token TOKEN" if has_roster else ""
-        tell(f"Authors run: cabo submit FILE{token}, and type the code once. Stop with Ctrl-C.")
+        if listed := sum(bool(person.token) for person in games.now.book.people):
+            tell(f"Hand out {counted(listed, 'token')}: cabo league tokens {folder}")
+        tell(f"Authors run: cabo submit FILE{' --token TOKEN' * bool(listed)}. Stop with Ctrl-C.")
         with suppress(KeyboardInterrupt):
             _keep_playing(games, first, pool, workers)
     tell(f"\nThe same command goes on. For a final: cabo league final {folder} --out final")

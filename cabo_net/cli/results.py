@@ -9,7 +9,7 @@ from typer import Argument, BadParameter, Option
 
 from cabo_net.cli import options as o
 
-LOGGED_FORFEITS, SHOWN_EXAMPLES = 20, 3
+LOGGED_FORFEITS, SHOWN_PAIRS, SHOWN_EXAMPLES = 20, 10, 3
 
 
 class Result(StrEnum):
@@ -232,11 +232,13 @@ def alike(folder: o.Folder, json: o.Json = False) -> None:
         share = f"{best.agreement:.1%} of {best.positions:,}"
         if len(group) > 1:
             share = f"{worst.agreement:.1%} to {best.agreement:.1%} of the"
-        linked = f", in {len(group)} pairs that --json lists" if len(group) > 1 else ""
         say(
             f"{', '.join(names)} and {last} make the same move in {share} positions in which "
-            f"sensible bots differ{linked}.\n"
+            "sensible bots differ."
         )
+        for pair in group[:SHOWN_PAIRS] if len(group) > 1 else ():
+            say(f"  {pair.agreement:6.1%} {' and '.join(pair.bots)}")
+        say(f"  --json lists all {len(group)} pairs.\n" if group[SHOWN_PAIRS:] else "")
     for pair, *_ in groups[:SHOWN_EXAMPLES]:
         say(f"For example, {' and '.join(pair.bots)}:\n{pair.example}\n")
     caution = "This is evidence, not a verdict: bots that grew from one example can be alike too."

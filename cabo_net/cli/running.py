@@ -144,8 +144,10 @@ def resume(
       cabo tournament resume results
     """
     from cabo import CaboError
+    from cabo.text import quoted
     from cabo_bots.player import require_loading
-    from cabo_net.cli.terminal import warn_if_unconfined
+    from cabo_net.cli.terminal import tell, warn_if_unconfined
+    from cabo_tournaments.entries.admission import has_other_expert
     from cabo_tournaments.store.folder import STANDINGS, Tournament, locked
 
     tournament = Tournament(folder)
@@ -159,7 +161,13 @@ def resume(
             raise CaboError(
                 f"{error}\nIt loaded at the start. Mend this machine, and resume."
             ) from None
+        is_mixed = has_other_expert(tournament) and not (folder / STANDINGS).exists()
         _play(tournament, pool, json)
+    if is_mixed:
+        tell(
+            "\nAnother release began this tournament, and its expert plays otherwise. To have all "
+            f"meet the same one, run the same field with: --reuse {quoted(folder)}"
+        )
 
 
 def match(

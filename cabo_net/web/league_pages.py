@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from cabo import Record
 from cabo.record import Forfeit
+from cabo_bots.authoring.retrace import fault_move
 from cabo_bots.child.fault import without_folders
 from cabo_net.viewer.replay import Study
 from cabo_net.web.rendering import Scale, render, replay_of
@@ -37,8 +38,8 @@ class Wanted(NamedTuple):
 class Pages:
     """Each method gives a whole page, or None if there is none such."""
 
-    def __init__(self, league: League, address: str) -> None:
-        self._league = league
+    def __init__(self, league: League, address: str, desk: str) -> None:
+        self._league, self._desk = league, desk
         code = segno.make_qr(address).svg_inline(omitsize=True, light="#fff", title=address)
         self._common = {
             "title": league.folder.resolve().name,
@@ -60,6 +61,7 @@ class Pages:
             deadline=now.deadline and when(now.deadline),
             is_idle=is_idle,
             has_roster=now.book.has_roster,
+            desk=self._desk,
         )
 
     def public(self, now: Snapshot, name: str) -> str | None:
@@ -94,7 +96,7 @@ class Pages:
                 game.number: _outcome(game, version, labels) for game in games[:GAMES_A_PAGE]
             },
             "older": games[GAMES_A_PAGE - 1].number if games[GAMES_A_PAGE:] else None,
-            "faults": list(faults.items())[-5:],
+            "faults": [(why, g, fault_move(g.record)) for why, g in list(faults.items())[-5:]],
         }
         return render("person.html", **self._about(now.ladder, person.name), private=private)
 
@@ -118,6 +120,7 @@ class Pages:
             home=f"/private/{person.link}",
             record=study.record.to_json().decode(),
             trace=without_folders(game.trace) if game.seats[seat].forfeit else "",
+            fault_move=fault_move(game.record) if game.seats[seat].forfeit else None,
             replay=replay_of(study) | {"number": number, "title": title},
         )
 

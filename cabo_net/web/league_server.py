@@ -31,9 +31,9 @@ class LeagueServer(GuardedServer):
     """Pages other than the board are made in other threads, so that none holds the board up."""
 
     def __init__(
-        self, league: League, contest: Contest, port: socket.socket, bind: str | None, address: str
+        self, league: League, contest: Contest, port: socket.socket, bind: str | None, pages: Pages
     ) -> None:
-        self._league, self._contest, self._pages = league, contest, Pages(league, address)
+        self._league, self._contest, self._pages = league, contest, pages
         self._board: tuple[object, float, bytes] = (None, float("-inf"), b"")
         self._allowances: dict[object, Allowance] = {}
         self._quick, self._slow, self._waiting = ThreadPoolExecutor(2), ThreadPoolExecutor(1), 0

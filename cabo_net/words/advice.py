@@ -133,7 +133,7 @@ def advice_words(advice: Advice, rules: Rules, names: Sequence[str]) -> Words:
 
 
 def mistake_words(mistake: Mistake, rules: Rules, names: Sequence[str]) -> list[Words]:
-    cost = _("Round {number}, move {step}, at a cost of {points}: {move}").format(
+    cost = _("Round {number}, move {step} cost {points}. Played: {move}").format(
         number=mistake.round,
         step=mistake.step + 1,
         points=_points(mistake.cost),

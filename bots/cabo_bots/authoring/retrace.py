@@ -26,6 +26,15 @@ class Question(NamedTuple):
                 bot.act(view)
 
 
+def fault_move(record: Record, name: str | None = None) -> int | None:
+    """The number of the move at which `name` forfeited, or else at which anybody first did."""
+    own = [each for each in record.forfeits if name in record.players[each.seat : each.seat + 1]]
+    for forfeit in own or record.forfeits:
+        made = sum(len(each.moves) for each in record.rounds)
+        return 1 + (made if forfeit.step is None else forfeit.step)
+    return None
+
+
 def question_at(record: Record, number: int, name: str | None = None) -> Question:
     """Moves count from 1 through the whole game. If `name` played in it, the move must be its."""
     record.replay(seed=0)

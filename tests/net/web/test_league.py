@@ -126,6 +126,11 @@ def test_from_a_class_list_to_grades(cabo, chromium):
             results.games(other, 1 + list(folder.book().anchors).index("medium"))
         ).number
         games = [game.number for game in results.latest(own, 5)]
+    page.goto(theirs)
+    page.locator(".caveat a").first.click()
+    expect(page.locator("#says")).to_contain_text("Bao v1 forfeits")
+    assert re.search(r"\.json --move \d+$", page.locator("main code").inner_text())
+    assert f"cabo submit FILE {league.where[0]} --token" in fetch(league.board)
     their_game = fetch(f"{theirs}/game/{against_anchor}")
     assert "their source" in fetch(theirs) and "their output" in their_game
     assert "Traceback" in their_game and ".inbox" not in their_game

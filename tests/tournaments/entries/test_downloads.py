@@ -210,6 +210,10 @@ def test_students_stay_themselves_beside_a_late_namesake_and_a_mended_entry(cabo
     assert sorted(new["latecomers"]) == ["Bo", "LÉA (105)", f"{long} García"]
     assert new["reused_games"] == 2 and not new["left_out"]
     assert Tournament(Path("new")).plan.students["Bo"]["id"] == "103"
+    again = ("2.zip", write("lea.py", CALLER), "--reuse", "new", "--deals", 2)
+    said = cabo("tournament", "run", *again).stderr
+    assert "Ranked in new, but not here: Bo." in said and "the last 1 of each" in said
+    assert "lea.py is one more entry" in said and "101 for Léa, 105 for LÉA." in said
 
 
 def test_a_chain_of_likenesses_is_one_family():

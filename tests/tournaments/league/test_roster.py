@@ -29,7 +29,7 @@ def test_a_list_reads_the_same_however_it_was_saved(encoding, separator):
     [
         ("Ana\nBao", "no column of names"),
         ("name\nAna\nANA", "twice"),
-        ("name\nOne, Student", "row 2"),
+        ("name\nOne,Student", "row 2"),
         ("name,group\n,A", "no name"),
         ('name\n"Ana', "not CSV"),
         ("name", "0 people"),
@@ -56,3 +56,40 @@ def test_a_person_is_found_by_id_or_whole_name_and_a_namesake_is_never_guessed()
     assert [book.person(typed) for typed in ("01", "ana 2", long)] == book.people
     with pytest.raises(CaboError, match="ID instead: 01, 02"):
         book.person("Ana")
+
+
+@pytest.mark.parametrize("text", ["Nom\nLefèvre, Ann\nBao", 'name,\n"Lefèvre, Ann",\nBao,\n'])
+def test_one_column_may_have_the_last_name_first(text):
+    assert [row.name for row in read_roster(write("class.csv", text))] == ["Lefèvre, Ann", "Bao"]
+
+
+@pytest.mark.parametrize(
+    ("lists", "rows"),
+    [
+        (["Ana,1 Bao,2", "Ana,7 Bao,2"], "Ana,7 Bao,2"),
+        (["Ana,1 Bao,2", "Ana,7 Bao,2", "Anna,7 Bao,2"], "Anna,7 Bao,2"),
+        (["Ana,1 Bao,2", "Bao,1 Ana,2"], "Ana,2 Bao,1"),
+        (["Ana,1", "Ana,2 Bao,1"], "Ana,2 Bao,1"),
+        (["Ana,1", "Ana,2", "Ana,2 Ana,1"], "Ana,1 Ana,2"),
+        (["Ana,1 Ana,2", "Ana,1 Ana,3"], "Ana,1 Ana,3"),
+        (["Ana,1 Ana,2", "Ana,3 Ana,4"], "Ana,1 Ana,2 Ana,3 Ana,4"),
+        (["Ana,", "Ana,1"], "Ana,1"),
+    ],
+)
+def test_a_corrected_row_stays_with_its_person(lists, rows):
+    book = Book()
+    for text in lists:
+        book.enrol(read_roster(write("class.csv", "\n".join(["name,id", *text.split()]))))
+    assert [",".join(person.columns.values()) for person in book.people] == rows.split()
+    assert len({person.owner for person in book.people}) == len(book.people)
+    assert all(book.person(person.columns["id"]) is person for person in book.people)
+
+
+def test_each_correction_is_told_once():
+    book, told = Book(), []
+    for text in ("Ana,1\nSmtih,2", "Ana,7\nSmith,2", "Ana,7\nSmith,2"):
+        book.enrol(read_roster(write("class.csv", f"name,id\n{text}")), told.append)
+    assert [line.split()[:4] for line in told] == [
+        ["Ana", "is", "now", "7,"],
+        ["Smtih", "is", "now", "Smith"],
+    ]

@@ -94,7 +94,27 @@ def test_debug_stops_at_that_move_alone_and_shows_then_and_now(cabo):
     assert said.count("(Pdb) 42") == 1 and "Then: draw" in said and said.endswith("Now:  cabo\n")
     assert "is hard's" in cabo.refuses("bot", "debug", "mine.py", *where, 2)
     assert "moves 1 to" in cabo.refuses("bot", "debug", "mine.py", *where, 9999)
+    assert "nobody forfeited" in cabo("bot", "debug", "mine.py", *where[:-1], status=2).stderr
     assert f"\n{number}. mine draws" in cabo("replay", *where, number).stdout
+
+
+@pytest.mark.parametrize("others", [["easy"], ["easy", "medium"]])
+def test_debug_goes_to_the_forfeit_by_itself(cabo, others):
+    write("mine.py", "def act(view):\n    assert view.phase == 'look'\n    return 'look 0 1'")
+    cabo(
+        "tournament",
+        "run",
+        "mine.py",
+        *others,
+        "--seats",
+        len(others) + 1,
+        "--deals",
+        1,
+        "--out",
+        "out",
+    )
+    said = cabo("bot", "debug", write("mine.py", CALLER), "out", "--game", 1).stdout
+    assert "Then: it forfeited" in said and said.endswith("Now:  cabo\n")
 
 
 def test_a_review_names_the_habit_and_a_move_that_shows_it(cabo):

@@ -53,6 +53,12 @@ def with_challenger(field: list[Applicant], settings: Settings) -> tuple[list[Ap
     return field, replace(settings, gauntlet=field[0].entry.name)
 
 
+def has_other_expert(tournament: Tournament) -> bool:
+    """Whether it was begun by another release, whose games with that built-in differ."""
+    entrants = tournament.plan.entrants
+    return any(each.copy == RETRAINED and each.source != version("cabo") for each in entrants)
+
+
 def check_unused(folder: Path) -> None:
     held = {path.name for path in folder.iterdir()} if folder.exists() else set()
     if PLAN in held or (RESULTS in held and DRAFT not in held):
@@ -102,6 +108,8 @@ def create(
     )
     if isinstance(deals_from, Tournament):
         plan = reuse.following(deals_from, plan)
+        for note in reuse.differences(deals_from, plan):
+            tell(note)
         with open_store(folder / RESULTS, writing=True) as store:
             plan = replace(plan, reused_games=reuse.copy_games(deals_from, plan, store))
     plan.write(folder)

@@ -1,8 +1,10 @@
 """Who takes part: the bots that are named, a folder of entries, or a platform's download."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
+from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -67,7 +69,25 @@ def _with_mended(field: list[Applicant], tell: Callable[[str], None]) -> list[Ap
             mended = student._replace(find=fix.find)
             field = [mended if each is student else each for each in field if each is not fix]
             students = {key: each for key, each in students.items() if each is not student}
+        elif near := _students_like(fix.entry.name, field):
+            tell(
+                f"{fix.entry.source} is one more entry. To replace what a student handed in, call "
+                f"it by their ID: {', '.join(near)}."
+            )
     return field
+
+
+def _students_like(name: str, field: list[Applicant]) -> list[str]:
+    """They are only suggested: one letter or one accent can make another person."""
+    students = [each.columns for each in field if each.columns]
+    near = get_close_matches(_letters(name), [_letters(each["name"]) for each in students], 1, 0.75)
+    return [
+        f"{each['id']} for {each['name']}" for each in students if _letters(each["name"]) in near
+    ]
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", matching_key(name))))
 
 
 def named_as_before(field: list[Applicant], students: dict[str, dict[str, str]]) -> list[Applicant]:

@@ -58,6 +58,23 @@ def following(old: Tournament, plan: Plan) -> Plan:
     )
 
 
+def differences(old: Tournament, plan: Plan) -> list[str]:
+    """What the organiser may not have meant, or may wonder at."""
+    before, names = old.plan.schedule, [entrant.name for entrant in plan.entrants]
+    notes = []
+    if gone := [name for name in old.names if name not in names]:
+        notes.append(
+            f"Ranked in {old.folder}, but not here: {', '.join(gone)}. To keep them, name their "
+            "files again, mended ones too."
+        )
+    if (cut := before.deals % before.batch_size) and plan.schedule.deals > before.deals:
+        notes.append(
+            f"A batch is played whole, so with more deals the last {cut} of each old seating are "
+            "played again."
+        )
+    return notes
+
+
 def copy_games(old: Tournament, plan: Plan, store: Store) -> int:
     """Returns their number."""
     known = [entrant.identity for entrant in old.plan.entrants]

@@ -207,7 +207,7 @@ class Contest:
         try:
             rows = read_roster(path)
             with self._league.editing() as book:
-                for person in book.enrol(rows):
+                for person in book.enrol(rows, self._tell):
                     self._tell(f"Added from the roster: {person.name}.")
             listed = [row.columns for row in rows]
             unlisted = {p.name for p in book.people if p.token and p.columns not in listed}

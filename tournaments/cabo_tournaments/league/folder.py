@@ -1,7 +1,8 @@
 """A league's folder: an inbox, with its settings, its people and its results beside that."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from hmac import compare_digest
 from pathlib import Path
@@ -17,7 +18,7 @@ from cabo_bots.sandbox import confine
 from cabo_bots.sandbox.limits import Limits
 from cabo_tournaments.entries.inbox import LISTED, Inbox, is_entry_name
 from cabo_tournaments.league.results import Results, open_results
-from cabo_tournaments.league.roster import MAX_PEOPLE, Listed, name_columns
+from cabo_tournaments.league.roster import MAX_PEOPLE, Listed
 from cabo_tournaments.store.folder import PLAN, index_of
 
 FORMAT = 1
@@ -43,17 +44,19 @@ class Person(msgspec.Struct):
     name: str
     """Of their entry, too."""
     owner: str
-    """In the inbox: the submitter's key, or after LISTED their key on the roster."""
+    """In the inbox: the submitter's key, or after LISTED their first key on the roster."""
     link: str = msgspec.field(default_factory=_new_link)
     token: str = ""
     is_barred: bool = False
     columns: dict[str, str] = {}
 
     @property
+    def row(self) -> Listed:
+        return Listed.of(self.columns)
+
+    @property
     def aliases(self) -> set[str]:
-        listed = " ".join(self.columns[heading] for heading in name_columns(list(self.columns)))
-        ids = [self.owner.removeprefix(LISTED)] if self.token else []
-        return {matching_key(each.strip()) for each in (self.name, listed, *ids)}
+        return set(map(matching_key, (self.name, *(self.row[:2] if self.token else ()))))
 
 
 class Book(msgspec.Struct):
@@ -86,7 +89,7 @@ class Book(msgspec.Struct):
     def person(self, name: str) -> Person:
         meant = self.known_as(name)
         if len(meant) > 1:
-            ids = ", ".join(person.owner.removeprefix(LISTED) for person in meant)
+            ids = ", ".join(person.row.key for person in meant)
             raise CaboError(f"Several people are called {name!r}. Give one's ID instead: {ids}.")
         return meant[0] if meant else self.people[index_of(name, [p.name for p in self.people])]
 
@@ -100,28 +103,52 @@ class Book(msgspec.Struct):
             (p for p in listed if compare_digest(typed, p.token.replace("-", "").encode())), None
         )
 
-    def enrol(self, rows: Sequence[Listed]) -> list[Person]:
+    def enrol(
+        self, rows: Sequence[Listed], tell: Callable[[str], None] = lambda _: None
+    ) -> list[Person]:
         """Returns the new ones. Those who are known keep their name and their token."""
-        known, new = {person.owner: person for person in self.people}, []
+        known, new = self._recognised(rows), []
         for row in rows:
-            person = known.get(LISTED + row.key) or self._namesake(row, rows)
-            if not person:
+            if not (person := known.get(row.key)):
                 if sum(bool(each.token) for each in self.people) >= MAX_PEOPLE:
                     raise CaboError(f"A league takes {MAX_PEOPLE} people.")
-                person = Person(self._entry_name(row.name), LISTED + row.key, token=_new_token())
+                owner = unused_name(LISTED + row.key, [each.owner for each in self.people])
+                person = Person(self._entry_name(row.name), owner, token=_new_token())
                 self.people.append(person)
                 new.append(person)
+            elif (old := person.row).name != row.name:
+                tell(f"{old.name} is now {row.name} in the grades. The board keeps the old name.")
+            elif old.key not in (row.key, matching_key(row.name)):
+                tell(
+                    f"{person.name} is now {row.key}, with the same token and entry. If that is "
+                    f"somebody else, put the row of {old.key} back too."
+                )
             person.columns = row.columns
         return new
 
     def renew(self, person: Person) -> None:
         person.link, person.token = _new_link(), person.token and _new_token()
 
-    def _namesake(self, row: Listed, rows: Sequence[Listed]) -> Person | None:
-        """Somebody who was listed by name alone, before the list had ids."""
-        is_unique = sum(each.name == row.name for each in rows) == 1
-        owner = LISTED + matching_key(row.name)
-        return next((p for p in self.people if p.owner == owner and is_unique), None)
+    def _recognised(self, rows: Sequence[Listed]) -> dict[str, Person]:
+        """By a row's key, whose it is. Either its name or its ID may have been corrected."""
+        found: dict[str, Person] = {}
+        left = {person.owner: (person, person.row) for person in self.people if person.token}
+        clues: list[Callable[[Listed, str], object]] = [
+            lambda row, owner: (matching_key(row.name), owner),
+            lambda row, _owner: (matching_key(row.name), row.key),
+            lambda row, _owner: matching_key(row.name),
+            lambda row, _owner: row.key,
+        ]
+        for clue in clues:
+            meant = defaultdict[object, tuple[list[Listed], list[Person]]](lambda: ([], []))
+            for row in (row for row in rows if row.key not in found):
+                meant[clue(row, LISTED + row.key)][0].append(row)
+            for person, row in left.values():
+                meant[clue(row, person.owner)][1].append(person)
+            for listed, people in meant.values():
+                if len(listed) == len(people) == 1:
+                    found[listed[0].key], _row = left.pop(people[0].owner)
+        return found
 
     def _entry_name(self, name: str) -> str:
         fitted = name[: MAX_PERSONS_NAME - 4].encode()[:180].decode(errors="ignore")  # For a file.

@@ -32,15 +32,23 @@ class Listed(NamedTuple):
 
     name: str
     key: str
-    """The same for this person in a later copy of the list."""
+    """Their ID, or without one their name. No other row has it."""
     columns: dict[str, str]
+
+    @classmethod
+    def of(cls, columns: dict[str, str]) -> "Listed":
+        header = list(columns)
+        name = " ".join(columns[heading] for heading in name_columns(header)).strip()
+        ids = [columns[heading] for heading in _among(header, _IDS_OF_A_KIND) if columns[heading]]
+        key = (ids or [name])[0]
+        return cls(clean_name(name or key, 200), matching_key(key), columns)
 
 
 def read_roster(path: Path) -> list[Listed]:
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise CaboError(f"{path} is a spreadsheet's own file. Save it as CSV, and name that.")
     header, rows = _table(path)
-    if not (naming := name_columns(header)):
+    if not name_columns(header):
         raise CaboError(
             f'{path} has no column of names. It needs a row of headings: "name", or '
             f'"first name" and "last name". It has: {", ".join(header[:8])}.'
@@ -53,16 +61,12 @@ def read_roster(path: Path) -> list[Listed]:
             )
         if row[: len(header)] == header:  # Two lists, one under the other.
             continue
-        columns = dict(zip(header, [*row, *[""] * len(header)]))
-        name = " ".join(columns[heading] for heading in naming).strip()
-        ids = [columns[heading] for heading in _among(header, _IDS_OF_A_KIND) if columns[heading]]
-        if not name and not ids:
+        cells = zip(header, [*row, *[""] * len(header)])
+        person = Listed.of({heading: cell for heading, cell in cells if _key(heading) != "token"})
+        if not person.key:
             raise CaboError(f"{path}, row {number}, has no name. Fill it in, or delete the row.")
-        if name != "Points Possible":  # Canvas puts that under its headings.
-            own = {heading: cell for heading, cell in columns.items() if _key(heading) != "token"}
-            people.append(
-                Listed(clean_name(name or ids[0], 200), matching_key((ids or [name])[0]), own)
-            )
+        if person.name != "Points Possible":  # Canvas puts that under its headings.
+            people.append(person)
     return _checked(people, path)
 
 
@@ -80,7 +84,8 @@ def _among(header: list[str], wanted: tuple[str, ...]) -> list[str]:
 def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
     """The headings, which may stand under a title, and the numbered rows below them."""
     text, tables, errors = files.read_text(path), [], []
-    for separator in ",;\t|":
+    # A spreadsheet that separates by semicolons saves one column of "Last, First" without quotes.
+    for separator in ",;\t|" if re.search(r'"|,(?! \S)', text) else ";,\t|":
         read = csv.reader(
             io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True
         )
