@@ -73,6 +73,7 @@ class Guest:
         # Watching must not use a seat's ticket.
         holder = f"\t{name}" if role == "watcher" else name
         line, self._ticket = dial(address, "table", holder, code)
+        self.code = self._ticket.stored.code
         self.connection = Connection(RemoteLink(line, self._ticket), name, role, self._keep)
         self.connection.answered.wait(ANSWER_SECONDS)
         if not self.connection.client.state:

@@ -44,6 +44,10 @@ class Peer:
     )
     chat: Allowance = field(default_factory=lambda: Allowance(8, 1))
 
+    @property
+    def is_older(self) -> bool:
+        return self.protocol < NEWEST_PROTOCOL
+
 
 class Roster:
     """The seats, and the clients at them or looking on."""
@@ -66,7 +70,7 @@ class Roster:
     def size(self) -> int:
         """No sixth player is let in at the cost of one whose Cabo knows only five."""
         seats = self._setup.seats
-        has_older = any(self.peers[seat.key].protocol < NEWEST_PROTOCOL for seat in seats)
+        has_older = any(self.peers[seat.key].is_older for seat in seats)
         return min(self._setup.size, MAX_PLAYERS_IN_VERSION_1) if has_older else self._setup.size
 
     def suits(self, protocol: int, joining: int = 0) -> bool:

@@ -327,7 +327,7 @@ class Table:
             return self._ending.states[key]
         setup, play, seat = self.setup, self.play, self.roster.seat_of(key)
         size = self.roster.size
-        if self.roster.peers[key].protocol < NEWEST_PROTOCOL:
+        if self.roster.peers[key].is_older:
             size = min(size, MAX_PLAYERS_IN_VERSION_1)
         return State(
             serial=self._serial,

@@ -15,7 +15,7 @@ from cabo_net.words.sheet import Sheet
 T = TypeVar("T")
 Labels = Mapping[str, Words]
 Look = Literal["", "wide", "home", "result"]
-Outcome = Literal["left", "ended", "learnt", "take-over", "new-host"]
+Outcome = Literal["left", "ended", "learnt", "take-over", "new-host", "sit"]
 Flow = Callable[["Front"], Awaitable[object]]
 
 

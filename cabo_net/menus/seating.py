@@ -16,7 +16,7 @@ from cabo_net.words.table import found_words
 async def sit(front: Front, viewer: Viewer) -> Outcome:
     front.viewer = viewer
     front.preferences.keep_name()
-    while (outcome := await front.attend(viewer)) in ("take-over", "new-host"):
+    while (outcome := await front.attend(viewer)) in ("take-over", "new-host", "sit"):
         if successor := await _successor(front, viewer, outcome):
             return await sit(front, successor)
     await front.wait_for(viewer.close)
@@ -43,6 +43,14 @@ async def _successor(front: Front, viewer: Viewer, way: Outcome) -> Viewer | Non
 
     assert isinstance(viewer, GuestViewer)
     successor: Viewer | None = None
+    if way == "sit":
+        await front.wait_for(viewer.close)  # First, or the player would be their own namesake.
+        knock = partial(GuestViewer, viewer.address, viewer.code, viewer.name)
+        try:
+            return await front.wait_for(partial(knock, "person"))
+        except CaboError as error:
+            await front.tell(_("Cannot join"), error_words(error))
+            return await front.wait_for(partial(knock, "watcher"))
     if way == "new-host":
         viewer.lend_seat()
         successor = await _find_table(front, viewer.role, name=viewer.name)

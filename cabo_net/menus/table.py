@@ -1,5 +1,6 @@
 """All that a person can do in the lobby and at the table besides moving."""
 
+from cabo import Rules
 from cabo.rules import MIN_PLAYERS
 from cabo_net.menus.front import Front, Outcome
 from cabo_net.menus.house_rules import choose_rules
@@ -8,7 +9,7 @@ from cabo_net.messages import MAX_CHAT
 from cabo_net.phrase import Trouble, Words, _, joined
 from cabo_net.viewer.telling import scoresheet
 from cabo_net.viewer.viewer import Viewer
-from cabo_net.words.game import winner_words
+from cabo_net.words.game import listed, winner_words
 from cabo_net.words.table import chat_line, tally_words
 
 RECENT_ROUNDS, RECENT_CHAT = 8, 12
@@ -18,7 +19,7 @@ def menu_of(viewer: Viewer) -> dict[str, Words]:
     if not viewer.is_at_game:
         return {
             **viewer.labels("start", "carry-on", "add-bot", "remove", "phones", "renew-link"),
-            **viewer.labels("own-seat", "assist", "clock", "change-rules"),
+            **viewer.labels("sit", "own-seat", "assist", "clock", "change-rules"),
             "rules": _("Rules"),
             **viewer.labels("chat", "review"),
             "leave": _("Leave"),
@@ -28,7 +29,7 @@ def menu_of(viewer: Viewer) -> dict[str, Words]:
         "scores": _("Scores"),
         "rules": _("Rules"),
         **viewer.labels("chat", "carry-on", "pause", "stand-in", "clock", "free-seat"),
-        **viewer.labels("invitation", "renew-link", "take-over", "new-host"),
+        **viewer.labels("invitation", "phones", "renew-link", "take-over", "new-host"),
         "settings": _("Settings"),
         "leave": _("Leave"),
     }
@@ -44,8 +45,8 @@ async def perform(front: Front, viewer: Viewer, action: str | None) -> Outcome |
         case "take-over":
             consequence = _("This round is dealt again. The others join you with a new code.")
             return "take-over" if await front.confirms(_("Host from here"), consequence) else None
-        case "new-host":
-            return "new-host"
+        case "new-host" | "sit":
+            return "sit" if action == "sit" else "new-host"
         case "menu":
             return await perform(front, viewer, await front.choose(_("Menu"), menu_of(viewer)))
         case "result" if moment and state:
@@ -73,12 +74,20 @@ async def perform(front: Front, viewer: Viewer, action: str | None) -> Outcome |
             if await front.confirms(_("Stop serving phones?"), _("Each phone loses its seat.")):
                 viewer.do(action)
         case "change-rules" if state:
-            viewer.set_rules(await choose_rules(front, state.rules) or state.rules)
+            await _change_rules(front, viewer, state.rules)
         case "start" if state and len(state.seats) < MIN_PLAYERS:
             await front.tell(_("Start the game"), _("Wait for another player, or add a bot."))
         case str():
             await _command(front, viewer, action)
     return None
+
+
+async def _change_rules(front: Front, viewer: Viewer, before: Rules) -> None:
+    rules = await choose_rules(front, before) or before
+    names = viewer.shut_out_by(rules)
+    cost = _("An older Cabo cannot play by them, so this sends away: {names}.")
+    if not names or await front.confirms(_("Change the rules"), cost.format(names=listed(names))):
+        viewer.set_rules(rules)
 
 
 async def _chat(front: Front, viewer: Viewer) -> None:
@@ -91,11 +100,14 @@ async def _chat(front: Front, viewer: Viewer) -> None:
 async def _command(front: Front, viewer: Viewer, action: str) -> None:
     subject: str | None = ""
     if subjects := viewer.subjects(action):
-        subject = await front.pick(viewer.offers().get(action, ""), subjects, "medium")
+        seconds = viewer.state and viewer.state.turn_seconds
+        start = f"{seconds or 0:g}" if action == "clock" else "medium"
+        subject = await front.pick(viewer.offers().get(action, ""), subjects, start)
     try:
         if subject is not None:
             viewer.do(action, subject)
     except Trouble as trouble:
         await front.tell(_("Phones"), trouble.phrase)
-    if action == "invitation" or (action == "renew-link" and viewer.is_at_game):
+    is_new_link = action in ("phones", "renew-link") and viewer.link() and viewer.is_at_game
+    if action == "invitation" or is_new_link:
         await front.show_invitation(viewer)

@@ -107,9 +107,11 @@ class PlainTable:
             return joined(" ", [viewer.why_played_for(), _("Press Enter.")])
         if not state or state.view or viewer.is_at_game:
             return ""
-        ending = _("The host starts the game.")
+        ending: Words = _("The host starts the game.")
         if viewer.offered("start"):
             ending = _("Type start to begin, or menu.")
+        elif viewer.offered("sit"):
+            ending = joined(" ", [ending, _("To take a seat, type menu.")])
         seated = joined("", [_("At the table:"), " ", listed(viewer.names), ". ", ending])
         notes = joined(" · ", lobby_notes(state))
         return joined("\n", [tally_words(state), notes, differences(state.rules), seated])
@@ -209,7 +211,8 @@ class PlainTable:
                 command = viewer.state and read_host_command(word, rest, viewer.state)
                 if not (command and viewer.do(*command)):
                     return False
-        if viewer.link() not in (link, ""):
+        is_shown = word == "menu" and viewer.is_at_game  # Without a lobby, the menu shows it.
+        if viewer.link() not in (link, "") and not is_shown:
             await self._front.show_invitation(viewer)
         return True
 

@@ -63,10 +63,11 @@ class ScreenFront(Front):
 
     async def attend(self, viewer: Viewer) -> Outcome:
         is_lobby = viewer.begins_in_lobby and not viewer.is_at_game
-        if not is_lobby and viewer.invitation():
-            await self.show_invitation(viewer)
-        screens = cycle((Lobby, TableScreen) if is_lobby else (TableScreen, Lobby))
-        outcome: Outcome | None = None
+        first = (
+            Lobby(viewer) if is_lobby else TableScreen(viewer, invites=bool(viewer.invitation()))
+        )
+        screens = cycle((TableScreen, Lobby) if is_lobby else (Lobby, TableScreen))
+        outcome: Outcome | None = await self.app.push_screen_wait(first)
         while not outcome:
             outcome = await self.app.push_screen_wait(next(screens)(viewer))
         if outcome == "ended" and viewer.has_seen_it_through and viewer.ended and viewer.state:

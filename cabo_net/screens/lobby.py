@@ -54,7 +54,7 @@ class Lobby(ViewerScreen):
     def tell(self, lines: list[Words]) -> None:
         viewer, state, say = self.viewer, self.viewer.state, self.app.say
         log = self.query_one(Log)
-        self._notices += lines
+        self._notices = [*(each for each in self._notices if each not in lines), *lines]
         viewer.read_chat()
         log.show([Text(say(line)) for line in (*map(chat_line, viewer.chat), *self._notices[-2:])])
         if not state:
@@ -66,6 +66,7 @@ class Lobby(ViewerScreen):
         if invitation := viewer.invitation():
             welcome.append(f"{say(invitation)}\n", f"bold {GOLD}")
             advice = _("On the other machines, run: cabo join")
+        self.set_class(not invitation, "guest")
         self._show_link(link := viewer.link())
         welcome.append(say(viewer.hold_up() or ("" if link else advice)))
         welcome.rstrip()

@@ -20,6 +20,7 @@ from cabo_net.screens.cards import INK
 from cabo_net.screens.cursor import Spot, grid, moved
 from cabo_net.screens.dialogs import Dialog
 from cabo_net.screens.layout import Picture
+from cabo_net.screens.sheets import invitation_dialog
 from cabo_net.screens.side import Side, has_room
 from cabo_net.screens.viewer_screen import ViewerScreen
 from cabo_net.viewer.choice import KEYS, Button, Choice
@@ -52,8 +53,11 @@ class TableScreen(ViewerScreen):
         *((f"{letter},{letter.upper()}", f"shortcut('{letter}')") for letter in _LETTERS),
     ]
 
-    def __init__(self, viewer: Viewer) -> None:
+    def __init__(self, viewer: Viewer, invites: bool = False) -> None:
+        """A table that `invites` opens under its address and code, until the others are back."""
         super().__init__(viewer)
+        self._invitation = invitation_dialog(viewer, self.app) if invites else None
+        self._has_missed_anybody = False
         self.playback = viewer.playback
         self.choice: Choice | None = None
         self.cursor: Spot = "menu"
@@ -70,6 +74,10 @@ class TableScreen(ViewerScreen):
         yield Static(id="prompt")
         yield Bar("buttons")
         yield Bar("footer")
+
+    def on_mount(self) -> None:
+        if self._invitation:
+            self.app.push_screen(self._invitation)
 
     # Following the game
 
@@ -98,6 +106,11 @@ class TableScreen(ViewerScreen):
         if self._was_over and (is_rematch or offer_lapsed):
             self.uncover()
         self._was_over, self._was_closed = is_over, is_closed
+        if self.app.screen is self._invitation and (state := self.viewer.state):
+            is_anybody_away = any(seat.presence in ("dropped", "left") for seat in state.seats)
+            if self._has_missed_anybody and not is_anybody_away:
+                self.uncover()
+            self._has_missed_anybody |= is_anybody_away
 
     def _play_out(self) -> float | None:
         """Show each scene that is due. Behind a dialog, the game waits."""

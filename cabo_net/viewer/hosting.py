@@ -74,14 +74,13 @@ class HostViewer(Viewer):
                 offers["add-bot"] = _("Add a bot")
             if self.subjects("remove"):
                 offers["remove"] = _("Remove a player or a bot")
-            if self.host.phone_server:
-                offers["phones"] = _("Phones can join: {choice}").format(
-                    choice=yes_or_no(bool(self.link()))
-                )
             if self.has_company and (state.seat is not None or len(state.seats) < state.size):
                 offers["own-seat"] = _("I play too: {choice}").format(
                     choice=yes_or_no(state.seat is not None)
                 )
+        if self.host.phone_server and not (state.view and self.link()):
+            choice = yes_or_no(bool(self.link()))
+            offers["phones"] = _("Phones can join: {choice}").format(choice=choice)
         if self.link():
             offers["renew-link"] = _("Make a new link for phones")
         if offers.pop("wait", None):
@@ -135,6 +134,11 @@ class HostViewer(Viewer):
             case _:
                 return super().do(action, subject)
         return True
+
+    def shut_out_by(self, rules: Rules) -> list[str]:
+        roster = self.host.table.roster
+        older = [peer.name for peer in roster.peers.copy().values() if peer.is_older]
+        return [] if rules.fits_version_1(len(self.names)) else older
 
     def set_rules(self, rules: Rules) -> None:
         self._send(Command("rules", rules=rules))

@@ -19,12 +19,12 @@ from cabo_net.messages import (
     Said,
     State,
 )
-from cabo_net.phrase import Trouble, Words, _, joined
+from cabo_net.phrase import Trouble, Words, _, joined, labelled
 from cabo_net.viewer.choice import Button, Choice
 from cabo_net.viewer.playback import Playback
 from cabo_net.viewer.telling import note_of
 from cabo_net.words.game import winner_words
-from cabo_net.words.rules import differences
+from cabo_net.words.rules import differences, rules_name
 from cabo_net.words.table import clock_words, presence_change, warning_words
 
 Situation = Literal["secret", "round-over", "held-up", "idle", "choosing", "over", "waiting"]
@@ -275,6 +275,10 @@ class Viewer:
             self.playback.clear()
         return action in ("chat", "lobby")
 
+    def shut_out_by(self, rules: Rules) -> list[str]:
+        """Those here whose Cabo is too old for them."""
+        return []
+
     def set_rules(self, rules: Rules) -> None:
         """For one who is offered `change-rules`."""
 
@@ -317,6 +321,8 @@ class Viewer:
                         self.has_played, self.last_seat = True, news.seat
                     if self.has_company and news.view and not stream.latest:
                         lines.append(differences(news.rules))  # There was no lobby to show them.
+                    elif self.has_company and news.view and last and last.game != news.game:
+                        lines += self._missed_in_lobby(news)
                     stream.add(news)
                 case Said(name) if is_first:
                     self.chat.append(news)
@@ -343,6 +349,20 @@ class Viewer:
         if not self._is_closed:
             self._is_closed, self.on_news = True, lambda: None
             self._get_up()
+
+    def _missed_in_lobby(self, dealt: State) -> list[Words]:
+        """For somebody who is still at the last game when the next is dealt."""
+        playback = self.playback
+        last = playback.stream.moments[-1] if playback.stream.moments else playback.moment
+        if not last:
+            return []
+        lines: list[Words] = []
+        if last.view.winners and not playback.is_up_to_date:
+            lines.append(winner_words(last.view.winners, [seat.name for seat in last.state.seats]))
+        if dealt.rules != last.state.rules:
+            told = differences(dealt.rules) or rules_name(dealt.rules.name)
+            lines.append(labelled(_("The next game has other rules"), told))
+        return lines
 
     def _get_up(self) -> None:
         for channel in self._channels:

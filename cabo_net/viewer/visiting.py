@@ -17,13 +17,16 @@ class GuestViewer(Viewer):
 
     def __init__(self, address: Address, code: str | None, name: str, role: Role) -> None:
         self.name, self.role, self._guest = name, role, Guest(address, code, name, role)
+        self.address, self.code = address, self._guest.code or None
         super().__init__([self._guest.connection])
 
     def record(self) -> Record | None:
         return self._guest.connection.client.last_game
 
     def offers(self) -> dict[str, Words]:
-        offers = super().offers()
+        offers, state = super().offers(), self.state
+        if state and state.seat is None and not state.view and len(state.seats) < state.size:
+            offers["sit"] = _("Join the table")
         if self.has_no_host:
             offers["new-host"] = _("Join the new host")
             if self._guest.copy:

@@ -8,6 +8,7 @@ from cabo_net.viewer.telling import note_of, round_heading, scoresheet
 from cabo_net.web.phone import Phone
 from cabo_net.web.picture import picture_of, table_words
 from cabo_net.words.catalogues import CODES, language_name
+from cabo_net.words.game import round_words
 from cabo_net.words.language import Language
 from cabo_net.words.link import UNENCRYPTED
 from cabo_net.words.rules import differences, rule_words, rules_name
@@ -98,6 +99,8 @@ def _table(phone: Phone, say: Language) -> Page:
     title = _("Waiting for {name}…").format(name=mover) if mover else phone.prompt()
     is_asked = phone.playback.stream.is_asked
     next_game = _("The host starts the next game.") if phone.offered("wait") else ""
+    log = list(phone.playback.log)
+    news = round_words(scene.end, scene.rules, phone.names) if scene.end else log[-1:]
     return {
         "screen": "table",
         "scene": phone.scene_number,
@@ -110,7 +113,7 @@ def _table(phone: Phone, say: Language) -> Page:
         "isAsked": is_asked,
         "prompt": say(phone.prompt()),
         "guide": say(next_game if situation == "over" else phone.guide()),
-        "note": "" if scene.covered else say(note_of(scene)),
+        "news": say(joined(" ", [*news, "" if scene.covered else note_of(scene)])),
         "buttons": [[button.action, say(button.label)] for button in phone.buttons()],
         "targets": choice.targets() if choice else [],
         "picked": choice.picked if choice else [],

@@ -98,6 +98,8 @@ class Phone(Viewer):
         return super().prompt()
 
     def hold_up(self) -> Words:
+        if self.has_no_host and self.state and self.state.seat is None:
+            return _("The host has left.")
         if self.has_no_host:
             return _("The host has left. Your seat is kept for when they are back.")
         return super().hold_up()

@@ -61,6 +61,10 @@ REASONS: dict[Reason, Phrase] = {
     "learn": _(
         "Slot {slot} is unknown, worth {old}. This {new} is no lower, but you then know it."
     ),
+    "unknown-first": _(
+        "Slot {slot} is unknown, worth {old}. This {new} saves {saved}, and you then know it. "
+        "Your {highest} can wait, since you know where it is."
+    ),
     "pair": _(
         "This {new} matches slot {slot}, so one card can replace both later. For now, your row "
         "goes from {mine} to {after}."
@@ -124,6 +128,7 @@ def advice_words(advice: Advice, rules: Rules, names: Sequence[str]) -> Words:
         slots=slot_names(slots),
         rival=names[why.rival],
         wanted=why.wanted,
+        highest=why.highest,
         odds=odds_words(why.chance or 0),
         limit=rules.score_limit,
         reset=rules.reset_to,

@@ -28,7 +28,7 @@ def warning_words(warning: Mismatch | Twin | Failed | Outdated) -> Words:
     if isinstance(warning, Failed):
         return f"{warning.name} {warning.fault.what}."
     if isinstance(warning, Outdated):
-        words = _("{name} has an older Cabo, which lacks these rules or a sixth seat.")
+        words = _("Turned away: {name} has an older Cabo, which lacks these rules or a sixth seat.")
         return words.format(name=warning.name)
     if isinstance(warning, Mismatch):
         words = _("Warning: the host's record of round {number} is not what you saw.")

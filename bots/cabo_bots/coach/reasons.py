@@ -23,6 +23,7 @@ Reason = Literal[
     "lower",
     "unknown",
     "learn",
+    "unknown-first",
     "pair",
     "discard",
     "withhold",
@@ -40,6 +41,7 @@ Row = list[int | None]
 
 NEAR_RESET = 13
 """One card can close such a gap."""
+CLEARLY_HIGHER = 2
 
 
 class Why(NamedTuple):
@@ -54,6 +56,8 @@ class Why(NamedTuple):
     mine: Figure = Figure(0)
     after: Figure = Figure(0)
     """My row's sum, before the move and after it."""
+    highest: int = 0
+    """Of my cards that I know."""
     rival: int = 0
     theirs: Figure = Figure(0)
     """The sum of the row that the move names, or else of the lowest other one."""
@@ -76,6 +80,7 @@ def explain(text: str, known: Estimates) -> Why:
         slot=slot,
         mine=known.row(seat),
         after=total(after),
+        highest=max(card or 0 for card in row),
         rival=rival,
         theirs=known.row(rival),
         wanted=view.rules.score_limit - view.totals[seat],
@@ -145,6 +150,9 @@ def _for_new_card(why: Why, move: Move, row: Row, known: Estimates) -> Why:
         return why._replace(reason="swap")
     if move.target and _takes_knowledge(move, known):
         return why._replace(reason="confuse")
+    passes_over = not why.old.is_sure and why.highest >= why.old.value + CLEARLY_HIGHER
+    if saves and passes_over and known.view.caller is None:
+        return why._replace(reason="unknown-first")
     if saves:
         return why._replace(reason="lower" if why.old.is_sure else "unknown")
     twins = [n for n, value in enumerate(row) if value == why.new.value and n != why.slot]

@@ -36,7 +36,7 @@ import { Table } from "./table.js";
  * @property {boolean} isAsked
  * @property {string} prompt
  * @property {string} guide
- * @property {string} note
+ * @property {string} news
  * @property {string[][]} buttons
  * @property {Place[]} targets
  * @property {Place[]} picked
@@ -66,6 +66,7 @@ let page;
 let words;
 let lastTap = { at: -Infinity, x: 0, y: 0 };
 let turnEnds = [0, 0];
+let wantsSeat = false;
 
 /** @type {Line<{page?: Page, words?: Words}>} */
 const line = new Line(
@@ -107,7 +108,7 @@ function show(next) {
   if (page.screen === "closed" || page.isLast) line.hangUp();
   if (page.screen === "door" || page.screen === "closed") return showDoor();
   fillSheets(page, words.labels);
-  const hasNewChat = last?.chat && String(last.chat) !== String(page.chat);
+  const hasNewChat = last?.chat && page.chat.length && String(last.chat) !== String(page.chat);
   if (hasNewChat && !sheet("chat").open) byId("open-chat").classList.add("unread");
   if (page.screen === "lobby") showLobby();
   else showTable(last);
@@ -121,7 +122,10 @@ function showDoor() {
     line.dial();
   } else if (page.screen === "door" && !page.notice && recall("watching") === token()) {
     join(true);
+  } else if (page.screen === "door" && wantsSeat) {
+    join(false);
   }
+  wantsSeat = false;
 }
 
 function showLobby() {
@@ -148,7 +152,7 @@ function showTable(last) {
   document.body.classList.toggle("watching", page.seat === null);
   table.draw(page.picture, { ...page, targets: [...page.targets, ...piles] }, words.table, isNext);
   setText(byId("heading"), page.heading);
-  setText(byId("news"), [page.log.at(-1), page.note].filter(Boolean).join(" "));
+  setText(byId("news"), page.news);
   setText(byId("prompt"), page.prompt);
   setText(byId("guide"), page.guide);
   byId("hint").hidden = !page.mayHint;
@@ -230,7 +234,10 @@ byId("chat-form").onsubmit = (event) => {
   chatField.value = "";
 };
 byId("leave").onclick = () => ask(words.labels.askLeave, page.costOfLeaving, backToTheDoor);
-byId("sit").onclick = backToTheDoor;
+byId("sit").onclick = () => {
+  wantsSeat = Boolean(nameField.value.trim());
+  backToTheDoor();
+};
 for (const name of ["rules", "scores", "chat", "log", "menu"]) {
   byId(`open-${name}`).addEventListener("click", () => {
     byId(`open-${name}`).classList.remove("unread");

@@ -47,7 +47,9 @@ export function fillSheets(page, labels) {
   setText(byId("scores-tally"), page.tally);
   setText(byId("scores-title"), page.situation === "over" ? page.prompt : labels.scores);
   byId("scores").replaceChildren(
-    ...page.scores.map((cells, y) => make("tr", "", ...cells.map((cell, x) => make(x && y ? "td" : "th", "", cell)))),
+    ...page.scores.map((cells, y) =>
+      make("tr", "", ...cells.map((cell, x) => make(x && y ? "td" : "th", "", make("span", "", cell)))),
+    ),
   );
 }
 

@@ -145,6 +145,11 @@ CLOSE = {
         "replace 2",
         "This 9 is no lower, but you then know it.",
     ),
+    "unknown-first": (
+        position([0, 13, _, _], [_] * 4, drawn=4),
+        "replace 2",
+        "and you then know it. Your 13 can wait",
+    ),
     "pair": (
         position([2, 6, 5], [_] * 4, drawn=6),
         "replace 2",

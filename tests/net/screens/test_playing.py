@@ -1,11 +1,14 @@
 """Whole games, by keys and by mouse."""
 
 import asyncio
+from contextlib import closing
 from pathlib import Path
+from time import monotonic
 
 import pytest
 
 from cabo import Record, Rules
+from cabo.rules import load_rules
 from cabo_bots.builtin import built_in
 from cabo_bots.entry import find_bot
 from cabo_bots.sandbox.limits import Limits
@@ -15,7 +18,7 @@ from cabo_net.host import opening
 from cabo_net.lan import discovery
 from cabo_net.menus.home import menu
 from cabo_net.menus.seating import join_table
-from cabo_net.messages import Chat
+from cabo_net.messages import Chat, Hello
 from cabo_net.saves import save
 from cabo_net.saves.history import past_games
 from cabo_net.saves.setup import Setup
@@ -23,6 +26,7 @@ from cabo_net.viewer import lesson
 from cabo_net.viewer.hosting import HostViewer
 from cabo_net.viewer.preferences import Preferences
 from cabo_net.viewer.visiting import GuestViewer
+from cabo_net.words.rules import differences
 from net.past import won_against
 from net.screens.driver import Puppet, driving
 
@@ -183,11 +187,60 @@ async def test_a_guest_is_asked_for_name_and_code_and_takes_over_from_a_host_who
         await driver.sees("Address and code")
         heir = driver.app.front.viewer.host
         assert (heir.table.setup.names, heir.table.setup.clock) == (["Hoa", "Bao"], 500)
+        await driver.press("escape", "escape")
+        await driver.choose("phones")
+        await driver.sees("http://127.0.0.1:")
+        assert heir.link in driver.text
         old = await asyncio.to_thread(
             Guest, heir.invitation.addresses[0], heir.invitation.code, "Hoa", "person"
         )
         assert old.connection.client.state.seat == 0
         old.close()
+
+
+async def test_a_resumed_tables_code_is_shown_until_the_guests_are_back():
+    hosting, address = lan_table()
+    guest = await asyncio.to_thread(Guest, address, "CODE", "Bao", "person")
+    await asyncio.to_thread(guest.close)
+    await asyncio.to_thread(hosting.close)
+    host = opening.saved_table(hosting.host.save, opening.HostChoice(port=0))
+    async with driving(viewer := HostViewer(host)) as driver:
+        await driver.until(lambda: viewer.state)
+        assert "Address and code" in driver.text
+        guest = await asyncio.to_thread(
+            Guest, host.invitation.addresses[0], "CODE", "Bao", "person"
+        )
+        await driver.until(lambda: driver.table)
+        await driver.sees("Pick two of your cards")
+        await asyncio.to_thread(guest.close)
+
+
+async def test_a_watcher_takes_a_seat_in_the_lobby_and_reads_all_the_rules():
+    setup = Setup(rules=load_rules("first-edition"), seats=opening.seats_for(["Hoa"], [], Limits()))
+    host = opening.new_table(setup, None, opening.HostChoice("127.0.0.1", 0, "CODE"))
+    with closing(HostViewer(host)):
+        async with driving(
+            GuestViewer(host.invitation.addresses[0], "CODE", "Bao", "watcher")
+        ) as driver:
+            await driver.choose("sit")
+            await driver.sees("2. Bao (you)")
+            assert str(differences(setup.rules)) in " ".join(driver.text.split())
+            assert "Spectators" not in driver.text and "Join the table" not in driver.text
+
+
+async def test_the_host_is_asked_before_rules_send_an_older_cabo_away():
+    setup = Setup(seats=opening.seats_for(["Ana"], [], Limits()))
+    host = opening.new_table(setup, None, opening.HostChoice("127.0.0.1", 0, "CODE"))
+    host.table.receive(b"o" * 32, Hello("Otto", "person", protocol=1), monotonic() + 999)
+    async with driving(HostViewer(host)) as driver:
+        for answer, rules in (("no", "standard"), ("yes", "first-edition")):
+            await driver.sees("2. Otto")
+            await driver.choose("change-rules")
+            await driver.choose("first-edition")
+            await driver.sees("sends away: Otto")
+            await driver.choose(answer)
+            await driver.sees("Lobby" if answer == "no" else "Turned away: Otto")
+            assert setup.rules.name == rules
 
 
 async def test_a_guest_notices_a_rematch_from_the_coach_and_a_closed_table_from_the_result():

@@ -148,5 +148,5 @@ async def test_the_review_opens_at_each_costly_move():
             await driver.press("c")
             await driver.until(lambda: driver.text != shown[-1])
             shown.append(driver.text)
-        blunder = next(text for text in shown if "move 4," in text)
+        blunder = next(text for text in shown if "move 4 cost" in text)
         assert all(each in blunder for each in ("(0)", "(1)", "★", "Better:"))

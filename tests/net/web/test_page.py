@@ -204,7 +204,7 @@ def test_a_hint_marks_cards_and_a_phone_goes_back_to_the_lobby_for_the_next_game
     phone.tap("#scores-sheet .close", button("lobby"))
     expect(phone.page.locator("#tally")).to_contain_text("Ana")
     phone.fits()
-    late.tap("#scores-sheet .close", button("lobby"), "#sit", "#door-form .main")
+    late.tap("#scores-sheet .close", button("lobby"), "#sit")
     expect(phone.page.locator("#seats")).to_contain_text("Bao")
     hosting.do("start")
     for each in (phone, late):

@@ -4,9 +4,11 @@ import copy
 
 import pytest
 import zxingcpp
+from msgspec.structs import replace
 from PIL import Image
 
 from any_rules import any_rules
+from cabo import Game, Rules
 from cabo.rules import PRESETS
 from cabo_net.web.pages import page_of
 from cabo_net.web.phone import Phone
@@ -85,6 +87,28 @@ def test_a_miss_and_a_swap_say_where_each_card_went():
     assert hand.page["picture"]["flights"] == [("hand", (0, 0))]
     hand.play("draw", "swap 3 0 4")
     assert hand.page["picture"]["flights"][:2] == [((1, 3), (0, 4)), ((0, 4), (1, 3))]
+
+
+def lost_call(rules):
+    hand = Hand((9, 9, 8, 8, 1, 1, 2, 2, 5, 6), rules=rules)
+    hand.play("look 0 1", "look 0 1")
+    hand.page, hand.press("go-on")
+    hand.play("cabo", "draw", "discard")
+    return hand
+
+
+def test_the_end_of_a_round_is_told_whole():
+    news = lost_call("first-edition").page["news"]
+    assert "Ana called with 34" in news and "The lowest row scores 0: Bảo" in news
+
+
+def test_somebody_who_is_still_at_the_last_round_hears_who_won_and_of_new_rules():
+    hand = lost_call(Rules(max_rounds=1))
+    assert hand.page["situation"] == "round-over"
+    view = Game(2, "first-edition").view(0)
+    hand.tell(replace(hand.phone.state, game=2, step=0, number=0, view=view, rules=view.rules))
+    log = hand.page["log"]
+    assert log[-3] == "Bảo wins!" and log[-2].startswith("The next game has other rules: ")
 
 
 @pytest.mark.parametrize("address", ["10.0.0.2:7520", "192.168.178.200:65535"])
