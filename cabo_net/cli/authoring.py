@@ -118,7 +118,8 @@ def debug(
                 libraries.fit_libraries(seed=0)
                 player = script.load(entry.path, entry.params)
             question.lead_up(player)
-            say(f"--- Move {move}\n{question.view}")
+            mover = record.players[question.view.seat or 0]
+            say(f"--- Move {move}{f', of {mover}' * (mover != entry.name)}\n{question.view}")
             say(f"Then: {question.played or 'it forfeited'}")
             now = player.act(question.view)
         except Fault as fault:

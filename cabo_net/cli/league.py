@@ -47,6 +47,7 @@ def serve(
     from msgspec.structs import replace
 
     from cabo import CaboError
+    from cabo.text import quoted
     from cabo_net.cli.entries import moment, require_confinement
     from cabo_net.cli.league_host import host_league
     from cabo_net.cli.terminal import tell
@@ -74,12 +75,19 @@ def serve(
             book.enrol(people, tell)
             book.roster = str(roster.absolute()) if roster else book.roster
             listener = Listener(bind or book.bind, port or book.port or port)
-            pages = open_web_port(listener.bind, web_port or book.web_port or web_port)
+            pages = open_web_port(
+                listener.bind, web_port or book.web_port or web_port, listener.port
+            )
             book.bind, book.port, book.web_port = (
                 listener.bind,
                 listener.port,
                 pages.getsockname()[1],
             )
+        unlisted = {person.name for person in book.people if book.has_roster and not person.token}
+        for claim, is_in in league.inbox.listing()[1]:
+            if is_in and claim.name in unlisted:
+                way_out = f"cabo tournament remove {quoted(folder)} {quoted(claim.name)}"
+                tell(f"{claim.name} is from before the list, and nobody can update it: {way_out}")
         if deadline:
             league.inbox.set_deadline(closes)
         host_league(league, listener, pages, code, lambda: workers_for(workers, scheduler, tls))
@@ -146,6 +154,8 @@ def add(folder: o.Folder, name: Annotated[str, Argument(metavar="NAME")]) -> Non
     from cabo_tournaments.league.folder import League
     from cabo_tournaments.league.roster import Listed, name_columns
 
+    if not name.strip():
+        raise BadParameter("give the person's name.")
     name = clean_name(name, 200)
     with League(folder).editing() as book:
         if book.known_as(name):

@@ -76,7 +76,7 @@ class Host:
         """On that port, or on the first that is free."""
         setup = self.table.setup
         assert self.phone_server and setup.lan
-        port = port or open_web_port(setup.lan.bind, None)
+        port = port or open_web_port(setup.lan.bind, None, setup.lan.port)
         setup.web = setup.web or Web(0)
         setup.web.port = port.getsockname()[1]
         self._phones = self.phone_server(self, port)

@@ -119,7 +119,7 @@ def _open_web_port(setup: Setup, choice: HostChoice) -> socket.socket | None:
     if not (choice.phone_server and (choice.web or choice.web_port is not None or setup.web)):
         return None
     port = setup.web.port if setup.web and choice.web_port is None else choice.web_port
-    return open_web_port(setup.lan.bind, port)
+    return open_web_port(setup.lan.bind, port, setup.lan.port)
 
 
 def _listen(setup: Setup, choice: HostChoice, is_new: bool) -> "Listener":

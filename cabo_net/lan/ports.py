@@ -24,7 +24,11 @@ def open_ports(bind: str | None, port: int | None) -> tuple[socket.socket, socke
     raise Trouble(problem.format(port=port or DEFAULT_PORT))
 
 
-def open_web_port(bind: str | None, port: int | None) -> socket.socket:
+def open_web_port(bind: str | None, port: int | None, pair: int) -> socket.socket:
+    """`pair` is the first of the two that are open already."""
+    if port in (pair, pair + 1):
+        problem = _("Cabo itself takes ports {first} and {second}. Choose another --web-port.")
+        raise Trouble(problem.format(first=pair, second=pair + 1))
     for number in range(DEFAULT_WEB_PORT, DEFAULT_WEB_PORT + TRIES) if port is None else [port]:
         if opened := _listen(bind, number):
             return opened

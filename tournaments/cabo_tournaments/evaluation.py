@@ -57,6 +57,8 @@ def evaluate(
 
     A bot that is named runs as in a tournament. A `Bot` or a function runs in this process.
     """
+    if workers is not None and not (isinstance(workers, int) and workers > 0):
+        raise CaboError(f"workers must be 1 or more, or None for all cores, not {workers!r}.")
     chosen = load_rules(rules) if isinstance(rules, str) else rules_from(rules)
     numbers = {"deals": deals, "seats": seats, "seed": seed, "rules": chosen}
     settings = files.convert(numbers, Settings, "evaluate")

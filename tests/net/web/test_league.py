@@ -212,6 +212,13 @@ def test_after_a_kill_it_goes_on_with_its_ports_its_code_and_its_entries(cabo):
     assert "rest on its house rules" in cabo.refuses(
         "league", "serve", "club", "--rules", "standard"
     )
+    second_port = int(league.where[0].rpartition(":")[2]) + 1
+    assert "Cabo itself takes" in cabo.refuses("league", "serve", "club", "--web-port", second_port)
+    listed = Served(cabo, "--workers", 1, "--roster", write("class.csv", "id,Name\n7,Ana"))
+    assert listed.process.said("mine is from before the list").endswith("remove club mine")
+    grades = rows_of(cabo("league", "standings", "club", "--grades").stdout)
+    assert [(row["id"], row["Name"]) for row in grades] == [("7", "Ana"), ("", "mine")]
+    cabo("league", "add", "club", " ", status=2)
 
 
 def test_a_rivals_forfeit_shows_its_kind_alone():

@@ -70,7 +70,9 @@ def test_one_column_may_have_the_last_name_first(text):
         (["Ana,1 Bao,2", "Ana,7 Bao,2", "Anna,7 Bao,2"], "Anna,7 Bao,2"),
         (["Ana,1 Bao,2", "Bao,1 Ana,2"], "Ana,2 Bao,1"),
         (["Ana,1", "Ana,2 Bao,1"], "Ana,2 Bao,1"),
-        (["Ana,1", "Ana,2", "Ana,2 Ana,1"], "Ana,1 Ana,2"),
+        (["Ana,1", "Ana,2", "Ana,1 Ana,2"], "Ana,2 Ana,1"),
+        (["Ana,", "Ana,1", "Ana,2", "Ana,1", "Ana,2 Ana,1"], "Ana,1 Ana,2"),
+        (["Ana,1 Anna,2", "Ana,1 Ana,2", "Ana,2"], "Ana,1 Ana,2"),
         (["Ana,1 Ana,2", "Ana,1 Ana,3"], "Ana,1 Ana,3"),
         (["Ana,1 Ana,2", "Ana,3 Ana,4"], "Ana,1 Ana,2 Ana,3 Ana,4"),
         (["Ana,", "Ana,1"], "Ana,1"),
@@ -89,7 +91,20 @@ def test_each_correction_is_told_once():
     book, told = Book(), []
     for text in ("Ana,1\nSmtih,2", "Ana,7\nSmith,2", "Ana,7\nSmith,2"):
         book.enrol(read_roster(write("class.csv", f"name,id\n{text}")), told.append)
-    assert [line.split()[:4] for line in told] == [
-        ["Ana", "is", "now", "7,"],
-        ["Smtih", "is", "now", "Smith"],
-    ]
+    assert [line.split(",")[0] for line in told] == ["The ID of Ana is now 7", "Smtih is now Smith"]
+
+
+def test_a_row_that_could_be_either_of_two_people_is_refused():
+    book = Book()
+    book.enrol(read_roster(write("class.csv", "name,id\nAna,1\nAnna,2")))
+    with pytest.raises(CaboError, match="Ana now has the ID of Anna, 2"):
+        book.enrol(read_roster(write("class.csv", "name,id\nAna,2")))
+
+
+def test_namesakes_keep_their_tokens_as_a_column_comes_changes_and_goes():
+    book, told = Book(), []
+    by_email = "name,email\nAna,a@x\nAna,b@x"
+    numbered = "name,email,id\nAna,a@x,{}\nAna,b@x,{}".format
+    for text in (by_email, numbered(2, 3), numbered(1, 2), by_email):
+        book.enrol(read_roster(write("class.csv", text)), told.append)
+        assert [person.columns["email"] for person in book.people] == ["a@x", "b@x"] and not told

@@ -189,6 +189,7 @@ def test_evaluate_says_what_is_wrong():
         ({"deals": 0}, "deals"),
         ({"rules": "strd"}, "standard"),
         ({"opponent": 3}, "not 3"),
+        ({"workers": -1}, "1 or more"),
     ):
         with pytest.raises(CaboError, match=words):
             evaluate(**{"bot": "easy", "opponent": "easy"} | wrong)

@@ -1,7 +1,6 @@
 """A league's folder: an inbox, with its settings, its people and its results beside that."""
 
 import secrets
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from hmac import compare_digest
@@ -18,7 +17,7 @@ from cabo_bots.sandbox import confine
 from cabo_bots.sandbox.limits import Limits
 from cabo_tournaments.entries.inbox import LISTED, Inbox, is_entry_name
 from cabo_tournaments.league.results import Results, open_results
-from cabo_tournaments.league.roster import MAX_PEOPLE, Listed
+from cabo_tournaments.league.roster import MAX_PEOPLE, Listed, recognise
 from cabo_tournaments.store.folder import PLAN, index_of
 
 FORMAT = 1
@@ -56,7 +55,8 @@ class Person(msgspec.Struct):
 
     @property
     def aliases(self) -> set[str]:
-        return set(map(matching_key, (self.name, *(self.row[:2] if self.token else ()))))
+        listed = (self.row.name, self.row.key) if self.token else ()
+        return set(map(matching_key, (self.name, *listed)))
 
 
 class Book(msgspec.Struct):
@@ -89,7 +89,7 @@ class Book(msgspec.Struct):
     def person(self, name: str) -> Person:
         meant = self.known_as(name)
         if len(meant) > 1:
-            ids = ", ".join(person.row.key for person in meant)
+            ids = ", ".join(person.row.key for person in meant if person.token)
             raise CaboError(f"Several people are called {name!r}. Give one's ID instead: {ids}.")
         return meant[0] if meant else self.people[index_of(name, [p.name for p in self.people])]
 
@@ -107,7 +107,8 @@ class Book(msgspec.Struct):
         self, rows: Sequence[Listed], tell: Callable[[str], None] = lambda _: None
     ) -> list[Person]:
         """Returns the new ones. Those who are known keep their name and their token."""
-        known, new = self._recognised(rows), []
+        listed, new = [person for person in self.people if person.token], []
+        known = {key: listed[n] for key, n in recognise(rows, [p.row for p in listed]).items()}
         for row in rows:
             if not (person := known.get(row.key)):
                 if sum(bool(each.token) for each in self.people) >= MAX_PEOPLE:
@@ -116,39 +117,16 @@ class Book(msgspec.Struct):
                 person = Person(self._entry_name(row.name), owner, token=_new_token())
                 self.people.append(person)
                 new.append(person)
-            elif (old := person.row).name != row.name:
-                tell(f"{old.name} is now {row.name} in the grades. The board keeps the old name.")
-            elif old.key not in (row.key, matching_key(row.name)):
+            elif change := _correction(person.row, row):
                 tell(
-                    f"{person.name} is now {row.key}, with the same token and entry. If that is "
-                    f"somebody else, put the row of {old.key} back too."
+                    f"{change}, with the same token and entry. If that is somebody else, undo it, "
+                    "and then add a row of their own."
                 )
             person.columns = row.columns
         return new
 
     def renew(self, person: Person) -> None:
         person.link, person.token = _new_link(), person.token and _new_token()
-
-    def _recognised(self, rows: Sequence[Listed]) -> dict[str, Person]:
-        """By a row's key, whose it is. Either its name or its ID may have been corrected."""
-        found: dict[str, Person] = {}
-        left = {person.owner: (person, person.row) for person in self.people if person.token}
-        clues: list[Callable[[Listed, str], object]] = [
-            lambda row, owner: (matching_key(row.name), owner),
-            lambda row, _owner: (matching_key(row.name), row.key),
-            lambda row, _owner: matching_key(row.name),
-            lambda row, _owner: row.key,
-        ]
-        for clue in clues:
-            meant = defaultdict[object, tuple[list[Listed], list[Person]]](lambda: ([], []))
-            for row in (row for row in rows if row.key not in found):
-                meant[clue(row, LISTED + row.key)][0].append(row)
-            for person, row in left.values():
-                meant[clue(row, person.owner)][1].append(person)
-            for listed, people in meant.values():
-                if len(listed) == len(people) == 1:
-                    found[listed[0].key], _row = left.pop(people[0].owner)
-        return found
 
     def _entry_name(self, name: str) -> str:
         fitted = name[: MAX_PERSONS_NAME - 4].encode()[:180].decode(errors="ignore")  # For a file.
@@ -159,6 +137,13 @@ class Book(msgspec.Struct):
             else f"Entry {name.replace('.', ' ')[:28]}".strip()
         )
         return unused_name(name, [person.name for person in self.people])
+
+
+def _correction(old: Listed, new: Listed) -> str:
+    if matching_key(old.name) != matching_key(new.name):
+        return f"{old.name} is now {new.name}, except on the board"
+    is_other = old.ids and new.ids and not set(old.ids) & set(new.ids)
+    return f"The ID of {old.name} is now {new.key}" if is_other else ""
 
 
 class League:

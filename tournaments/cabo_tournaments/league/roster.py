@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,17 +32,21 @@ class Listed(NamedTuple):
     """One row."""
 
     name: str
-    key: str
-    """Their ID, or without one their name. No other row has it."""
+    ids: list[str]
     columns: dict[str, str]
+
+    @property
+    def key(self) -> str:
+        """No other row has it."""
+        return self.ids[0] if self.ids else matching_key(self.name)
 
     @classmethod
     def of(cls, columns: dict[str, str]) -> "Listed":
         header = list(columns)
         name = " ".join(columns[heading] for heading in name_columns(header)).strip()
         ids = [columns[heading] for heading in _among(header, _IDS_OF_A_KIND) if columns[heading]]
-        key = (ids or [name])[0]
-        return cls(clean_name(name or key, 200), matching_key(key), columns)
+        name = name or "".join(ids[:1])
+        return cls(name and clean_name(name, 200), list(map(matching_key, ids)), columns)
 
 
 def read_roster(path: Path) -> list[Listed]:
@@ -68,6 +73,34 @@ def read_roster(path: Path) -> list[Listed]:
         if person.name != "Points Possible":  # Canvas puts that under its headings.
             people.append(person)
     return _checked(people, path)
+
+
+def recognise(rows: Sequence[Listed], known: Sequence[Listed]) -> dict[str, int]:
+    """By a row's key, which of the `known` it is a later copy of. Its name or its ID may have been
+    corrected, and the list may have gained or lost a column."""
+    clues: list[Callable[[Listed], object]] = [
+        lambda row: (matching_key(row.name), *row.ids[-1:]),  # Nobody renumbers e-mail addresses.
+        lambda row: (matching_key(row.name), row.key),
+        lambda row: matching_key(row.name),
+        lambda row: row.key,
+    ]
+    found, left = dict[str, int](), dict(enumerate(known))
+    for clue in clues:
+        meant = defaultdict[object, tuple[list[str], list[int]]](lambda: ([], []))
+        for row in (row for row in rows if row.key not in found):
+            meant[clue(row)][0].append(row.key)
+        for number, row in left.items():
+            meant[clue(row)][1].append(number)
+        for keys, numbers in meant.values():
+            if len(keys) == len(numbers) == 1:
+                found[keys[0]] = numbers[0]
+                del left[numbers[0]]
+    for gone in (row for row in left.values() if row.key in found):
+        raise CaboError(
+            f"The row of {known[found[gone.key]].name} now has the ID of {gone.name}, {gone.key}, "
+            "so it could be either's. List both of them, and delete a row once that has been read."
+        )
+    return found
 
 
 def name_columns(header: list[str]) -> list[str]:

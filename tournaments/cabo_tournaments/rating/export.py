@@ -41,7 +41,10 @@ def write_grades(
     figures = [*(name for name in _STANDING if name != "bot"), *more]
 
     def cells(name: str) -> list[object]:
-        known, row = students.get(name, {own[0]: name}), rows.get(name)
+        known, row = (
+            students.get(name, {c: name for c in own if c.lower() == "name"}),
+            rows.get(name),
+        )
         return [
             *(known.get(column, "") for column in own),
             name,
