@@ -28,7 +28,7 @@ def menu_of(viewer: Viewer) -> dict[str, Words]:
         "close": _("Back to the game"),
         "scores": _("Scores"),
         "rules": _("Rules"),
-        **viewer.labels("chat", "carry-on", "pause", "stand-in", "clock", "free-seat"),
+        **viewer.labels("sit", "chat", "carry-on", "pause", "stand-in", "clock", "free-seat"),
         **viewer.labels("invitation", "phones", "renew-link", "take-over", "new-host"),
         "settings": _("Settings"),
         "leave": _("Leave"),
@@ -43,7 +43,10 @@ async def perform(front: Front, viewer: Viewer, action: str | None) -> Outcome |
             question, cost = _("Leave the table?"), viewer.cost_of_leaving()
             return "left" if viewer.is_over or await front.confirms(question, cost) else None
         case "take-over":
-            consequence = _("This round is dealt again. The others join you with a new code.")
+            consequence = _(
+                "This round is dealt again. The others join you with a new code. For a phone, "
+                "use the menu: let phones join, and give its seat to a newcomer."
+            )
             return "take-over" if await front.confirms(_("Host from here"), consequence) else None
         case "new-host" | "sit":
             return "sit" if action == "sit" else "new-host"
@@ -83,11 +86,13 @@ async def perform(front: Front, viewer: Viewer, action: str | None) -> Outcome |
 
 
 async def _change_rules(front: Front, viewer: Viewer, before: Rules) -> None:
-    rules = await choose_rules(front, before) or before
-    names = viewer.shut_out_by(rules)
     cost = _("An older Cabo cannot play by them, so this sends away: {names}.")
-    if not names or await front.confirms(_("Change the rules"), cost.format(names=listed(names))):
-        viewer.set_rules(rules)
+    rules: Rules | None = before
+    while rules := await choose_rules(front, rules or before):
+        names = viewer.shut_out_by(rules)
+        if not names or await front.confirms(_("Rules"), cost.format(names=listed(names))):
+            viewer.set_rules(rules)
+            return
 
 
 async def _chat(front: Front, viewer: Viewer) -> None:

@@ -32,7 +32,7 @@ class PlainTable:
         self._front, self._lines, self._say = front, lines, lines.say
         self._viewer, self._playback = viewer, viewer.playback
         self._status: Words = ""
-        self._has_told_result = False
+        self._has_told_result = self._was_held_up = False
 
     async def play(self) -> Outcome:
         viewer, lines = self._viewer, self._lines
@@ -93,7 +93,11 @@ class PlainTable:
             raise Done("left" if viewer.has_seen_it_through else "ended")
         if (status := self._waiting_words()) not in (self._status, ""):
             self._say(status)
-        self._status = status
+        if self._was_held_up and viewer.is_at_game and not viewer.hold_up():
+            self._say(
+                joined(" ", [_("The game goes on."), _("Your turn.") if viewer.can_move else ""])
+            )
+        self._status, self._was_held_up = status, bool(viewer.hold_up())
 
     def _waiting_words(self) -> Words:
         viewer, state, hold_up = self._viewer, self._viewer.state, self._viewer.hold_up()

@@ -129,6 +129,15 @@ class Viewer:
         return bool(state and state.seat is not None and state.seats[state.seat].presence == "idle")
 
     @property
+    def could_sit(self) -> bool:
+        """Whether this person only watches, and a seat is free."""
+        state = self.state
+        if not state or state.seat is not None or self.has_no_host:
+            return False
+        is_vacant = any(seat.presence == "vacant" for seat in state.seats)
+        return is_vacant if state.view else len(state.seats) < state.size
+
+    @property
     def can_move(self) -> bool:
         is_held_up = self.is_lost or bool(self.state and self.state.paused)
         return self.playback.can_move and not is_held_up
@@ -359,9 +368,11 @@ class Viewer:
         lines: list[Words] = []
         if last.view.winners and not playback.is_up_to_date:
             lines.append(winner_words(last.view.winners, [seat.name for seat in last.state.seats]))
+        if playback.waiting:
+            lines.append(_("The next game has begun."))
         if dealt.rules != last.state.rules:
-            told = differences(dealt.rules) or rules_name(dealt.rules.name)
-            lines.append(labelled(_("The next game has other rules"), told))
+            name = labelled(_("Rules"), rules_name(dealt.rules.name))
+            lines.append(differences(dealt.rules) or name)
         return lines
 
     def _get_up(self) -> None:

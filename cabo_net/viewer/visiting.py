@@ -24,8 +24,8 @@ class GuestViewer(Viewer):
         return self._guest.connection.client.last_game
 
     def offers(self) -> dict[str, Words]:
-        offers, state = super().offers(), self.state
-        if state and state.seat is None and not state.view and len(state.seats) < state.size:
+        offers = super().offers()
+        if self.could_sit:
             offers["sit"] = _("Join the table")
         if self.has_no_host:
             offers["new-host"] = _("Join the new host")

@@ -61,6 +61,8 @@ class Phone(Viewer):
             return [Button("come-back", _("I am back"))]
         if self.situation == "over":
             return self.offered("lobby")
+        if self.could_sit:
+            return [Button("sit", _("Join the table"))]
         return self.choice.buttons() if self.choice else []
 
     def tap(self, request: Press | Pick, now: float) -> None:
@@ -124,7 +126,11 @@ class Phone(Viewer):
     def _why_sent_away(self, refused: Refused) -> Trouble:
         self.was_removed = refused.reason == "removed"
         if refused.reason == "under-way":
-            return Trouble(_("A game is under way. Watch it, and join the next one."))
+            problem = _(
+                "A game is under way. Watch it, and join the next one. If you had a seat, ask the "
+                "host to free it."
+            )
+            return Trouble(problem)
         if refused.reason == "full":
             return Trouble(_("There is no seat free now. Watch, or ask the host for one."))
         return super()._why_sent_away(refused)

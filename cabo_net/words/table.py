@@ -106,7 +106,7 @@ def presence_words(seat: SeatInfo) -> Words:
 
 
 def presence_change(before: SeatInfo, seat: SeatInfo, has_clock: bool = True) -> Phrase | None:
-    if seat.key != before.key:
+    if seat.name != before.name:
         words = _("{name} takes the seat of {other}.")
     elif (seat.presence, seat.stand_in) == (before.presence, before.stand_in):
         return None

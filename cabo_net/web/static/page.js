@@ -192,10 +192,16 @@ function backToTheDoor() {
   line.send({ do: "leave" });
 }
 
+function sit() {
+  wantsSeat = Boolean(nameField.value.trim());
+  backToTheDoor();
+}
+
 /** @param {string} action */
 function press(action) {
   const request = { do: "press", question: page.question, action };
   if (action === "cabo") ask(words.labels.askCall, words.labels.costOfCall, () => line.send(request));
+  else if (action === "sit") sit();
   else line.send(request);
 }
 
@@ -234,10 +240,7 @@ byId("chat-form").onsubmit = (event) => {
   chatField.value = "";
 };
 byId("leave").onclick = () => ask(words.labels.askLeave, page.costOfLeaving, backToTheDoor);
-byId("sit").onclick = () => {
-  wantsSeat = Boolean(nameField.value.trim());
-  backToTheDoor();
-};
+byId("sit").onclick = sit;
 for (const name of ["rules", "scores", "chat", "log", "menu"]) {
   byId(`open-${name}`).addEventListener("click", () => {
     byId(`open-${name}`).classList.remove("unread");

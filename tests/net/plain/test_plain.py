@@ -61,6 +61,16 @@ def test_two_people_finish_a_game_through_host_and_join(cabo):
     assert "Ana 2" in host.ends() and "gagne" in guest.stdout.splitlines()[-1]
 
 
+def test_a_guest_is_told_when_the_game_goes_on(cabo):
+    host = cabo.start("host", *LOOPBACK, "--seats", 2, "--name", "Ana", "--open", "--pace", 0)
+    guest = cabo.start("join", host.said("Address:"), "--name", "Bao")
+    guest.said("Pick two")
+    host.type("pause\n")
+    guest.said("The host has paused")
+    host.type("go\n")
+    assert guest.said("The game goes on.") == "Your turn."
+
+
 def test_a_replay_shows_one_seats_knowledge_and_its_mistakes(cabo):
     record = SAMPLES / "record-1.json"
     said = cabo("replay", record, "--seat", "bảo").stdout

@@ -233,14 +233,17 @@ async def test_the_host_is_asked_before_rules_send_an_older_cabo_away():
     host = opening.new_table(setup, None, opening.HostChoice("127.0.0.1", 0, "CODE"))
     host.table.receive(b"o" * 32, Hello("Otto", "person", protocol=1), monotonic() + 999)
     async with driving(HostViewer(host)) as driver:
+        await driver.sees("2. Otto")
+        await driver.choose("change-rules")
         for answer, rules in (("no", "standard"), ("yes", "first-edition")):
-            await driver.sees("2. Otto")
-            await driver.choose("change-rules")
             await driver.choose("first-edition")
             await driver.sees("sends away: Otto")
             await driver.choose(answer)
-            await driver.sees("Lobby" if answer == "no" else "Turned away: Otto")
+            await driver.sees("Change a setting" if answer == "no" else "Turned away: Otto")
             assert setup.rules.name == rules
+        await driver.choose("add-bot")
+        await driver.choose("easy")
+        await driver.until(lambda: "2. easy" in driver.text and "Otto" not in driver.text)
 
 
 async def test_a_guest_notices_a_rematch_from_the_coach_and_a_closed_table_from_the_result():

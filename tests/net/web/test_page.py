@@ -210,3 +210,23 @@ def test_a_hint_marks_cards_and_a_phone_goes_back_to_the_lobby_for_the_next_game
     for each in (phone, late):
         expect(each.page.locator("#prompt")).to_contain_text("Pick two")
         assert not each.troubles
+
+
+def test_a_watcher_takes_a_freed_seat_and_six_rows_fit_on_a_phones_side(chromium, hosting):
+    gone = Handset(chromium(), hosting.link(), "Ana")
+    for _ in range(5):
+        hosting.do("add-bot", "medium")
+    hosting.do("start")
+    expect(gone.page.locator("#prompt")).to_contain_text("Pick two")
+    gone.page.close()
+    hosting.do("pause")
+    phone = Handset(gone.context.browser, hosting.link(), "Bao", way_in="#watch")
+    seat = wait_for(lambda: [s for s in hosting.host.table.seats if s.presence == "dropped"])[0]
+    hosting.do("free-seat", seat.key.hex())
+    phone.tap(button("sit"))
+    expect(phone.page.locator(".own .player b")).to_have_text("Bao (you)")
+    hosting.do("carry-on")
+    phone.page.set_viewport_size({"width": 640, "height": 360})
+    assert phone.page.locator(".others").evaluate("e => e.scrollHeight <= e.clientHeight")
+    wait_for(lambda: phone.situation == "round-over" or phone.play_on())
+    assert phone.page.locator(".others").evaluate("e => e.scrollHeight <= e.clientHeight")

@@ -108,7 +108,7 @@ def test_somebody_who_is_still_at_the_last_round_hears_who_won_and_of_new_rules(
     view = Game(2, "first-edition").view(0)
     hand.tell(replace(hand.phone.state, game=2, step=0, number=0, view=view, rules=view.rules))
     log = hand.page["log"]
-    assert log[-3] == "Bảo wins!" and log[-2].startswith("The next game has other rules: ")
+    assert log[-4:-2] == ["Bảo wins!", "The next game has begun."] and "Unlike the" in log[-2]
 
 
 @pytest.mark.parametrize("address", ["10.0.0.2:7520", "192.168.178.200:65535"])
