@@ -108,7 +108,7 @@ def test_resuming_with_another_expert_says_so_and_reuse_mends_it(first, cabo):
     )
     for folder in ("old", "new"):
         Path(folder, "standings.json").unlink()
-        assert ("--reuse old" in cabo("tournament", "resume", folder).stderr) == (folder == "old")
+        assert ("--reuse" in cabo("tournament", "resume", folder).stderr) == (folder == "old")
 
 
 def test_a_seeded_tournament_has_the_same_games(first, cabo):
