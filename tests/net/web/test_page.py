@@ -1,7 +1,9 @@
 """The page, in Chromium with touch."""
 
 import re
+from contextlib import suppress
 
+from playwright.sync_api import TimeoutError as NotThere
 from playwright.sync_api import expect
 
 from cabo import Record, Rules
@@ -43,11 +45,11 @@ class Handset:
     def situation(self):
         return self.page.get_attribute("body", "data-situation")
 
-    def tap(self, *selectors):
+    def tap(self, *selectors, timeout=None):
         """As a person does who means each tap: quicker ones on one spot count as one."""
         for selector in selectors:
             self.page.wait_for_function("() => performance.now() - (window.tapped ?? -999) > 360")
-            self.page.locator(selector).first.tap()
+            self.page.locator(selector).first.tap(timeout=timeout)
             self.page.evaluate("window.tapped = performance.now()")
 
     def look(self):
@@ -56,12 +58,14 @@ class Handset:
     def play_on(self):
         """One tap, if it is asked for any. It calls as soon as it may."""
         for wanted in (
+            "#ask-yes:visible",
             *map(button, ("go-on", "cabo", "draw", "discard")),
             card("n") + ":not(.picked)",
         ):
             if self.page.locator(wanted).count():
-                self.tap(wanted, *["#ask-yes"] * ("cabo" in wanted))
-                self.page.wait_for_function("() => performance.now() - window.tapped > 150")
+                with suppress(NotThere):  # The answer to the tap before may take it away.
+                    self.tap(wanted, timeout=1000)
+                    self.page.wait_for_function("() => performance.now() - window.tapped > 150")
                 return
 
     def fits(self):
