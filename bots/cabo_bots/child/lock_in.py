@@ -45,19 +45,19 @@ def _confine(ruleset: int, syscalls: int) -> None:
         if getattr(libc, name)(*(word(a) if isinstance(a, int) else a for a in arguments)):
             raise OSError(f"{name} failed: {os.strerror(ctypes.get_errno())}")
 
+    class Program(ctypes.Structure):
+        _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+    # Every ctypes object is made first: making one may import a module, which Landlock would deny.
+    instructions = os.read(syscalls, 65536)
+    program = Program(len(instructions) // 8, instructions)
+    no_capabilities = (ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()
     own = os.open("/proc/self", os.O_PATH)
     rule = _READ_FILE_AND_DIR.to_bytes(8, sys.byteorder) + own.to_bytes(4, sys.byteorder)
     call("syscall", _ADD_RULE, ruleset, _PATH_BENEATH, rule, 0)
     call("prctl", _NO_NEW_PRIVILEGES, 1, 0, 0, 0)
     call("syscall", _RESTRICT_SELF, ruleset, 0)
-    # Root becomes as weak as anybody.
-    call("capset", (ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)())
-
-    class Program(ctypes.Structure):
-        _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
-
-    instructions = os.read(syscalls, 65536)
-    program = Program(len(instructions) // 8, instructions)
+    call("capset", *no_capabilities)  # Root becomes as weak as anybody.
     call("prctl", _SET_SECCOMP, _FILTER, ctypes.byref(program), 0, 0)
     for descriptor in (own, ruleset, syscalls):
         os.close(descriptor)

@@ -170,7 +170,7 @@ def connected(path: Path, writing: bool, more_tables: str = "") -> Iterator[sqli
     """A reader sees the results as they were when it began, even in mid-run."""
     try:
         where = path if writing or path.exists() else ":memory:"
-        with closing(sqlite3.connect(where, LOCK_SECONDS)) as db:
+        with closing(sqlite3.connect(where, timeout=LOCK_SECONDS)) as db:
             (version,) = db.execute("PRAGMA user_version").fetchone()
             files.check_format(version or FORMAT, FORMAT, str(path))
             if writing:
