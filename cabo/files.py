@@ -188,7 +188,24 @@ def write_private(path: Path, data: bytes, durable: bool = False) -> None:
                 file.flush()
                 os.fsync(file.fileno())
         patiently(os.replace, draft, path)
+        if durable:
+            sync(path.parent)
     except OSError:
         with suppress(OSError):
             draft.unlink()
         raise
+
+
+def sync(*paths: Path) -> None:
+    """Make files outlast a power cut, and for a folder the names in it."""
+    for path in paths:
+        if sys.platform == "win32" and path.is_dir():  # It cannot open one, and journals names.
+            continue
+        descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        except OSError as error:
+            if error.errno != errno.EINVAL:  # Some network file systems cannot sync a folder.
+                raise
+        finally:
+            os.close(descriptor)

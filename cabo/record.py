@@ -68,6 +68,13 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     def forfeits(self) -> tuple[Forfeit, ...]:
         return (self.forfeit, *self.later_forfeits) if self.forfeit else self.later_forfeits
 
+    def seats_played_by_stand_ins(self) -> set[int]:
+        """Return the seats whose last move, or most of whose moves, a stand-in made."""
+        stood_in, by_seat = set(self.stand_ins), dict[int, list[bool]]()
+        for step, (seat, _) in enumerate(move for played in self.rounds for move in played.moves):
+            by_seat.setdefault(seat, []).append(step in stood_in)
+        return {seat for seat, made in by_seat.items() if made[-1] or 2 * sum(made) > len(made)}
+
     @classmethod
     def from_json(cls, text: str | bytes, where: str = "The record") -> "Record":
         content = files.parse_json(text, FORMAT, "a Cabo record", where)

@@ -32,6 +32,7 @@ def standings(
     """
     from cabo.text import quoted
     from cabo_net.cli import scoreboard, terminal
+    from cabo_net.words.standings import unfinished_words
     from cabo_tournaments.rating.export import write_grades, write_standings
     from cabo_tournaments.rating.standings import summarise
     from cabo_tournaments.store.folder import Tournament
@@ -40,12 +41,14 @@ def standings(
         raise BadParameter("choose either --grades or --json.")
     tournament = Tournament(folder)
     with tournament.store() as store:
-        summary = summarise(tournament, store)
+        plan, summary = tournament.plan, summarise(tournament, store)
+    if unfinished := unfinished_words(summary):
+        terminal.tell(f"{unfinished} Go on with: cabo tournament resume {quoted(folder)}")
     if json:
         terminal.say_json(summary)
     elif grades:
         terminal.write_utf8()
-        write_grades(summary, tournament.plan.students, sys.stdout)
+        write_grades(summary, plan.students, sys.stdout, counted=plan.counted)
     elif csv:
         terminal.write_utf8()
         write_standings(summary.standings, sys.stdout)
@@ -64,12 +67,19 @@ def report(
       cabo tournament report results
     """
     from cabo import files
-    from cabo_net.cli.terminal import say
+    from cabo_net.cli.terminal import say, tell
     from cabo_net.web.report import render_report
     from cabo_tournaments.store.folder import Tournament
 
     page, path = render_report(Tournament(folder)), out or folder / "report.html"
-    files.patiently(path.write_text, page, "utf-8", "replace")
+    try:
+        files.patiently(path.write_text, page, "utf-8", "replace")
+    except OSError as error:
+        if out or Path.cwd().is_relative_to(folder.resolve()):
+            raise
+        tell(f"Cannot write to {folder} ({error.strerror}), so the report goes here.")
+        path = Path(f"{folder.resolve().name}-report.html")
+        files.patiently(path.write_text, page, "utf-8", "replace")
     say(path)
 
 
@@ -205,7 +215,7 @@ def review(
     say(f"Debug it: cabo bot debug {quoted(script + params)} {where}")
 
 
-def alike(folder: o.Folder, json: o.Json = False) -> None:
+def alike(folder: o.Folder, unconfined: o.Unconfined = False, json: o.Json = False) -> None:
     """Find entries that make the same moves as each other, or as a built-in.
 
     \b
@@ -213,13 +223,13 @@ def alike(folder: o.Folder, json: o.Json = False) -> None:
       cabo tournament alike results
     """
     from cabo_net.cli.scoreboard import live_count
-    from cabo_net.cli.terminal import say, say_json, warn_if_unconfined
+    from cabo_net.cli.terminal import require_confinement, say, say_json
     from cabo_tournaments.play.workers import Pool
     from cabo_tournaments.store.folder import Tournament
     from cabo_tournaments.study.likeness import alike, families
 
-    tournament = Tournament(folder)
-    warn_if_unconfined(tournament.entries, tournament.plan.settings.limits)
+    tournament = Tournament(folder, confined=not unconfined)
+    require_confinement(tournament.plan.settings.limits, tournament.entries)
     with Pool(None) as pool, live_count("trials") as progress:
         pairs = alike(tournament, pool, progress)
     if json:
@@ -265,7 +275,8 @@ def verify(
     summary = verify(Tournament(folder), announced)
     say(f"Verified: {summary.games:,} games follow from the secret and give these standings.")
     for row in summary.standings:
-        say(f"{row.rank:3}. {row.bot}: rating {row.rating}, {row.wins} of {row.games} won")
+        result = f"rating {row.rating}, {row.wins} of {row.games} won" if row.games else "no games"
+        say(f"{row.rank or '-':>3}. {row.bot}: {result}")
     say("\n".join([*caveats(summary), f"Hash of the secret: {summary.secret_hash}"]))
     if summary.results_hash:
         say(f"Results hash: {summary.results_hash}")

@@ -19,6 +19,16 @@ if TYPE_CHECKING:
 KEPT_MATCHES = 20
 
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster.")]
+Gauntlet = Annotated[
+    str | None, Option(metavar="BOT", help="Play only the tables that this bot sits at.")
+]
+MaxTables = Annotated[
+    int | None, Option(min=1, help="With more tables than this, play a balanced selection.")
+]
+Reuse = Annotated[
+    Path | None,
+    Option(metavar="OLD_DIR", help="Take its deals, and its games between unchanged entries."),
+]
 Tls = Annotated[
     Path | None, Option(metavar="DIR", help="The cluster's ca.pem, cert.pem and key.pem.")
 ]
@@ -42,19 +52,12 @@ def run(
         int | None, Option(callback=o.seats, help="At each table. Default: 2.")
     ] = None,
     rules: o.RulesName = None,
-    gauntlet: Annotated[
-        str | None, Option(metavar="BOT", help="Play only the tables that this bot sits at.")
-    ] = None,
-    max_tables: Annotated[
-        int | None, Option(min=1, help="With more tables than this, play a balanced selection.")
-    ] = None,
+    gauntlet: Gauntlet = None,
+    max_tables: MaxTables = None,
     batch: Annotated[int | None, Option(min=1, help="Deals for each bot process.")] = None,
     seed: o.Seed = None,
     secret: Annotated[str | None, Option(help="Play the deals of an earlier tournament.")] = None,
-    reuse: Annotated[
-        Path | None,
-        Option(metavar="OLD_DIR", help="Take its deals, and its games between unchanged entries."),
-    ] = None,
+    reuse: Reuse = None,
     settings: Annotated[Path | None, Option(metavar="FILE", help="A TOML file.")] = None,
     workers: o.WorkerCount = None,
     scheduler: Scheduler = None,
@@ -77,9 +80,7 @@ def run(
 
     from cabo_net.cli.terminal import tell
     from cabo_net.saves.own_rules import find_rules
-    from cabo_tournaments.entries.admission import with_challenger
     from cabo_tournaments.entries.field import find_field, named_as_before
-    from cabo_tournaments.entries.reuse import check_reusable
     from cabo_tournaments.plan.secret import Secret
     from cabo_tournaments.plan.settings import choose
     from cabo_tournaments.store.folder import Tournament
@@ -102,9 +103,6 @@ def run(
     field = find_field(listed, tell)
     if old:
         field = named_as_before(field, old.plan.students)
-    field, chosen = with_challenger(field, chosen)
-    if old:
-        check_reusable(old, chosen)
     deals_from = Secret(secret) if secret else old
     out = out or Path(f"results-{datetime.now():%Y%m%d-%H%M%S}")
     run_new(out, field, chosen, workers_for(workers, scheduler, tls), json, deals_from)
@@ -117,17 +115,22 @@ def run_new(
     workers: AbstractContextManager["Workers"],
     json: bool,
     deals_from: "Secret | Tournament | None" = None,
+    pins: dict[str, int] | None = None,
 ) -> None:
-    from cabo_net.cli.terminal import tell, warn_if_unconfined
+    from cabo_net.cli.terminal import require_confinement, tell
     from cabo_tournaments.entries import admission
-    from cabo_tournaments.store.folder import locked
+    from cabo_tournaments.entries.reuse import check_reusable
+    from cabo_tournaments.store.folder import Tournament, locked
 
+    field, settings = admission.with_challenger(field, settings)
+    if isinstance(deals_from, Tournament):
+        check_reusable(deals_from, settings)
     admission.check_unused(out)
-    warn_if_unconfined([each.entry for each in field], settings.limits)
+    require_confinement(settings.limits, [each.entry for each in field])
     with workers as pool:
         out.mkdir(parents=True, exist_ok=True)
         with locked(out):
-            _play(admission.create(out, field, settings, tell, deals_from), pool, json)
+            _play(admission.create(out, field, settings, tell, deals_from, pins=pins), pool, json)
 
 
 def resume(
@@ -135,6 +138,7 @@ def resume(
     workers: o.WorkerCount = None,
     scheduler: Scheduler = None,
     tls: Tls = None,
+    unconfined: o.Unconfined = False,
     json: o.Json = False,
 ) -> None:
     """Finish a tournament that was interrupted.
@@ -144,14 +148,13 @@ def resume(
       cabo tournament resume results
     """
     from cabo import CaboError
-    from cabo.text import quoted
     from cabo_bots.player import require_loading
-    from cabo_net.cli.terminal import tell, warn_if_unconfined
-    from cabo_tournaments.entries.admission import has_other_expert
+    from cabo_net.cli.terminal import require_confinement, tell
+    from cabo_tournaments.play.editions import set_aside_changed_built_ins
     from cabo_tournaments.store.folder import STANDINGS, Tournament, locked
 
-    tournament = Tournament(folder)
-    warn_if_unconfined(tournament.entries, tournament.plan.settings.limits)
+    tournament = Tournament(folder, confined=not unconfined)
+    require_confinement(tournament.plan.settings.limits, tournament.entries)
     with locked(folder), workers_for(workers, scheduler, tls) as pool:
         tournament.check_entries()
         try:  # A program or a library that has gone since must not cost a bot its games.
@@ -161,13 +164,12 @@ def resume(
             raise CaboError(
                 f"{error}\nIt loaded at the start. Mend this machine, and resume."
             ) from None
-        is_mixed = has_other_expert(tournament) and not (folder / STANDINGS).exists()
+        if aside := set_aside_changed_built_ins(tournament):
+            tell(
+                "A built-in has changed since this tournament began, so its games are played "
+                f"again. The earlier ones are kept in {aside}."
+            )
         _play(tournament, pool, json)
-    if is_mixed:
-        tell(
-            "\nAnother release began this tournament, and its expert plays otherwise. To have all "
-            f"meet the same one, run the same field with: --reuse {quoted(folder)}"
-        )
 
 
 def match(

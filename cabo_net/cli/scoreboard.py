@@ -11,7 +11,7 @@ from cabo_bots.builtin import BUILT_INS
 from cabo_net.cli.columns import columns
 from cabo_net.cli.terminal import say, tell
 from cabo_net.words.standings import caveats, level_ranks, slow_words
-from cabo_tournaments.rating.standings import Standing, Standings, Tally
+from cabo_tournaments.rating.standings import Standing, Standings, Tally, shared_ranks
 from cabo_tournaments.store.results import Pace
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ LIVE_ROWS, WIDEST_CROSSTABLE, BAR_WIDTH = 12, 13, 24
 def print_standings(summary: Standings, folder: str, slow_bots: Iterable[Pace] = ()) -> None:
     rows = summary.standings
     _print_ranking(rows, [row.bot for row in rows])
-    top = rows[:WIDEST_CROSSTABLE]
+    top = [row for row in rows if row.rank][:WIDEST_CROSSTABLE]
     among = f", among the top {len(top)}" if len(top) < len(rows) else ""
     say(f"\nHow often, in percent, the row's bot beat the column's{among}:")
     shares = [
@@ -64,7 +64,8 @@ def _print_ranking(rows: Sequence[Standing], names: list[str]) -> None:
     header = ["#", "Bot", "Rating", "95% range", "Games", "Won", "Forfeits", "Level with"]
     cells = [
         [
-            *(row.rank, name, row.rating, f"{row.low} to {row.high}", row.games),
+            *(row.rank or "-", name, "-" if row.rating is None else row.rating, _interval(row)),
+            row.games,
             *(_won(row.wins, row.games), row.forfeits, level_ranks(row, rows)),
         ]
         for row, name in zip(rows, names)
@@ -120,12 +121,12 @@ def live_tournament(games: int) -> Iterator[Callable[[Tally], None]]:
         bar += "" if left is None else f", {left // 60:.0f}:{left % 60 // 1:02.0f} left"
         if not sys.stderr.isatty():
             return bar
-        ranked = sorted(
-            zip(tally.wins.point_ratings(), tally.names, tally.bots), key=lambda r: -r[0]
-        )
+        rated = zip(map(round, tally.wins.point_ratings().tolist()), tally.names, tally.bots)
+        ranked = sorted((each for each in rated if each[2].games), key=lambda each: -each[0])
+        ranks = shared_ranks([rating for rating, *_ in ranked[:LIVE_ROWS]])
         rows = [
-            [rank, name, round(rating), bot.games, _won(bot.wins, bot.games)]
-            for rank, (rating, name, bot) in enumerate(ranked[:LIVE_ROWS], 1)
+            [rank, name, rating, bot.games, _won(bot.wins, bot.games)]
+            for rank, (rating, name, bot) in zip(ranks, ranked)
         ]
         return f"{columns([['#', 'Bot', 'Rating', 'Games', 'Won'], *rows])}\n{bar}"
 
@@ -154,14 +155,14 @@ def live_count(what: str) -> Iterator[Callable[[int, int], None]]:
 @contextmanager
 def _live() -> Iterator[Callable[[Callable[[], str]], None]]:
     """Redrawn in place on a terminal; elsewhere, a line now and then."""
-    shown_at = float("-inf")
+    next_at = float("-inf")
 
     def every(seconds: float, draw: Callable[[str], None]) -> Callable[[Callable[[], str]], None]:
         def show(words: Callable[[], str]) -> None:
-            nonlocal shown_at
-            if monotonic() - shown_at >= seconds:
-                shown_at = monotonic()
-                draw(words())
+            nonlocal next_at
+            if (began := monotonic()) >= next_at:
+                draw(words())  # Rating a big field takes a while, and must not hold up its games.
+                next_at = began + max(seconds, 20 * (monotonic() - began))
 
         return show
 
@@ -174,6 +175,12 @@ def _live() -> Iterator[Callable[[Callable[[], str]], None]]:
 
     with Live(console=Console(stderr=True), transient=True, auto_refresh=False) as live:
         yield every(0.1, lambda words: live.update(Text(words), refresh=True))
+
+
+def _interval(row: Standing) -> str:
+    if row.rating is None:
+        return "-"
+    return "fixed" if row.low == row.high else f"{row.low} to {row.high}"
 
 
 def _won(wins: float, games: int) -> str:

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -33,7 +33,15 @@ def say(result: object) -> None:
 
 
 def tell(progress: object) -> None:
-    print(plain_lines(str(progress)), file=sys.stderr, flush=True)
+    """Print a remark. Nothing stops for its sake if the disk is full or the pipe is closed."""
+    with suppress(OSError):
+        print(plain_lines(str(progress)), file=sys.stderr, flush=True)
+
+
+def log(event: object) -> None:
+    """Print a line of a server's log. The server goes on if nobody can take it."""
+    with suppress(OSError):
+        say(event)
 
 
 def write_utf8() -> None:
@@ -47,8 +55,31 @@ def say_json(result: object) -> None:
 
 
 def warn_if_unconfined(entries: Iterable[Entry], limits: Limits) -> None:
+    """For an author's own scripts, which run wherever the author runs them."""
     if any(entry.path for entry in entries) and (reason := why_unconfined(limits)):
         tell(f"Bots are not confined: {reason}. Run only scripts that you trust.")
+
+
+def require_confinement(limits: Limits, entries: Iterable[Entry] | None = None) -> None:
+    """Refuse to run other people's scripts unconfined, unless the organiser has agreed to it.
+
+    Without `entries`, the scripts are still to come.
+    """
+    from cabo_net.plain.console import read_line
+
+    has_scripts = entries is None or any(entry.path for entry in entries)
+    if not (has_scripts and (reason := why_unconfined(limits))):
+        return
+    if not limits.confined:
+        tell(f"Bots are not confined: {reason}. Run only scripts that you trust.")
+        return
+    problem = f"These bots would run unconfined, with all your rights: {reason}."
+    if has_keyboard() and sys.stderr.isatty():
+        print(f"{problem}\nRun them all the same? [y/N] ", end="", file=sys.stderr, flush=True)
+        if (read_line() or "").strip().lower() in ("y", "yes"):
+            return
+        problem = "Nothing was run."
+    raise CaboError(f"{problem} Use Linux 5.13 or later or, if you trust them, add --unconfined.")
 
 
 def startable(typed: str, limits: Limits) -> Entry:

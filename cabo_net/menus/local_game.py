@@ -46,6 +46,7 @@ async def against_bots(front: Front) -> Viewer | None:
 def _recent_wins(games: list[PastGame], name: str, bot: str) -> int:
     me = matching_key(name)
     met = [game for game in games if bot in game.players and me in map(matching_key, game.players)]
+    met = [game for game in met if me not in map(matching_key, game.stood_in_for)]
     return sum(me in map(matching_key, game.winners) for game in met[:RECENT_GAMES])
 
 

@@ -14,7 +14,7 @@ from cabo.text import clean_name, distinct_names, matching_key
 from cabo_net import home
 from cabo_net.saves.save import records
 
-FORMAT = 1
+FORMAT = 2
 INDEX = "history.json"
 
 
@@ -27,11 +27,14 @@ class PastGame(msgspec.Struct, frozen=True):
     rounds: int
     players: list[str]
     winners: list[str]
+    """A seat that a stand-in won for is not among them."""
     totals: list[int]
     points: list[int]
     """The sum of the round scores, which no reset lowers."""
     calls: list[int]
     calls_won: list[int]
+    stood_in_for: list[str] = []
+    """The players whose game this is not, since a stand-in finished it or played most of it."""
 
 
 class Meeting(msgspec.Struct):
@@ -84,11 +87,17 @@ def history() -> History:
 
 def past_games() -> list[PastGame]:
     """A game counts once, though its host and its guests each keep a record."""
-    path, old = home.folder("") / INDEX, {}
+    path, old, is_outdated = home.folder("") / INDEX, {}, False
     with suppress(CaboError):
-        old = files.read_json(path, FORMAT, _Index).files
+        index = files.read_json(path, FORMAT, _Index)
+        is_outdated = index.format < FORMAT
+        old = {
+            file: known
+            for file, known in index.files.items()
+            if not (is_outdated and _may_have_stand_ins(Path(file)))
+        }
     known = dict(_survey(old))
-    if known != old:
+    if known != old or is_outdated:
         with suppress(OSError, UnicodeError):
             files.write_private(path, msgspec.json.encode(_Index(FORMAT, known)))
     games = {each.digest: each.game for each in known.values() if each.game}
@@ -101,19 +110,28 @@ def player_records(games: Iterable[PastGame]) -> list[PlayerRecord]:
     for game in games:
         seated = [players.setdefault(matching_key(n), PlayerRecord(n)) for n in game.players]
         won = [name in game.winners for name in game.players]
-        for seat, player in enumerate(seated):
+        present = [(n, p) for n, p in enumerate(seated) if game.players[n] not in game.stood_in_for]
+        for seat, player in present:
             player.games, player.wins = player.games + 1, player.wins + won[seat]
             player.calls += game.calls[seat]
             player.calls_won += game.calls_won[seat]
             player.rounds += game.rounds
             player.points += game.points[seat]
             player.mean_round_score = round(player.points / player.rounds, 2)
-            for other, opponent in enumerate(seated):
+            for other, opponent in present:
                 if other != seat:
                     met = player.against.setdefault(opponent.name, Meeting())
                     met.games, met.wins = met.games + 1, met.wins + won[seat]
                     met.losses += won[other] and not won[seat]
     return sorted(players.values(), key=lambda player: (-player.games, -player.wins))
+
+
+def _may_have_stand_ins(record: Path) -> bool:
+    """An index of format 1 credits their games to the people that they played for."""
+    try:
+        return b'"stand_ins"' in record.read_bytes()
+    except OSError:
+        return True
 
 
 def _survey(old: dict[str, _Known]) -> Iterator[tuple[str, _Known]]:
@@ -139,17 +157,19 @@ def _read(path: Path, stamp: tuple[int, int]) -> _Known:
             is_lowest = beats_caller(list(map(sum, end.rows)), caller, view.rules) is None
             calls[caller] += 1
             calls_won[caller] += is_lowest if end.kamikaze is None else end.kamikaze == caller
+    absent = record.seats_played_by_stand_ins()
     game = PastGame(
         file=str(path),
         date=datetime.fromtimestamp(stamp[0] / 1e9).astimezone(),
         rules=view.rules.name,
         rounds=len(view.scores),
         players=names,
-        winners=[names[seat] for seat in view.winners],
+        winners=[names[seat] for seat in view.winners if seat not in absent],
         totals=list(view.totals),
         points=list(map(sum, zip(*view.scores))),
         calls=calls,
         calls_won=calls_won,
+        stood_in_for=[names[seat] for seat in sorted(absent)],
     )
     played = msgspec.json.encode((names, record.rounds))
     return _Known(stamp, sha256(played).hexdigest()[:16], game)

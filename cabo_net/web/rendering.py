@@ -16,6 +16,7 @@ from cabo_net.viewer.telling import note_of
 from cabo_net.web.picture import picture_of, table_words
 from cabo_net.words.language import ENGLISH
 from cabo_net.words.standings import counted, level_ranks
+from cabo_tournaments.rating.ratings import MEAN
 
 _STATIC = Path(__file__).parent / "static"
 
@@ -28,7 +29,8 @@ class Scale(NamedTuple):
 
     @classmethod
     def spanning(cls, rows: Sequence[Any]) -> "Scale":
-        return cls(min(row.low for row in rows), max(row.high for row in rows))
+        ends = [end for row in rows if row.rating is not None for end in (row.low, row.high)]
+        return cls(min(ends, default=MEAN), max(ends, default=MEAN))
 
     @property
     def ticks(self) -> range:

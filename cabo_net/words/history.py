@@ -38,8 +38,11 @@ def opponents_sheet(player: PlayerRecord) -> Sheet:
 
 def game_line(game: PastGame) -> Words:
     ranked = sorted(zip(game.players, game.totals), key=lambda p: (p[0] not in game.winners, p[1]))
-    totals = (f"{'★ ' if name in game.winners else ''}{name} {total}" for name, total in ranked)
-    return joined("  ", [f"{game.date:%Y-%m-%d %H:%M}", ", ".join(totals)])
+    totals: list[Words] = []
+    for name, total in ranked:
+        note = _("(stand-in)") if name in game.stood_in_for else ""
+        totals.append(joined(" ", ["★" if name in game.winners else "", name, str(total), note]))
+    return joined("  ", [f"{game.date:%Y-%m-%d %H:%M}", joined(", ", totals)])
 
 
 def way_to_replay(listed: int, games: int) -> Words:

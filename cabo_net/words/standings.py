@@ -24,19 +24,28 @@ def game_title(game: GameResult, names: Sequence[str] | Mapping[int, str]) -> st
 def level_ranks(row: Standing, rows: Sequence[Standing]) -> str:
     """The ranks that a bot is level with, in runs: "2, 4-6"."""
     runs, level = list[list[int]](), set(row.level_with)
-    for rank in (other.rank for other in rows if other.bot in level):
-        if runs and runs[-1][-1] == rank - 1:
+    ranks = {other.rank for other in rows if other.bot in level}
+    is_in_run = False
+    for rank in dict.fromkeys(other.rank for other in rows if other.rank):
+        if rank in ranks and is_in_run:  # A shared rank leaves a gap, which does not end a run.
             runs[-1].append(rank)
-        else:
+        elif rank in ranks:
             runs.append([rank])
+        is_in_run = rank in ranks
     return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+
+
+def unfinished_words(standings: Standings) -> str:
+    if standings.games >= standings.planned_games:
+        return ""
+    return f"Unfinished: {standings.games:,} of {standings.planned_games:,} games."
 
 
 def caveats(standings: Standings) -> list[str]:
     """What a reader must know before trusting the ranking."""
     notes = [f"Left out: {reason}" for reason in standings.left_out.values()]
-    if standings.games < standings.planned_games:
-        notes.append(f"Unfinished: {standings.games:,} of {standings.planned_games:,} games.")
+    if unfinished := unfinished_words(standings):
+        notes.append(unfinished)
     rows = standings.standings
     forfeits = sum(row.forfeits for row in rows)
     if forfeits and standings.stand_in:

@@ -13,6 +13,8 @@ class Spent:
 
     def __init__(self) -> None:
         self.seconds = 0.0
+        self.loading = 0.0
+        """The part of `seconds` that it took to load."""
         self.slowest_game = (0.0, 0.0)
         """The seconds that counted in that game, and those that it allowed by then."""
 
@@ -34,6 +36,8 @@ class Clock:
         self._spent.seconds += usage.cpu + waiting
         if self._turn > 1:
             self._game += usage.cpu + waiting
+        else:
+            self._spent.loading += usage.cpu + waiting
         if turn == self._turn:
             self._turn_cpu += usage.cpu
             self._turn_waiting += waiting

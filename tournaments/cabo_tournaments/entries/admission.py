@@ -1,21 +1,22 @@
 """Starting a tournament: copying the entries, trying that they load, and fixing the plan."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from importlib.metadata import version
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from cabo import CaboError, files
 from cabo.text import matching_key, quoted
+from cabo_bots.builtin import EDITIONS
 from cabo_bots.bundle import Bundle
 from cabo_bots.entry import find_bot
 from cabo_bots.intake.installing import install, named
 from cabo_bots.player import Player
 from cabo_bots.sandbox import confine
 from cabo_bots.sandbox.limits import Limits, Mishap
+from cabo_bots.sandbox.machine import lacks_software
 from cabo_tournaments.entries import reuse
 from cabo_tournaments.entries.field import Applicant, named_apart
 from cabo_tournaments.plan.schedule import Schedule
@@ -38,8 +39,6 @@ from cabo_tournaments.store.folder import (
 
 DRAFT = ".cabo-draft"
 """Marks a folder whose start was cut short, so that another run may clear it."""
-RETRAINED = "expert"
-"""The built-in that plays otherwise in each release."""
 
 
 def with_challenger(field: list[Applicant], settings: Settings) -> tuple[list[Applicant], Settings]:
@@ -51,12 +50,6 @@ def with_challenger(field: list[Applicant], settings: Settings) -> tuple[list[Ap
     others = [e for e in field if (e.entry.source, e.entry.params) != (bot.source, bot.params)]
     field = named_apart([Applicant.of(bot), *others])
     return field, replace(settings, gauntlet=field[0].entry.name)
-
-
-def has_other_expert(tournament: Tournament) -> bool:
-    """Whether it was begun by another release, whose games with that built-in differ."""
-    entrants = tournament.plan.entrants
-    return any(each.copy == RETRAINED and each.source != version("cabo") for each in entrants)
 
 
 def check_unused(folder: Path) -> None:
@@ -79,6 +72,7 @@ def create(
     tell: Callable[[str], None],
     deals_from: Secret | Tournament | None = None,
     needs_all: bool = False,
+    pins: Mapping[str, int] | None = None,
 ) -> Tournament:
     """The caller holds the folder's lock. An earlier tournament gives its games too."""
     check_unused(folder)
@@ -94,17 +88,20 @@ def create(
         )
     names = [entrant.name for entrant in entrants]
     challenger = index_of(settings.gauntlet, names) if settings.gauntlet else None
+    built_ins = [number for number, entrant in enumerate(entrants) if not entrant.hash]
     secret = deals_from if isinstance(deals_from, Secret) else Secret.new(settings.seed)
     plan = Plan(
         format=FORMAT,
         settings=settings,
         entrants=entrants,
         left_out=left_out,
-        schedule=Schedule.plan(len(names), settings, challenger),
+        schedule=Schedule.plan(len(names), settings, challenger, built_ins),
         practice=secret is deals_from or settings.seed is not None,
         secret_hash=secret.hash,
         secret=secret.digits,
         students={each.entry.name: each.columns for each in field if each.columns},
+        pins=dict(pins or {}),
+        counted={each.entry.name: each.counted for each in field if each.counted},
     )
     if isinstance(deals_from, Tournament):
         plan = reuse.following(deals_from, plan)
@@ -114,7 +111,7 @@ def create(
             plan = replace(plan, reused_games=reuse.copy_games(deals_from, plan, store))
     plan.write(folder)
     files.patiently((folder / DRAFT).unlink)
-    return Tournament(folder)
+    return Tournament(folder, settings.limits.confined)
 
 
 def _admit_all(
@@ -134,12 +131,18 @@ def _admit_all(
             )
             for number, each in enumerate(field, 1)
         ]
-        for (entry, *_), admission in zip(field, admissions):
+        for applicant, admission in zip(field, admissions):
+            entry = applicant.entry
             try:
                 entrants.append(patient_result(admission))
             except CaboError as error:
                 if needs_all or entry.params or isinstance(error, Mishap):
                     raise
+                if applicant.counted and lacks_software(str(error)):
+                    raise Mishap(
+                        f"{error}\nIt passed its check, so this machine has changed since. "
+                        "Install what it lacks, and run this again."
+                    ) from None
                 left_out[entry.name] = str(error)
                 tell(f"Left out: {error}")
     finally:  # After Ctrl-C, nobody waits for a slow entry.
@@ -158,9 +161,7 @@ def _admit(
 ) -> Entrant:
     entry = applicant.entry
     if not applicant.find:
-        return Entrant(
-            entry.name, entry.source, source=version("cabo") if entry.source == RETRAINED else ""
-        )
+        return Entrant(entry.name, entry.source, source=EDITIONS.get(entry.source, ""))
     with named(entry.name):
         found = applicant.find()
         if found.skipped:

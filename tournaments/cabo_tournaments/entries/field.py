@@ -36,6 +36,8 @@ class Applicant(NamedTuple):
     """Reads its files, or says why they are no bot. A built-in has none."""
     columns: dict[str, str] | None = None
     """What is known of its author."""
+    counted: dict[str, str] | None = None
+    """For an entry that was submitted and checked: which version this is, and when it arrived."""
 
     @classmethod
     def of(cls, entry: Entry) -> "Applicant":
@@ -114,7 +116,7 @@ def _unpacked(box: Entry, path: Path, tell: Callable[[str], None]) -> list[Appli
             Applicant(
                 Entry(_name(each.name, each.id, twice[matching_key(each.name)] > 1), box.source),
                 partial(find_among, each.items),
-                {"name": each.name, "id": each.id, "late": "yes" if each.is_late else "no"},
+                {"name": each.name, "id": each.id, "late": each.late},
             )
             for each in students
         ]

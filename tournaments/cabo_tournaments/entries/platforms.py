@@ -20,7 +20,8 @@ class Student:
 
     name: str
     id: str
-    is_late: bool = False
+    late: str = ""
+    """Either "yes" or "no", or nothing where the download does not say."""
     items: list[Item] = field(default_factory=list)
 
 
@@ -39,7 +40,7 @@ def students_in(items: list[Item]) -> tuple[list[Student], list[Item]]:
         student = students.setdefault(found["id"], Student(name, found["id"]))
         file, age = found["file"] or ("" if below else top), (0, 0)
         if found.re is _CANVAS:
-            student.is_late |= bool(found["late"])
+            student.late = "yes" if found["late"] else student.late or "no"
             again = _RESUBMITTED.fullmatch(file)
             file = again["stem"] + again["ending"] if again else file
             age = (int(again["version"]) if again else 0, int(found["upload"] or 0))

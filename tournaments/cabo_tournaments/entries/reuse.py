@@ -6,7 +6,8 @@ from math import comb
 from msgspec.structs import replace
 
 from cabo import CaboError
-from cabo_tournaments.plan.schedule import Lineup, Schedule
+from cabo_tournaments.plan.schedule import Schedule
+from cabo_tournaments.plan.selection import Lineup
 from cabo_tournaments.plan.settings import Settings
 from cabo_tournaments.rating.verify import verify
 from cabo_tournaments.store.database import Store
@@ -14,6 +15,7 @@ from cabo_tournaments.store.folder import Plan, Tournament
 
 
 def check_reusable(old: Tournament, settings: Settings) -> None:
+    settings = replace(settings, limits=replace(settings.limits, confined=True))
     for name in ("seats", "rules", "limits", "seed"):
         if getattr(settings, name) != getattr(old.plan.settings, name):
             raise CaboError(
@@ -45,8 +47,10 @@ def following(old: Tournament, plan: Plan) -> Plan:
     ]
     is_selection = len(fresh) < comb(len(names), plan.settings.seats) and not plan.settings.gauntlet
     if is_selection and not before.settings.gauntlet:  # Another one would waste the old games.
-        placed = set().union(*seated)
-        fresh = [*seated.values(), *(each for each in fresh if not placed.issuperset(each[0]))]
+        # Before format 3 a selection could be a ring, so then the new one is played as well.
+        placed = set().union(*seated) if before.format >= 3 else set()
+        added = [e for e in fresh if frozenset(e[0]) not in seated and not placed.issuperset(e[0])]
+        fresh = [*seated.values(), *added]
     tables, turns = [table for table, _ in fresh], [turn for _, turn in fresh]
     return replace(
         plan,

@@ -1,19 +1,15 @@
 """Who plays whom, in which seats and on which deals. It is all fixed before the first game."""
 
-import random
-from collections import Counter
-from collections.abc import Iterator
-from itertools import combinations, count, permutations
-from math import ceil, comb
+from collections.abc import Iterator, Sequence
+from itertools import count, permutations
+from math import ceil
 from typing import NamedTuple
 
 import msgspec
 
+from cabo_tournaments.plan.selection import Lineup, choose_tables
 from cabo_tournaments.plan.settings import Settings
 
-Lineup = tuple[int, ...]
-
-MAX_PAIRINGS, MAX_BIGGER_TABLES = 2000, 200
 SMALLEST_BATCH, LARGEST_BATCH, ENOUGH_BATCHES = 25, 200, 8
 
 
@@ -36,15 +32,19 @@ class Schedule(msgspec.Struct, frozen=True, omit_defaults=True):
     """By table, which of the orders round it comes first. By default, that of its own index."""
 
     @classmethod
-    def plan(cls, bots: int, settings: Settings, challenger: int | None = None) -> "Schedule":
-        seats = settings.seats
-        most = settings.max_tables or (MAX_PAIRINGS if seats == 2 else MAX_BIGGER_TABLES)
+    def plan(
+        cls,
+        bots: int,
+        settings: Settings,
+        challenger: int | None = None,
+        built_ins: Sequence[int] = (),
+    ) -> "Schedule":
+        seats, most = settings.seats, settings.max_tables
         if challenger is None:
-            tables = choose_tables(bots, seats, most)
+            tables = choose_tables(range(bots), seats, most, built_ins)
         else:
             field = [bot for bot in range(bots) if bot != challenger]
-            rivals = choose_tables(len(field), seats - 1, most)
-            tables = [(challenger, *(field[rival] for rival in table)) for table in rivals]
+            tables = [(challenger, *rivals) for rivals in choose_tables(field, seats - 1, most)]
         parts = ceil(ENOUGH_BATCHES / (len(tables) * seats))
         size = min(max(ceil(settings.deals / parts), SMALLEST_BATCH), LARGEST_BATCH)
         return cls(tables, settings.deals, settings.batch or size)
@@ -65,35 +65,3 @@ class Schedule(msgspec.Struct, frozen=True, omit_defaults=True):
                 for turn in range(len(order)):
                     yield Batch(number, game, order[turn:] + order[:turn], deals)
                     number, game = number + 1, game + len(deals)
-
-
-def choose_tables(bots: int, seats: int, most: int) -> list[Lineup]:
-    """Every table, or a selection in which all bots play equally often and meet evenly.
-
-    The selection stands the bots in a ring and turns a few patterns all the way round it. Each
-    new pattern is the one that best evens out the distances between the bots that meet.
-    """
-    if comb(bots, seats) <= max(most, bots):
-        return list(combinations(range(bots), seats))
-    rng, met = random.Random(0), Counter[int]()
-    tables: list[Lineup] = []
-    used: set[Lineup] = set()
-
-    def turned(pattern: list[int]) -> list[Lineup]:
-        return [tuple(sorted((bot + step) % bots for bot in pattern)) for step in range(bots)]
-
-    def distances(pattern: list[int]) -> Counter[int]:
-        return Counter((a - b) % bots for a, b in permutations(pattern, 2))
-
-    def unevenness(pattern: list[int]) -> tuple[bool, int, int]:
-        added = distances(pattern)
-        growth = sum(times * (times + 2 * met[distance]) for distance, times in added.items())
-        # Short distances come first, so that even the smallest selection links every bot.
-        return tuple(sorted(pattern)) in used, growth, min(added)
-
-    for _ in range(max(1, most // bots)):
-        best = min((rng.sample(range(bots), seats) for _ in range(500)), key=unevenness)
-        met += distances(best)
-        tables += turned(best)
-        used.update(tables[-bots:])
-    return tables

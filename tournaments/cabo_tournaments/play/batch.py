@@ -152,7 +152,10 @@ def _play(job: Job, tell_if_slow: Callable[[Pace], None]) -> BatchResult:
             trace = next((fault.trace for fault in outcome.faults.values()), "")
             seats = seat_results(game, record, batch.seating)
             games.append(GameResult(number, batch.deals[index], seats, pack(record), trace))
-            paces = [Pace(each.entry.name, each.spent.seconds, index + 1) for each in players]
+            paces = [
+                Pace(each.entry.name, each.spent.seconds - each.spent.loading, index + 1)
+                for each in players
+            ]
             for pace in paces:
                 if pace.is_slow and pace.bot not in told:
                     told.add(pace.bot)

@@ -11,8 +11,9 @@ from typing import Any
 from cabo import CaboError
 from cabo_bots.bundle import Bundle
 from cabo_bots.sandbox.confine import why_unconfined
+from cabo_bots.sandbox.machine import lacks_software
 from cabo_tournaments.play.batch import Job, play_batch
-from cabo_tournaments.play.workers import Workers
+from cabo_tournaments.play.workers import Pool, Workers
 from cabo_tournaments.store.results import BatchResult, Pace
 
 CONNECT_SECONDS = 5
@@ -60,12 +61,39 @@ def cluster_workers(
         future: Future[BatchResult] = executor.submit(_play_remotely, job, bundles, ours)
         return future
 
+    named = set[str]()
+
+    def play_here(job: Job, result: BatchResult) -> Future[BatchResult] | None:
+        """This machine admitted the bots, so it judges one that a worker may be unable to run."""
+        suspects = {
+            entry.name: seat.forfeit
+            for game in result.games
+            for entry, seat in zip(job.entries, game.seats)
+            if seat.forfeit and _may_be_the_workers_fault(seat.forfeit)
+        }
+        for name in sorted(suspects.keys() - named):
+            named.add(name)
+            tell(
+                f"{name} failed on a worker ({suspects[name]}). That worker may lack something, so "
+                "such batches are played again on this machine."
+            )
+        return here.submit(play_batch, job) if suspects else None
+
+    def size() -> int:
+        return max(1, sum(client.nthreads().values()))
+
     try:
-        yield Workers(submit, lambda: max(1, sum(client.nthreads().values())), tell_slow)
+        with Pool(None) as here:
+            yield Workers(submit, size, tell_slow, play_again=play_here)
     except (CancelledError, dask.KilledWorker, dask.comm.CommClosedError) as error:
         raise CaboError(f"The cluster failed ({type(error).__name__}: {error}).") from None
     finally:
         client.close()
+
+
+def _may_be_the_workers_fault(forfeit: str) -> bool:
+    """A program in another language exits when it lacks a library, and a script raises."""
+    return forfeit.startswith(("load:", "exit:")) or lacks_software(forfeit)
 
 
 def _play_remotely(job: Job, bundles: list[Bundle | None], wanted: str) -> BatchResult:

@@ -19,8 +19,7 @@ def play_rest(
     tournament.check_entries()
     with tournament.store(writing=True) as store:
         finished = store.finished_batches()
-        tally = Tally(tournament.names, plan.has_stand_in)
-        tally.add(store.games())
+        tally = Tally.of(tournament, store)
         progress(tally)
         jobs = (
             Job.of(batch, tournament.entries, plan.settings, tournament.secret, plan.format == 1)

@@ -38,7 +38,10 @@ class Workers:
         size: Callable[[], int],
         tell_slow: Callable[[Pace], None],
         early_news: "SimpleQueue[Pace] | None" = None,
+        play_again: Callable[[Job, BatchResult], Future[BatchResult] | None] = lambda *_: None,
     ) -> None:
+        """`play_again` may have a batch played elsewhere, whose result then stands."""
+        self._play_again = play_again
         self._submit, self.size, self._early_news = submit, size, early_news
         self._tell_slow = tell_slow
         self._paces: dict[str, Pace] = {}
@@ -52,17 +55,21 @@ class Workers:
         self, next_job: Callable[[], Job | None], per_worker: int = 1
     ) -> Generator[BatchResult, None, None]:
         """Asks whenever there is room, and ends when nothing runs and there is no job."""
-        running = set[Future[BatchResult]]()
+        running: dict[Future[BatchResult], Job | None] = {}  # A second try has no job.
         while True:
             while len(running) < per_worker * self.size() and (job := next_job()):
-                running.add(self._submit(job))
+                running[self._submit(job)] = job
             if not running:
                 return
             # Windows lets no Ctrl-C into a wait that has no time limit.
-            done, running = wait(running, POLL_SECONDS, FIRST_COMPLETED)
+            done = wait(running, POLL_SECONDS, FIRST_COMPLETED).done
             while self._early_news and not self._early_news.empty():
                 self._name_if_slow(self._early_news.get())
-            for result in (future.result() for future in done):
+            for future in done:
+                job, result = running.pop(future), future.result()
+                if job and (second_try := self._play_again(job, result)):
+                    running[second_try] = None
+                    continue
                 for bot, seconds, games in result.paces:
                     old = self._paces.get(bot, Pace(bot, 0, 0))
                     self._paces[bot] = Pace(bot, old.seconds + seconds, old.games + games)

@@ -28,8 +28,14 @@ def write_grades(
     students: Mapping[str, Mapping[str, str]],
     file: TextIO,
     more: Iterable[str] = (),
+    counted: Mapping[str, Mapping[str, str]] | None = None,
 ) -> None:
-    """A row for everybody but the built-ins."""
+    """Write a row for everybody but the built-ins. What is unknown is empty.
+
+    `more` names further fields of a row. `counted` has, by entry, the last columns.
+    """
+    counted = counted or {}
+    last = list(dict.fromkeys(column for each in counted.values() for column in each))
     rows = {row.bot: row for row in summary.standings}
     built_ins = [name for name in BUILT_INS if name in rows]
     names = [
@@ -51,10 +57,11 @@ def write_grades(
             *(getattr(row, figure, "") for figure in figures),
             *(row.against.get(built_in, "") if row else "" for built_in in built_ins),
             summary.left_out.get(name, "").partition("\n")[0],
+            *(counted.get(name, {}).get(column, "") for column in last),
         ]
 
     header = [*own, "bot", *figures, *(f"against_{name}" for name in built_ins), "left_out"]
-    write_for_excel(header, map(cells, names), file)
+    write_for_excel([*header, *last], map(cells, names), file)
 
 
 def write_for_excel(header: list[str], rows: Iterable[Iterable[object]], file: TextIO) -> None:

@@ -2,12 +2,13 @@
 
 import hashlib
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import permutations
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from cabo_bots.builtin import STAND_IN
 from cabo_tournaments.rating.ratings import Wins
@@ -22,11 +23,12 @@ WHOLE = 60  # Every share of a win is a whole number of sixtieths, so sums are e
 class Standing(msgspec.Struct, frozen=True):
     """One bot's row."""
 
-    rank: int
+    rank: int | None
+    """Equal ratings share one. A bot with no games has no rank, no rating and no interval."""
     bot: str
-    rating: int
-    low: int
-    high: int
+    rating: int | None
+    low: int | None
+    high: int | None
     games: int
     wins: int | float
     forfeits: int
@@ -105,10 +107,18 @@ class BotTally:
 class Tally:
     """Running totals, whose size does not depend on the number of games."""
 
-    def __init__(self, names: list[str], has_stand_in: bool) -> None:
+    def __init__(
+        self, names: list[str], has_stand_in: bool, pins: Mapping[str, int] | None = None
+    ) -> None:
         self.names, self.games, self._has_stand_in = names, 0, has_stand_in
         self.bots = [BotTally() for _ in names]
-        self.wins = Wins(len(names))
+        self.wins = Wins(len(names), {names.index(name): r for name, r in (pins or {}).items()})
+
+    @classmethod
+    def of(cls, tournament: Tournament, store: Store) -> "Tally":
+        tally = cls(tournament.names, tournament.plan.has_stand_in, tournament.plan.pins)
+        tally.add(store.games())
+        return tally
 
     def add(self, games: Iterable[GameResult]) -> None:
         for game in games:
@@ -122,38 +132,44 @@ class Tally:
                     self.wins.add(game.deal, one.bot, other.bot, 0.5 if other.share else 1.0)
 
     def standings(self) -> list[Standing]:
-        ratings, beaten = self.wins.ratings(), self.wins.beaten
-        order = sorted(
-            range(len(self.names)), key=lambda bot: -round(float(ratings.values[bot]), 3)
-        )
+        """Best first, and after them the bots that have not played."""
+        ratings, beaten, names = self.wins.ratings(), self.wins.beaten, self.names
+        played = [index for index, bot in enumerate(self.bots) if bot.games]
+        order = np.array(sorted(played, key=lambda b: -round(float(ratings.values[b]), 3)), int)
         rows = []
-        for rank, index in enumerate(order, 1):
-            bot, rating = self.bots[index], ratings.values[index]
-            others = [other for other in order if other != index]
+        for rank, index in zip(shared_ranks([round(ratings.values[b]) for b in order]), order):
             met = beaten[index] + beaten[:, index]
+            level = order[~ratings.apart[index, order] & (order != index)]
             rows.append(
                 Standing(
                     rank=rank,
-                    bot=self.names[index],
-                    rating=round(rating),
+                    bot=names[index],
+                    rating=round(ratings.values[index]),
                     low=round(ratings.lows[index]),
                     high=round(ratings.highs[index]),
-                    **bot.figures(),
-                    level_with=[self.names[o] for o in others if not ratings.apart[index, o]],
+                    **self.bots[index].figures(),
+                    level_with=[names[other] for other in level],
                     against={
-                        self.names[o]: round(float(beaten[index, o] / met[o]), 4)
-                        for o in others
-                        if met[o]
+                        names[other]: round(float(beaten[index, other] / met[other]), 4)
+                        for other in order[met[order] > 0]
                     },
                 )
             )
-        return rows
+        return rows + [
+            Standing(None, name, None, None, None, **bot.figures(), level_with=[], against={})
+            for name, bot in zip(names, self.bots)
+            if not bot.games
+        ]
+
+
+def shared_ranks(ratings: Sequence[int | None]) -> list[int]:
+    """Rank ratings that are sorted best first, as in 1, 2, 2, 4."""
+    first: dict[int | None, int] = {}
+    return [first.setdefault(rating, place) for place, rating in enumerate(ratings, 1)]
 
 
 def summarise(tournament: Tournament, store: Store, tally: Tally | None = None) -> Standings:
-    if tally is None:
-        tally = Tally(tournament.names, tournament.plan.has_stand_in)
-        tally.add(store.games())
+    tally = tally or Tally.of(tournament, store)
     plan = tournament.plan
     finished = tally.games == plan.schedule.games
     return Standings(

@@ -4,13 +4,12 @@ from itertools import zip_longest
 
 from cabo import CaboError, Game, Record, files
 from cabo.record import stored_rules
-from cabo_tournaments.plan.schedule import Lineup
-from cabo_tournaments.rating.standings import FORMAT, Standings, summarise
+from cabo_tournaments.plan.selection import Lineup
+from cabo_tournaments.rating.standings import FORMAT, Standings, shared_ranks, summarise
 from cabo_tournaments.store.folder import STANDINGS, Tournament
 from cabo_tournaments.store.results import GameResult, seat_results
 
 _COUNTED = (
-    "rank",
     "games",
     "wins",
     "forfeits",
@@ -81,10 +80,14 @@ def _compare(published: Standings, found: Standings) -> None:
     for name in ("games", "results_hash", "secret_hash", "practice", "unconfined", "latecomers"):
         if getattr(published, name) != getattr(found, name):
             raise CaboError(f"{STANDINGS} and the stored games disagree about {name}.")
-    if [row.bot for row in published.standings] != [row.bot for row in found.standings]:
+    rows = published.standings
+    # Standings that were stored before 1.2 give equal ratings successive ranks.
+    rankings = (shared_ranks([row.rating for row in rows]), list(range(1, len(rows) + 1)))
+    is_in_order = [row.bot for row in rows] == [row.bot for row in found.standings]
+    if not is_in_order or [row.rank for row in rows] not in rankings:
         raise CaboError(f"{STANDINGS} does not rank the bots as the games do.")
     for theirs, ours in zip(published.standings, found.standings):
         counts_agree = all(getattr(theirs, name) == getattr(ours, name) for name in _COUNTED)
         # Another NumPy may resample differently, so the intervals are recomputed, not compared.
-        if not counts_agree or abs(theirs.rating - ours.rating) > 1:
+        if not counts_agree or abs((theirs.rating or 0) - (ours.rating or 0)) > 1:
             raise CaboError(f"{STANDINGS} is not what the games give for {ours.bot}.")

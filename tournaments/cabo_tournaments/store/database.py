@@ -1,8 +1,9 @@
 """The results in SQLite. A batch is stored whole or not at all."""
 
+import os
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
@@ -42,6 +43,7 @@ _LATER_TABLES = """
 CREATE TABLE IF NOT EXISTS prints (bot INTEGER, game INTEGER, text BLOB, PRIMARY KEY (bot, game));
 """
 """The first release passes over these, so they need no new version."""
+_CANNOT_WRITE = ("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_IOERR", "SQLITE_FULL")
 OUTCOMES = {"win": "share > 0", "loss": "share = 0", "forfeit": "forfeit IS NOT NULL"}
 
 
@@ -74,6 +76,19 @@ class Store:
         for bot, game, by_move in result.prints:
             if packed := self._fitted(bot, by_move):
                 db.execute("INSERT INTO prints VALUES (?, ?, ?)", (bot, game, packed))
+
+    def remove(self, batches: Iterable[Batch]) -> None:
+        with self._db as db:
+            for batch in batches:
+                games = batch.first_game, batch.first_game + len(batch.deals) - 1
+                db.execute("DELETE FROM batches WHERE number = ?", (batch.number,))
+                db.execute("DELETE FROM games WHERE number BETWEEN ? AND ?", games)
+                db.execute("DELETE FROM seats WHERE game BETWEEN ? AND ?", games)
+                for bot in batch.seating:
+                    query = "DELETE FROM prints WHERE bot = ? AND game BETWEEN ? AND ?"
+                    db.execute(query, (bot, *games))
+                    query = "DELETE FROM reports WHERE bot = ? AND batch = ?"
+                    db.execute(query, (bot, batch.number))
 
     def batch(self, batch: Batch) -> BatchResult:
         """One that is finished."""
@@ -169,8 +184,7 @@ def open_store(path: Path, writing: bool = False) -> Iterator[Store]:
 def connected(path: Path, writing: bool, more_tables: str = "") -> Iterator[sqlite3.Connection]:
     """A reader sees the results as they were when it began, even in mid-run."""
     try:
-        where = path if writing or path.exists() else ":memory:"
-        with closing(sqlite3.connect(where, timeout=LOCK_SECONDS)) as db:
+        with closing(_connect(path, writing)) as db:
             (version,) = db.execute("PRAGMA user_version").fetchone()
             files.check_format(version or FORMAT, FORMAT, str(path))
             if writing:
@@ -192,6 +206,27 @@ def connected(path: Path, writing: bool, more_tables: str = "") -> Iterator[sqli
         raise CaboError(f"Cannot use {path}: {error}. {advice_for(path, writing)}") from None
     except (sqlite3.DatabaseError, zlib.error) as error:
         raise CaboError(f"{path} is damaged: {error}. Restore it from a copy.") from None
+
+
+def _connect(path: Path, writing: bool) -> sqlite3.Connection:
+    """Open the file. A reader also gets in where nothing can be written beside it."""
+    db = sqlite3.connect(path if writing or path.exists() else ":memory:", timeout=LOCK_SECONDS)
+    try:
+        db.execute("PRAGMA user_version")
+    except sqlite3.DatabaseError as error:
+        db.close()
+        if writing or not error.sqlite_errorname.startswith(_CANNOT_WRITE):
+            raise
+        # WAL mode shares its index through a file. A reader that takes no locks keeps its own.
+        has_log = Path(f"{path}-wal").exists()
+        how = (
+            f"mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none"
+            if has_log
+            else "immutable=1"
+        )
+        db = sqlite3.connect(f"{path.absolute().as_uri()}?{how}", uri=True)
+        db.execute("PRAGMA locking_mode = EXCLUSIVE")
+    return db
 
 
 def advice_for(path: Path, writing: bool) -> str:

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from cabo import CaboError, files
 from cabo.text import matching_key
@@ -17,7 +18,7 @@ from cabo_tournaments.plan.secret import Secret
 from cabo_tournaments.plan.settings import Settings, has_stand_in
 from cabo_tournaments.store.database import Store, advice_for, open_store
 
-FORMAT = 2
+FORMAT = 3
 """The plan's version also says by which rules its games are refereed: see `Job.is_format_1`."""
 PLAN, RESULTS, STANDINGS, ENTRIES, LOCK = (
     "tournament.json",
@@ -37,7 +38,8 @@ class Entrant(msgspec.Struct, frozen=True, omit_defaults=True):
     hash: str = ""
     params: dict[str, str] = {}
     source: str = ""
-    """What tells whether it has changed, if `hash` does not: that of its files before a build."""
+    """What tells whether it has changed, if `hash` does not: the hash of its files before a
+    build, or a built-in's edition."""
 
     @property
     def identity(self) -> object:
@@ -61,6 +63,10 @@ class Plan(msgspec.Struct, frozen=True):
     reused_games: int = 0
     latecomers: list[str] = []
     """The entries that came, or changed, after an earlier tournament had shown these deals."""
+    pins: dict[str, int] = {}
+    """In a league's final: the built-ins' fixed ratings, which put it on the board's scale."""
+    counted: dict[str, dict[str, str]] = {}
+    """In a league's final, by entry: which version played and when it arrived, for the grades."""
 
     def write(self, folder: Path) -> None:
         data = msgspec.json.format(msgspec.json.encode(self)) + b"\n"
@@ -74,14 +80,17 @@ class Plan(msgspec.Struct, frozen=True):
 class Tournament:
     """A folder with its plan, its entries' copies and its results."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, confined: bool = True) -> None:
+        """Whether bots are `confined` is each command's own choice, whatever the plan says."""
         self.folder = folder
         if not (folder / PLAN).exists():
             raise CaboError(
                 f"{folder} holds no tournament: it has no {PLAN}. "
                 "Name the --out folder of a `cabo tournament run`."
             )
-        self.plan = files.read_json(folder / PLAN, FORMAT, Plan)
+        plan = files.read_json(folder / PLAN, FORMAT, Plan)
+        limits = replace(plan.settings.limits, confined=confined)
+        self.plan = replace(plan, settings=replace(plan.settings, limits=limits))
         self.secret = Secret(self.plan.secret)
         self.names = [entrant.name for entrant in self.plan.entrants]
         self.entries = [

@@ -67,7 +67,7 @@ class Prints(NamedTuple):
 
 
 class Pace(NamedTuple):
-    """The time that counted against a bot over some games, loading included."""
+    """The time that counted against a bot in some games. Loading is not part of a game."""
 
     bot: str
     seconds: float
