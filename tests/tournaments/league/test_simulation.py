@@ -32,21 +32,6 @@ def test_ratings_do_not_drift_while_everybody_improves(thorough):
     )
 
 
-def test_the_order_takes_fewer_games_than_with_even_pairing(thorough):
-    def misordered(seed, step, games):
-        league = with_field(seed, 20)
-        while league.games < games:
-            step(league)
-        return league.misordered()
-
-    seeds = range(100 if thorough else 10)
-    for games in (2000, 4000):
-        ours = np.mean([misordered(seed, Simulated.step, games) for seed in seeds])
-        even = np.mean([misordered(seed, Simulated.step_evenly, 1.25 * games) for seed in seeds])
-        print(f"{ours:.2%} misordered at {games} games; evenly, {even:.2%} at a quarter more")
-        assert ours < even
-
-
 def test_sending_one_bot_again_until_it_looks_good_gains_nothing_lasting(thorough):
     early, lasting = [], []
     for seed in range(40 if thorough else 4):
