@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks import baselines, league, phone, scale, work
+from benchmarks import baselines, deadline, league, phone, scale, work
 from benchmarks.commands import CORES, pinned
 
 
@@ -36,7 +36,12 @@ LINES = {
     "help": Line("ms", work.help_time, baselines.textual_import, 0.5, is_ceiling=True),
     "idle": Line("% of a core", work.idle, lambda: 100, 0.02, is_ceiling=True, cores=2),
 }
-RUNS = {"scale": scale.run, "league": league.run}
+RUNS = {
+    "scale": scale.run,
+    "league": league.run,
+    "deadline": deadline.run,
+    "ratings": scale.ratings,
+}
 
 
 def measure(name: str, line: Line, repeats: int) -> str:
@@ -61,7 +66,7 @@ def measure(name: str, line: Line, repeats: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks")
     parser.add_argument(
-        "lines", nargs="*", help=f"{', '.join(LINES)} (the default), scale or league"
+        "lines", nargs="*", help=f"{', '.join(LINES)} (the default), or {', '.join(RUNS)}"
     )
     parser.add_argument("--repeats", type=int, default=5)
     arguments = parser.parse_args()
@@ -76,4 +81,5 @@ def main() -> None:
             print(text, flush=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -20,9 +20,11 @@ import psutil
 from benchmarks.commands import CABO, SCRIPT, output
 from cabo import Game, Record
 from cabo_bots.builtin import built_in
-from cabo_tournaments.entries.inbox import Claim, Ledger
-from cabo_tournaments.league.contest import snapshot
-from cabo_tournaments.league.folder import League, Person
+from cabo_bots.bundle import Bundle
+from cabo_tournaments.entries.ledger import Claim, StoredVersion
+from cabo_tournaments.league.book import Person
+from cabo_tournaments.league.folder import League
+from cabo_tournaments.league.snapshot import snapshot
 from cabo_tournaments.rating.standings import BotTally
 from cabo_tournaments.store.results import pack
 
@@ -57,19 +59,15 @@ def run() -> str:
 
 
 def _enter(league: League) -> str:
-    ledger = Ledger(1, "0" * 16)
-    with league.editing() as book:
+    script, versions = Bundle.of(SCRIPT), league.inbox.versions
+    with league.editing() as book, league.inbox.editing() as ledger:
         for name in (f"entrant {number}" for number in range(ENTRANTS)):
-            ledger.claims[name] = Claim(name, name, "127.0.0.1", datetime.now(UTC), VERSIONS)
+            history = [
+                StoredVersion(versions.write(name, number, script), 1, name, datetime.now(UTC))
+                for number in range(1, VERSIONS + 1)
+            ]
+            ledger.claims[name] = Claim(name, name, "127.0.0.1", history)
             book.people.append(Person(name, name))
-            kept = (
-                league.inbox.ledger_path.parent / "versions" / name / str(n + 1)
-                for n in range(VERSIONS)
-            )
-            for path in (league.folder / f"{name}.py", *(folder / "bot.py" for folder in kept)):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(SCRIPT.read_bytes())
-    league.inbox.ledger_path.write_bytes(msgspec.json.encode(ledger))
     return book.people[0].link
 
 

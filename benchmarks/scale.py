@@ -9,9 +9,12 @@ from time import perf_counter, sleep
 import psutil
 
 from benchmarks.commands import CABO, SCRIPT
+from cabo_bots.builtin import BUILT_INS
 
 BOTS = 50
 DEALS = (4, 41)
+STUDENTS = 1200
+CALLER = 'def act(view):\n    return "cabo" if "cabo" in view.options else view.options[0]'
 
 
 def run() -> str:
@@ -32,6 +35,20 @@ def run() -> str:
                 f"  {name:10} {taken:.1f} s, {1000 * taken / games:.3f} ms a game, at most "
                 f"{runner:.0f} MB for the runner and {workers:.0f} MB with its workers"
             )
+    return "\n".join(lines)
+
+
+def ratings() -> str:
+    """Rate a download of 1,200 students, each of whom calls at once, with the five built-ins."""
+    Path("class").mkdir()
+    for number in range(STUDENTS):
+        Path(f"class/student{number}.py").write_text(CALLER)
+    Path("short.toml").write_text("max_rounds = 1")
+    flags = ("--out", "big", "--deals", "1", "--rules", "short.toml")
+    lines = [f"ratings      {STUDENTS:,} students (target 500 MB)"]
+    for words in (("run", "class", *BUILT_INS, *flags), ("standings", "big", "--grades")):
+        taken, runner, _ = _watch(*words)
+        lines.append(f"  {words[0]:10} {taken:.1f} s, at most {runner:.0f} MB")
     return "\n".join(lines)
 
 

@@ -1,5 +1,9 @@
 """A rate limit."""
 
+from functools import lru_cache
+
+MAX_ASKERS = 10_000
+
 
 class Allowance:
     """Lets a burst through, and after that so many a second."""
@@ -17,3 +21,10 @@ class Allowance:
         has_room = self.has_room(now)
         self._left -= has_room
         return has_room
+
+
+class Allowances:
+    """An allowance for each asker. Those who have not asked for longest are forgotten first."""
+
+    def __init__(self, burst: float, per_second: float) -> None:
+        self.of = lru_cache(MAX_ASKERS)(lambda _asker: Allowance(burst, per_second))

@@ -245,6 +245,23 @@ class Submission(Message, frozen=True, omit_defaults=True):
     token: Short = ""
 
 
+class Enquiry(Message, frozen=True, omit_defaults=True):
+    """Asks after a submission that was received, without sending its files again."""
+
+    name: Short
+    fingerprint: Short
+    token: Short = ""
+
+
+class Received(Message, frozen=True):
+    """A submission is on the organiser's disk. It is sent again whenever `place` changes."""
+
+    receipt: str
+    fingerprint: Short
+    place: Count
+    """In the queue for the check, from 1. It is 0 if the verdict follows at once."""
+
+
 class Judged(Message, frozen=True, omit_defaults=True):
     """The outcome of a submission's check."""
 

@@ -14,7 +14,7 @@ from cabo_bots.sandbox.manifest import read_command
 from cabo_tournaments.store import database, network_folders
 from cabo_tournaments.store.folder import Tournament
 from cabo_tournaments.store.results import BatchResult
-from harness import CABO, CALLER, LOOPBACK, let_pass, wait_for, write
+from harness import AS_CONFINED_AS_MAY_BE, CABO, CALLER, LOOPBACK, let_pass, wait_for, write
 
 
 def test_a_file_that_is_in_use_is_tried_again(monkeypatch):
@@ -99,7 +99,17 @@ def test_a_name_is_found_however_its_accents_are_composed(cabo, forms):
     stored, typed = (unicodedata.normalize(form, "Thảo") for form in forms)
     write(f"{stored}.py", CALLER)
     cabo(
-        "tournament", "run", f"{typed}.py", "easy", "--gauntlet", typed, "--deals", 1, "--out", "o"
+        "tournament",
+        "run",
+        f"{typed}.py",
+        "easy",
+        "--gauntlet",
+        typed,
+        "--deals",
+        1,
+        "--out",
+        "o",
+        *AS_CONFINED_AS_MAY_BE,
     )
     assert len(cabo("tournament", "games", "o", "--bot", typed).stdout.splitlines()) == 2
 

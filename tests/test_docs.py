@@ -12,7 +12,7 @@ from cabo_net.cli import _with_resume_value
 from cabo_net.cli.app import app
 from harness import ROOT, write
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 ONLY_PARSED = re.compile(r"cabo (host|join|submit|league)| serve|\.zip|--scheduler|--deals \d{3}")
 """These need a network or minutes. A block that has one is checked against the command's flags."""
 

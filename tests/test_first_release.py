@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from cabo import Record
+from cabo_tournaments.store.folder import Tournament
 from harness import (
     CALLER,
     KITCHEN_TABLE,
@@ -65,7 +66,7 @@ def test_its_inbox_goes_on_with_the_same_owners(first, cabo):
     for version, release in enumerate((first, cabo), 1):
         desk = release.start("tournament", "serve", "entries", *LOOPBACK)
         where = (desk.said("Address:"), "--code", desk.said("Code:"))
-        release("submit", write("mine.py", CALLER), *where)
+        release("submit", write("mine.py", f"{CALLER}# {version}"), *where)
         assert f"mine: version {version}" in cabo("tournament", "entries", "entries").stdout
         desk.kill()
 
@@ -82,7 +83,12 @@ def test_its_half_played_table_goes_on(first, cabo):
 @pytest.mark.parametrize("seats", [2, 3])
 def test_its_cut_tournament_resumes_and_verifies_by_its_own_rules(first, cabo, seats):
     flags = ("--seats", seats, "--deals", 5, "--out", "out")
-    whole = first.json("tournament", "run", *FAULTY, "easy", *flags)
+    # Python's own words for an error differ between versions, and a record quotes them.
+    crash = "def act(view):\n    assert view.round < 2, 'tired'\n    return view.options[0]"
+    late = f"{CALLER}def on_game_end(view):\n    raise ValueError('done')"
+    whole = first.json(
+        "tournament", "run", write("a.py", crash), write("b.py", late), "easy", *flags
+    )
     cabo("tournament", "verify", "out")
     Path("out/standings.json").unlink()
     with closing(sqlite3.connect("out/results.sqlite")) as db, db:
@@ -98,17 +104,16 @@ def test_its_cut_tournament_resumes_and_verifies_by_its_own_rules(first, cabo, s
         release("tournament", "verify", "out")
 
 
-def test_resuming_with_another_expert_says_so_and_reuse_mends_it(first, cabo):
-    field = ("expert", "easy", "medium")
-    first("tournament", "run", *field, "--deals", 1, "--out", "old")
-    assert "its expert" not in cabo("tournament", "resume", "old").stderr
-    assert (
-        cabo.json("tournament", "run", *field, "--reuse", "old", "--out", "new")["reused_games"]
-        == 2
-    )
-    for folder in ("old", "new"):
-        Path(folder, "standings.json").unlink()
-        assert ("--reuse" in cabo("tournament", "resume", folder).stderr) == (folder == "old")
+def test_its_unfinished_tournament_ends_with_todays_expert_alone(first, cabo):
+    run = ("tournament", "run", "expert", "easy", "medium", "--deals", 1, "--seed", 1, "--out")
+    theirs, ours = first.json(*run, "old"), cabo.json(*run, "new")
+    assert cabo.json("tournament", "resume", "old")["results_hash"] == theirs["results_hash"]
+    assert cabo.json(*run, "reused", "--reuse", "old")["reused_games"] == 2
+    Path("old/standings.json").unlink()
+    with (old := Tournament(Path("old"))).store(writing=True) as store:
+        store.remove(list(old.plan.schedule.batches())[3:])
+    assert cabo.json("tournament", "resume", "old")["results_hash"] == ours["results_hash"]
+    assert cabo.json("tournament", "standings", "old/set-aside-expert-1.0.0")["games"] == 3
 
 
 def test_a_seeded_tournament_has_the_same_games(first, cabo):

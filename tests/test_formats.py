@@ -18,6 +18,7 @@ from cabo_net.viewer.preferences import Preferences
 from cabo_tournaments.entries.inbox import Inbox
 from cabo_tournaments.league.folder import League
 from cabo_tournaments.league.roster import read_roster
+from cabo_tournaments.league.snapshot import snapshot
 from cabo_tournaments.plan.settings import choose
 from cabo_tournaments.rating.verify import verify
 from cabo_tournaments.store.folder import Tournament
@@ -77,8 +78,11 @@ def test_a_tournament_still_verifies():
 
 
 def test_collected_entries():
-    deadline, [(claim, is_in)] = Inbox(Path("entries-1")).listing()
-    assert (deadline.year, claim.name, claim.versions, is_in) == (2031, "caller", 1, True)
+    inbox = Inbox(Path("entries-1"))
+    with inbox.editing() as ledger:
+        [claim] = ledger.claims.values()
+    assert (ledger.deadline.year, claim.name, ledger.counted(claim)) == (2031, "caller", 1)
+    assert inbox.ledger() == ledger and inbox.versions.read(claim, 1).files[0].path == "caller.py"
 
 
 @pytest.mark.parametrize(
@@ -87,7 +91,7 @@ def test_collected_entries():
         ("record-1.json", Record.read),
         ("table-1.json.private", lambda path: Save(path.with_suffix("")).load()),
         ("tournament-1/tournament.json", lambda path: Tournament(path.parent)),
-        ("entries-1/.inbox/ledger.json", lambda path: Inbox(path.parents[1])),
+        ("entries-1/.inbox/ledger.json", lambda path: Inbox(path.parents[1]).ledger()),
         ("league-1/.league/league.json", lambda path: League(path.parents[1]).book()),
     ],
 )
@@ -121,12 +125,42 @@ def test_a_league(cabo):
     assert (book.port, book.rules.score_limit) == (17440, 20)
     assert book.holder_of(book.people[1].token.upper()).columns["Email"] == "absent@example.org"
     said = cabo("league", "standings", "league-1").stdout
-    assert re.search(r"Caller v1.* 404", said) and "Absent has no entry" in said
+    # It won 16.5% against easy, none of 4 games against medium, and has not met the others.
+    assert (
+        re.search(r"Caller v1\? +915 +0 to 1790 +404 +16.3%", said)
+        and "Absent has no entry" in said
+    )
 
 
 @posix_only  # The sample names its record by such a path.
-def test_an_index_of_the_history_is_believed_while_its_record_is_unchanged(monkeypatch):
+@pytest.mark.parametrize("sample", ["history-1.json", "history-2.json"])
+def test_an_index_of_the_history_is_believed_while_its_record_is_unchanged(monkeypatch, sample):
     monkeypatch.setattr(history, "records", lambda: [Path("games/past.json")])
-    shutil.copy("history-1.json", "home-1/history.json")
+    shutil.copy(sample, "home-1/history.json")
     os.utime(write("games/past.json", "?" * 1266), ns=(0, 1798219200000000000))
     assert [game.totals for game in history.past_games()] == [[16, 34]]
+
+
+def test_a_league_with_a_duel_an_extension_refusals_and_an_entry_that_waits(cabo):
+    league = League(Path("league-2"))
+    with league.results() as results:
+        ladder = snapshot(league, results).ladder
+    old, new = ladder.by_name["Anna"]
+    assert (new.entry, ladder.duel(new, old).deals) == ("Ana", 2)
+    said = cabo("league", "entries", "league-2").stdout
+    assert re.search("Anna: version 2.*extension until.*Bao: waits.*Cam: refused", said, re.S)
+    [waiting], [failed] = (
+        league.inbox.spool.waiting(),
+        league.inbox.spool.receipts("Cam", "listed:c"),
+    )
+    assert b"def act" in league.inbox.spool.files_of(waiting).files[0].content
+    assert "SyntaxError" in failed.verdict
+
+
+def test_a_leagues_final(cabo):
+    rows = verify(Tournament(Path("tournament-4"))).standings
+    assert {row.bot: row.rating for row in rows}["expert"] == 1950
+    assert (
+        ",2,2020-01-02 12:00:00+00:00,"
+        in cabo("tournament", "standings", "tournament-4", "--grades").stdout
+    )

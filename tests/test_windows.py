@@ -32,7 +32,9 @@ def test_a_match_and_a_tournament_give_the_games_that_linux_gives(windows, cabo)
     write("mine.py", KITCHEN_TABLE.read_text())
     assert windows.json("match", "mine.py", "random", "--seed", 1)["winner"] == "mine"
     run = ("tournament", "run", "mine.py", "easy", "hard", "--deals", 3, "--seed", 1, "--out")
-    assert windows.json(*run, "there")["results_hash"] == cabo.json(*run, "here")["results_hash"]
+    assert "--unconfined" in windows.refuses(*run, "there")
+    there = windows.json(*run, "there", "--unconfined")
+    assert there["results_hash"] == cabo.json(*run, "here")["results_hash"]
     windows("tournament", "report", "there")
     assert "not confined" in Path("there/report.html").read_text(encoding="utf-8")
     cabo("tournament", "verify", "there")
@@ -82,6 +84,8 @@ def test_a_console_keeps_accents_and_erases_a_secret(console, cabo):
 def test_ctrl_c_interrupts_a_batch(console):
     write("slow.py", "import time\ndef act(view): time.sleep(999)")
     run = console("tournament", "run", "slow.py", "easy", "--move-seconds", 999, "--out", "out")
+    run.sees("same?")
+    run.type(b"y\r")
     run.sees("games")
     wait_for(lambda: run.read() is None or Path("out/results.sqlite").exists())
     run.type(b"\x03")

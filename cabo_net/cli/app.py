@@ -51,7 +51,7 @@ app.add_typer(
     _group(
         "Run a contest that stays up.\n\n\b\nExample:\n  cabo league serve club",
         *(league.serve, league.standings, league.final, league.tokens, league.add, league.bar),
-        *(league.renew, entries.deadline),
+        *(league.renew, entries.entries, entries.deadline, entries.remove, entries.free),
         no_args_is_help=True,
     ),
     name="league",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from time import sleep
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,12 +13,12 @@ from cabo_net.cli import options as o
 if TYPE_CHECKING:
     from cabo_bots.sandbox.limits import Limits
     from cabo_net.lan.listener import Listener
-    from cabo_net.lan.submitting import Judge
-    from cabo_tournaments.entries.inbox import Inbox
+    from cabo_tournaments.entries.ledger import Ledger
+    from cabo_tournaments.entries.service import EntryService
 
+WHEN = "A time today (17:30), or a date and time, with a zone if you like, or none."
 EntryName = Annotated[str, Argument(metavar="NAME")]
-
-WHEN = "A time today (17:30), a date and time (2031-05-20 17:30), or none."
+Deadline = Annotated[str | None, Option(metavar="WHEN", help=WHEN)]
 
 
 def serve(
@@ -26,7 +26,7 @@ def serve(
     bind: o.Bind = None,
     port: o.Port = None,
     code: o.Code = None,
-    deadline: Annotated[str | None, Option(metavar="WHEN", help=WHEN)] = None,
+    deadline: Deadline = None,
     move_seconds: o.MoveSeconds = None,
     load_seconds: o.LoadSeconds = None,
     memory_mb: o.MemoryMb = None,
@@ -41,59 +41,70 @@ def serve(
     """
     from contextlib import suppress
 
+    from cabo import CaboError
     from cabo.text import quoted
-    from cabo_net.cli.terminal import tell
+    from cabo_net.cli.terminal import require_confinement, tell
     from cabo_net.lan.listener import Listener
-    from cabo_net.messages import Judged, Submission
     from cabo_tournaments.entries.inbox import Inbox
+    from cabo_tournaments.entries.service import EntryService
+    from cabo_tournaments.league.folder import HIDDEN
 
     limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
     require_confinement(limits)
-    closes = moment(deadline) if deadline else None
-    inbox, listener = Inbox(folder, create=True), Listener(bind, port)
-    if deadline:
-        inbox.set_deadline(closes)
-
-    def judge(sent: Submission, key: str, source: str, arrived: datetime) -> Judged:
-        verdict = inbox.submit(sent.name, key, source, sent.bundle, limits, arrived)
-        return Judged(not verdict.fault, str(verdict))
-
-    with open_desk(inbox, listener, code, judge), suppress(KeyboardInterrupt):
-        entries(folder)
-        tell("Authors run: cabo submit FILE. Stop with Ctrl-C.")
-        while True:
-            sleep(1)
+    if deadline and not folder.exists():
+        read_deadline(deadline)
+    service = EntryService(Inbox(folder, create=True))
+    if (folder / HIDDEN).exists() or service.inbox.ledger().is_league:
+        raise CaboError(f"{folder} holds a league. Use: cabo league serve {quoted(folder)}")
+    with service.locked():
+        listener = Listener(bind, port)
+        apply_deadline_flag(service, deadline)
+        with take_entries(service, listener, code, limits), suppress(KeyboardInterrupt):
+            tell("Authors run: cabo submit FILE. Stop with Ctrl-C.")
+            while True:
+                sleep(1)
     tell(f"\nPlay the entries with: cabo tournament run {quoted(folder)} --out results")
 
 
-def require_confinement(limits: "Limits") -> None:
-    from cabo import CaboError
-    from cabo_bots.sandbox.confine import why_unconfined
+def apply_deadline_flag(service: "EntryService", typed: str | None) -> None:
+    from cabo_net.cli.terminal import log
+    from cabo_tournaments.entries.times import NotATime
 
-    if limits.confined and (reason := why_unconfined(limits)):
-        raise CaboError(
-            f"Submitted bots would run unconfined: {reason}. "
-            "If you trust everybody who has the code, add --unconfined."
-        )
+    try:
+        if typed and (note := service.apply_deadline_flag(typed)):
+            log(note)
+    except NotATime as error:
+        raise BadParameter(str(error)) from None
 
 
 @contextmanager
-def open_desk(
-    inbox: "Inbox", listener: "Listener", code: str | None, judge: "Judge"
-) -> "Iterator[None]":
-    from cabo.text import clean_name
-    from cabo_net.cli.terminal import say
-    from cabo_net.lan.discovery import Announcer, Notice
-    from cabo_net.lan.submitting import EntryDesk
-    from cabo_net.words.table import invitation_words
+def take_entries(
+    service: "EntryService", listener: "Listener", code: str | None, limits: "Limits"
+) -> Iterator[None]:
+    import signal
+    import sys
 
+    from cabo.text import clean_name
+    from cabo_net.cli.terminal import log, tell
+    from cabo_net.contest.submission_server import SubmissionServer
+    from cabo_net.lan.discovery import Announcer, Notice
+    from cabo_net.words.table import invitation_words
+    from cabo_tournaments.entries.service import waiting_words
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # As a service is stopped.
+    # After each system call, the thread that gives receipts waits so long for a busy one.
+    sys.setswitchinterval(0.0005)
+    summary = _summary(service)
     with (
-        closing(EntryDesk(inbox, listener, code, judge, say)) as desk,
+        closing(SubmissionServer(service, listener, code, limits, log)) as server,
         closing(Announcer(listener.addresses)) as announcer,
     ):
-        announcer.announce(Notice("entries", clean_name(inbox.folder.name)))
-        say(invitation_words(listener.addresses, desk.code))
+        announcer.announce(Notice("entries", clean_name(service.inbox.folder.name)))
+        log(invitation_words(listener.addresses, server.code))
+        log(summary)
         yield
+    if count := len(service.inbox.spool.waiting()):
+        tell(f"\n{waiting_words(count)} Nothing is lost: the next start goes on with that.")
 
 
 def submit(
@@ -117,7 +128,7 @@ def submit(
     from cabo_bots.intake.installing import found_for
     from cabo_net.cli.finding import reach
     from cabo_net.cli.terminal import say, tell
-    from cabo_net.lan.submitting import submit
+    from cabo_net.contest.submitting import Submitter
     from cabo_net.messages import Submission
     from cabo_tournaments.entries.inbox import MAX_ENTRY_BYTES
 
@@ -128,59 +139,105 @@ def submit(
         raise BadParameter("an entry is sent as it is. Write those values into the script.")
     name = clean_name(name or entry.name, MAX_NAME)
     submission = Submission(name, found_for(entry, tell, MAX_ENTRY_BYTES).bundle, token[:200])
-    judged = reach("entries", address, code, lambda at, code: submit(submission, at, code, tell))
+    submitter = Submitter(submission, say, tell)
+    try:
+        judged = reach("entries", address, code, submitter.submit)
+    except KeyboardInterrupt:
+        if submitter.has_receipt:
+            tell("\nThe entry was received. Run this again later, to get its verdict.")
+        raise
     say(judged.verdict)
     say(f"Entered as {judged.name or name}." if judged.accepted else "\nIt was not entered.")
     if not judged.accepted:
         raise Exit(1)
 
 
-def entries(folder: o.Folder) -> None:
-    """List the submitted entries, and the deadline.
+def entries(
+    folder: o.Folder,
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="Only this one's.")] = None,
+) -> None:
+    """List the entries, those that wait for their check, and every refusal with its cause.
 
     \b
-    Example:
+    Examples:
       cabo tournament entries entries
+      cabo league entries class "Late Comer"
     """
+    from cabo.text import matching_key
     from cabo_net.cli.terminal import say
-    from cabo_tournaments.entries.inbox import Inbox, when
+    from cabo_net.words.entries import claim_words, refusal_words, waiting_entry_words
+    from cabo_tournaments.league.entries import entry_service
 
-    closes, claims = Inbox(folder).listing()
-    for claim, is_in in claims:
-        notes = ("" if is_in else ", removed") + ("" if claim.owner else ", the name is free")
-        sent = f"sent {when(claim.sent)} from {claim.source}"
-        say(f"{claim.name}: version {claim.versions}, {sent}{notes}")
-    ending = f"The deadline is {when(closes)}." if closes else "There is no deadline."
-    if closes and closes < datetime.now(UTC):
-        ending += " It has passed, so submissions are refused."
-    say(f"Entries: {sum(is_in for _, is_in in claims)}. {ending}")
+    service = entry_service(folder)
+    inbox, shown = service.inbox, service.shown_names()
+    waiting, ledger, refusals = inbox.spool.waiting(), inbox.ledger(), inbox.spool.refusals()
+    is_only_refused = name and any(name == each.name for each in refusals)
+    wanted = name and matching_key(name if is_only_refused else service.find(name)[0])
+    lines = [
+        *((c.name, claim_words(ledger, c, bool(name))) for _, c in sorted(ledger.claims.items())),
+        *((each.sender.name, waiting_entry_words(each)) for each in waiting),
+        *((each.name, refusal_words(each)) for each in refusals),
+    ]
+    for entry, words in lines:
+        if not wanted or matching_key(entry) == wanted:
+            say(f"{shown.get(entry, entry) or 'Somebody'}: {words}")
+    say(_summary(service))
 
 
-def deadline(folder: o.Folder, when: Annotated[str, Argument(help=WHEN)]) -> None:
-    """Set or lift the deadline for entries, also while serving.
+def deadline(
+    folder: o.Folder,
+    when: Annotated[str, Argument(help=WHEN)],
+    person: Annotated[
+        str | None, Option("--for", metavar="NAME", help="Give this person an extension.")
+    ] = None,
+) -> None:
+    """Set or lift the deadline for entries, or one person's extension, also while serving.
 
     \b
     Examples:
       cabo tournament deadline entries 17:30
-      cabo league deadline club "2031-05-20 17:30"
+      cabo league deadline class "20 May 2031 5:30 PM Europe/Paris"
+      cabo league deadline class 2031-05-27 --for "Late Comer"
     """
-    from cabo_tournaments.entries.inbox import Inbox
+    from cabo import CaboError
+    from cabo_net.cli.terminal import say
+    from cabo_tournaments.entries.times import as_understood
+    from cabo_tournaments.league.entries import entry_service
 
-    Inbox(folder).set_deadline(moment(when))
-    entries(folder)
+    service, moment = entry_service(folder), read_deadline(when)
+    entry, owner = service.find(person) if person is not None else ("", None)
+    who = service.shown_names().get(entry, entry)
+    with service.inbox.editing() as ledger:
+        if not entry:
+            ledger.deadline = moment
+        elif not owner:
+            raise CaboError(f"The name {who} is free, so there is nobody to give an extension to.")
+        elif not moment:
+            ledger.extensions.pop(owner, None)
+        elif not ledger.deadline or moment <= ledger.deadline:
+            raise CaboError(f"An extension must end after the deadline. {_deadline_words(ledger)}")
+        else:
+            ledger.extensions[owner] = moment
+    if moment:
+        say(f"{f'{who} may submit until' if entry else 'Understood:'} {as_understood(moment)}.")
+    elif entry:
+        say(f"{who} has no extension.")
+    say(_summary(service))
 
 
 def remove(folder: o.Folder, name: EntryName) -> None:
-    """Take a submitted entry out. Its versions are kept.
+    """Take a submitted entry out. Its versions are kept, and its author may submit again.
 
     \b
     Example:
       cabo tournament remove entries mine
     """
-    from cabo_tournaments.entries.inbox import Inbox
+    from cabo_net.cli.terminal import say
+    from cabo_tournaments.league.entries import entry_service
 
-    Inbox(folder).remove(name)
-    entries(folder)
+    service = entry_service(folder)
+    service.inbox.remove(entry := service.find(name)[0])
+    say(f"{service.shown_names().get(entry, entry)} is removed.\n{_summary(service)}")
 
 
 def free(folder: o.Folder, name: EntryName) -> None:
@@ -190,21 +247,46 @@ def free(folder: o.Folder, name: EntryName) -> None:
     Example:
       cabo tournament free entries mine
     """
-    from cabo_tournaments.entries.inbox import Inbox
+    from cabo import CaboError
+    from cabo.text import quoted
+    from cabo_net.cli.terminal import say
+    from cabo_tournaments.entries.ledger import LISTED
+    from cabo_tournaments.league.entries import entry_service
 
-    Inbox(folder).free(name)
-    entries(folder)
+    service = entry_service(folder)
+    entry, owner = service.find(name)
+    if owner and owner.startswith(LISTED):
+        command = f"cabo league renew {quoted(folder)} {quoted(name)}"
+        raise CaboError(f"{name} is on the class list, so the name goes with a token: {command}")
+    service.inbox.free(entry)
+    say(f"{entry}: the name is free.\n{_summary(service)}")
 
 
-def moment(typed: str) -> datetime | None:
-    text = " ".join(typed.upper().split())
-    if text == "NONE":
-        return None
-    if ":" not in text:
-        text += " 23:59:59"
-    elif "-" not in text:
-        text = f"{date.today()} {text.zfill(5)}"
+def read_deadline(typed: str) -> datetime | None:
+    from cabo_tournaments.entries import times
+
     try:
-        return datetime.fromisoformat(text).astimezone()
-    except (ValueError, OverflowError):
-        raise BadParameter(f"{typed!r} is not a time. {WHEN}") from None
+        return times.read_deadline(typed)
+    except times.NotATime as error:
+        raise BadParameter(str(error)) from None
+
+
+def _summary(service: "EntryService") -> str:
+    from cabo_tournaments.entries.service import waiting_words
+
+    waiting, ledger = len(service.inbox.spool.waiting()), service.inbox.ledger()
+    counted = sum(bool(ledger.counted(claim)) for claim in ledger.claims.values())
+    parts = [f"Entries: {counted}.", waiting_words(waiting) if waiting else ""]
+    return " ".join(filter(None, [*parts, _deadline_words(ledger)]))
+
+
+def _deadline_words(ledger: "Ledger") -> str:
+    from cabo_tournaments.entries.times import when
+
+    if not ledger.deadline:
+        return "There is no deadline."
+    words = f"The deadline is {when(ledger.deadline)}."
+    if ledger.deadline < datetime.now(UTC):
+        but = ", except from those with an extension" if ledger.extensions else ""
+        words += f" It has passed, so submissions are refused{but}."
+    return words

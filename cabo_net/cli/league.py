@@ -2,16 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
 from cabo_net.cli import options as o
-from cabo_net.cli.entries import WHEN
-from cabo_net.cli.running import Scheduler, Tls, run_new, workers_for
+from cabo_net.cli.entries import Deadline
+from cabo_net.cli.running import Gauntlet, MaxTables, Reuse, Scheduler, Tls, run_new, workers_for
 
-if TYPE_CHECKING:
-    from cabo_tournaments.league.folder import Book
+NICENESS = 10
+"""A league's games give way to its entries and its pages."""
 
 Who = Annotated[str, Argument(metavar="NAME", help="As on the board or the roster, or their ID.")]
 
@@ -27,7 +27,7 @@ def serve(
         int | None, Option(min=0, max=65535, help="For the board. Default: 7520 or above.")
     ] = None,
     code: o.Code = None,
-    deadline: Annotated[str | None, Option(metavar="WHEN", help=WHEN)] = None,
+    deadline: Deadline = None,
     rules: o.RulesName = None,
     workers: o.WorkerCount = None,
     scheduler: Scheduler = None,
@@ -36,6 +36,9 @@ def serve(
     load_seconds: o.LoadSeconds = None,
     memory_mb: o.MemoryMb = None,
     unconfined: o.Unconfined = False,
+    fresh_results: Annotated[
+        bool, Option("--fresh-results", help="Set damaged results aside, and rate everybody again.")
+    ] = False,
 ) -> None:
     """Take bots over the LAN, rate each version, and show the board. DIR remembers the settings.
 
@@ -48,49 +51,61 @@ def serve(
 
     from cabo import CaboError
     from cabo.text import quoted
-    from cabo_net.cli.entries import moment, require_confinement
+    from cabo_net.cli.entries import apply_deadline_flag, read_deadline
     from cabo_net.cli.league_host import host_league
-    from cabo_net.cli.terminal import tell
+    from cabo_net.cli.terminal import require_confinement, tell
     from cabo_net.lan.listener import Listener
     from cabo_net.lan.ports import open_web_port
     from cabo_net.saves.own_rules import find_rules
+    from cabo_tournaments.league.contest import Contest
+    from cabo_tournaments.league.entries import LeagueEntries
     from cabo_tournaments.league.folder import League
     from cabo_tournaments.league.roster import read_roster
-    from cabo_tournaments.store.folder import locked
 
-    closes, people = moment(deadline) if deadline else None, read_roster(roster) if roster else []
-    under = find_rules(rules) if rules else None
+    people, under = read_roster(roster) if roster else [], find_rules(rules) if rules else None
+    if deadline and not folder.exists():
+        read_deadline(deadline)
     # Limits are remembered, but going without confinement has to be asked for each time.
-    flags = {"confined": True} | o.limit_flags(move_seconds, load_seconds, memory_mb, unconfined)
+    flags = o.limit_flags(move_seconds, load_seconds, memory_mb, False) | {"confined": True}
+    require_confinement(o.limits(move_seconds, load_seconds, memory_mb, unconfined))
     league = League(folder, create=True)
-    with locked(league.hidden):
+    with (service := LeagueEntries(league)).locked():
+        with league.inbox.editing() as ledger:  # This migrates a ledger of an earlier format.
+            has_entries = ledger.claims or league.inbox.spool.waiting()
         with league.editing() as book:
-            if under and under != book.rules and league.inbox.listing()[1]:
+            if under and under != book.rules and has_entries:
                 raise CaboError(
                     f"The ratings in {folder} rest on its {book.rules.name} rules. Leave out "
                     "--rules, or start a league in another folder."
                 )
             book.rules, book.limits = under or book.rules, replace(book.limits, **flags)
-            require_confinement(book.limits)
             book.enrol(people, tell)
             book.roster = str(roster.absolute()) if roster else book.roster
+            for name in book.follow_built_ins():
+                tell(f"This release's {name} plays otherwise, so it is a new version on the board.")
             listener = Listener(bind or book.bind, port or book.port or port)
             pages = open_web_port(
                 listener.bind, web_port or book.web_port or web_port, listener.port
             )
-            book.bind, book.port, book.web_port = (
-                listener.bind,
-                listener.port,
-                pages.getsockname()[1],
-            )
-        unlisted = {person.name for person in book.people if book.has_roster and not person.token}
-        for claim, is_in in league.inbox.listing()[1]:
-            if is_in and claim.name in unlisted:
-                way_out = f"cabo tournament remove {quoted(folder)} {quoted(claim.name)}"
+            book.bind, book.port = listener.bind, listener.port
+            book.web_port = pages.getsockname()[1]
+        unlisted = {person.entry for person in book.people if book.has_roster and not person.token}
+        for claim in ledger.claims.values():
+            if not claim.is_removed and claim.name in unlisted:
+                way_out = f"cabo league remove {quoted(folder)} {quoted(claim.name)}"
                 tell(f"{claim.name} is from before the list, and nobody can update it: {way_out}")
-        if deadline:
-            league.inbox.set_deadline(closes)
-        host_league(league, listener, pages, code, lambda: workers_for(workers, scheduler, tls))
+        if fresh_results:
+            league.start_results_afresh()
+        games = Contest(league, tell, confined=not unconfined)
+        apply_deadline_flag(service, deadline)
+        host_league(
+            league,
+            games,
+            listener,
+            pages,
+            code,
+            lambda: workers_for(workers, scheduler, tls, NICENESS),
+        )
 
 
 def standings(folder: o.Folder, json: o.Json = False, grades: o.Grades = False) -> None:
@@ -100,22 +115,37 @@ def standings(folder: o.Folder, json: o.Json = False, grades: o.Grades = False) 
     Example:
       cabo league standings class --grades > grades.csv
     """
+    from cabo import CaboError
+    from cabo.text import quoted
     from cabo_net.cli import scoreboard, terminal
-    from cabo_tournaments.league.contest import snapshot
+    from cabo_tournaments.entries.service import waiting_words
     from cabo_tournaments.league.folder import League
+    from cabo_tournaments.league.snapshot import participants, snapshot
     from cabo_tournaments.rating.export import write_grades
 
     if grades and json:
         raise BadParameter("choose either --grades or --json.")
     league = League(folder)
+    if count := len(league.inbox.spool.waiting()):
+        if grades:
+            raise CaboError(
+                f"{waiting_words(count)} The grades would pass over that. Keep the league running "
+                f"until none waits: cabo league serve {quoted(folder)}"
+            )
+        terminal.tell(waiting_words(count))
     with league.results() as results:
         now = snapshot(league, results)
         summary = now.ladder.standings(now.left_out, results.unconfined())
     if json:
         terminal.say_json(summary)
     elif grades:
+        if unrated := sum(row.rating is None for row in now.ladder.rows):
+            terminal.tell(f"Unfinished: {unrated} of the entries have no games, and so no rating.")
+        field = participants(now.book, now.ledger)
+        students = {each.name: each.columns for each in field if each.columns}
+        counted = {each.name: each.counted for each in field}
         terminal.write_utf8()
-        write_grades(summary, _students(now.book), sys.stdout, ("version", "provisional"))
+        write_grades(summary, students, sys.stdout, ("version", "provisional"), counted)
     else:
         scoreboard.print_board(now.ladder.rows, summary)
 
@@ -207,30 +237,44 @@ def renew(folder: o.Folder, name: Who) -> None:
 def final(
     folder: o.Folder,
     out: Annotated[Path, Option(metavar="DIR", help="A new folder.", show_default=False)],
-    deals: Annotated[int, Option(min=1, help="Deals for each seating of each pair.")] = 100,
+    deals: Annotated[
+        int | None, Option(min=1, help="Deals for each seating of each pair. Default: 100.")
+    ] = None,
+    gauntlet: Gauntlet = None,
+    max_tables: MaxTables = None,
+    reuse: Reuse = None,
     workers: o.WorkerCount = None,
     scheduler: Scheduler = None,
     tls: Tls = None,
+    unconfined: o.Unconfined = False,
     json: o.Json = False,
 ) -> None:
-    """Play the current versions and the built-ins on fresh deals, as an ordinary tournament.
+    """Play each person's last version that was in time, and the built-ins, as a tournament.
 
     \b
-    Example:
+    Examples:
       cabo league final class --out final
+      cabo league final class --reuse final --out final-2
     """
+    from msgspec.structs import replace
+
     from cabo import CaboError
-    from cabo_tournaments.league.contest import finalists
+    from cabo_net.cli.running import check_waiting
     from cabo_tournaments.league.folder import League
-    from cabo_tournaments.plan.settings import Settings
+    from cabo_tournaments.league.snapshot import finalists
+    from cabo_tournaments.plan.settings import choose
+    from cabo_tournaments.store.folder import Tournament
 
-    league = League(folder)
+    league, old = League(folder), Tournament(reuse) if reuse else None
     book = league.book()
-    if not any(is_in for _claim, is_in in league.inbox.listing()[1]):
-        raise CaboError(f"{folder} has no entries yet, so there is no final to play.")
-    settings = Settings(deals, rules=book.rules, limits=book.limits)
-    run_new(out, finalists(league), settings, workers_for(workers, scheduler, tls), json)
-
-
-def _students(book: "Book") -> dict[str, dict[str, str]]:
-    return {person.name: person.columns for person in book.people if person.columns}
+    book.follow_built_ins()
+    flags = {"deals": deals, "gauntlet": gauntlet, "max_tables": max_tables}
+    _, chosen = choose(None, flags, old.plan.settings if old else None)
+    limits = replace(book.limits, confined=not unconfined)
+    check_waiting(folder, limits)
+    field = finalists(league, book)
+    if not any(each.entry.source for each in field if each.counted):
+        raise CaboError(f"{folder} has no entries that count, so there is no final to play.")
+    settings = replace(chosen, seats=2, rules=book.rules, limits=limits)
+    pool = workers_for(workers, scheduler, tls)
+    run_new(out, field, settings, pool, json, old, book.anchors)

@@ -10,6 +10,7 @@ from typer import Argument, BadParameter, Option
 from cabo_net.cli import options as o
 
 if TYPE_CHECKING:
+    from cabo_bots.sandbox.limits import Limits
     from cabo_tournaments.entries.field import Applicant
     from cabo_tournaments.plan.secret import Secret
     from cabo_tournaments.plan.settings import Settings
@@ -78,6 +79,7 @@ def run(
     """
     from datetime import datetime
 
+    from cabo_bots.entry import INBOX, find_bot
     from cabo_net.cli.terminal import tell
     from cabo_net.saves.own_rules import find_rules
     from cabo_tournaments.entries.field import find_field, named_as_before
@@ -100,12 +102,27 @@ def run(
     )
     if not listed:
         raise BadParameter("name the bots, or a folder that holds them.")
+    for path in (find_bot(each).path for each in listed):
+        if path and (path / INBOX).is_dir():
+            check_waiting(path, chosen.limits)
     field = find_field(listed, tell)
     if old:
         field = named_as_before(field, old.plan.students)
     deals_from = Secret(secret) if secret else old
     out = out or Path(f"results-{datetime.now():%Y%m%d-%H%M%S}")
     run_new(out, field, chosen, workers_for(workers, scheduler, tls), json, deals_from)
+
+
+def check_waiting(folder: Path, limits: "Limits") -> None:
+    """Check the entries that still wait in an inbox or a league, so that none is passed over."""
+    from cabo_bots.entry import INBOX
+    from cabo_net.cli.terminal import require_confinement, tell
+    from cabo_tournaments.entries.spool import Spool
+    from cabo_tournaments.league.entries import entry_service
+
+    if Spool(folder / INBOX).waiting():
+        require_confinement(limits)
+        entry_service(folder).check_waiting(limits, tell)
 
 
 def run_new(
@@ -251,14 +268,14 @@ def _new_match_folder() -> Path:
 
 
 def workers_for(
-    size: int | None, scheduler: str | None, tls: Path | None
+    size: int | None, scheduler: str | None, tls: Path | None, niceness: int = 0
 ) -> AbstractContextManager["Workers"]:
     from cabo_net.cli.terminal import tell
     from cabo_net.words.standings import slow_words
     from cabo_tournaments.play.workers import local_workers
 
     if not scheduler:
-        return local_workers(size, lambda pace: tell(slow_words(pace)))
+        return local_workers(size, lambda pace: tell(slow_words(pace)), niceness)
     from cabo_tournaments.play.cluster import cluster_workers
 
     return cluster_workers(scheduler, tls, tell, lambda pace: tell(slow_words(pace)))

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -65,12 +66,16 @@ def require_confinement(limits: Limits, entries: Iterable[Entry] | None = None) 
 
     Without `entries`, the scripts are still to come.
     """
+    has_scripts = entries is None or any(entry.path for entry in entries)
+    if has_scripts and (reason := why_unconfined(limits)):
+        _agree_to_unconfined(reason, is_asked_for=not limits.confined)
+
+
+@cache  # One command asks once.
+def _agree_to_unconfined(reason: str, is_asked_for: bool) -> None:
     from cabo_net.plain.console import read_line
 
-    has_scripts = entries is None or any(entry.path for entry in entries)
-    if not (has_scripts and (reason := why_unconfined(limits))):
-        return
-    if not limits.confined:
+    if is_asked_for:
         tell(f"Bots are not confined: {reason}. Run only scripts that you trust.")
         return
     problem = f"These bots would run unconfined, with all your rights: {reason}."

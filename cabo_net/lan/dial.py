@@ -4,13 +4,14 @@ import errno
 import socket
 import sys
 from contextlib import closing, suppress
+from time import monotonic
 from typing import TypeVar
 
 from cabo import CaboError
 from cabo_net.lan.addresses import Address, first_to_answer
 from cabo_net.lan.line import Keys, Line
 from cabo_net.lan.pairing import Pairing, plain_code
-from cabo_net.lan.refusals import refusal
+from cabo_net.lan.refusals import TryLater, refusal
 from cabo_net.lan.tickets import Ticket
 from cabo_net.messages import (
     PROTOCOL,
@@ -40,7 +41,9 @@ class CodeNeeded(Trouble):
         super().__init__(_("The host needs the code that its screen shows. Give it with --code."))
 
 
-def dial(address: Address, purpose: Purpose, name: str, code: str | None) -> tuple[Line, Ticket]:
+def dial(
+    address: Address, purpose: Purpose, name: str, code: str | None, seconds: float = ANSWER_SECONDS
+) -> tuple[Line, Ticket]:
     """The encrypted line, and the ticket for it, which the caller releases.
 
     A ticket from an earlier visit to the same host stands in for the code.
@@ -49,9 +52,13 @@ def dial(address: Address, purpose: Purpose, name: str, code: str | None) -> tup
     with closing(Line(reached)) as door:
 
         def ask(message: Message, kind: type[M]) -> M:
-            answer = _ask(door, message)
+            answer = _ask(door, message, seconds)
             if not isinstance(answer, kind):
-                raise refusal(answer) if isinstance(answer, Refused) else nobody_at(address)
+                raise (
+                    refusal(answer)
+                    if isinstance(answer, Refused)
+                    else nobody_at(address, is_listening=True)
+                )
             return answer
 
         welcome = ask(Knock(PROTOCOL), Welcome)
@@ -87,18 +94,21 @@ def knock(address: Address, message: Knock) -> Welcome | None:
     return None
 
 
-def _ask(door: Line, message: Message) -> Message | None:
+def _ask(door: Line, message: Message, seconds: float = ANSWER_SECONDS) -> Message | None:
     door.send(encode(message))
-    data = door.receive(ANSWER_SECONDS)
+    until, data = monotonic() + seconds, None
+    while not data and not door.was_cut and monotonic() < until:
+        data = door.receive(0.2)
     return _read(data) if data else None
 
 
-def nobody_at(address: Address) -> Trouble:
+def nobody_at(address: Address, is_listening: bool = False) -> Trouble:
     problem = _(
         "No Cabo host answers at {address}. Is one running there, and does its firewall allow "
         "TCP ports {first} and {second}?"
     )
-    return Trouble(problem.format(address=address, first=address.port, second=address.port + 1))
+    ports = {"first": address.port, "second": address.port + 1}
+    return TryLater(problem.format(address=address, **ports), is_listening)
 
 
 def _check_welcome(welcome: Welcome, purpose: Purpose, address: Address) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from cabo_net.allowance import Allowance
+from cabo_net.allowance import Allowance, Allowances
 from cabo_net.lan.addresses import Address
 from cabo_net.lan.pairing import Pairing
 from cabo_net.messages import PROTOCOL, Knock, Message, Offer, Proof, Reader, Refused, Welcome
@@ -30,8 +30,14 @@ class Door:
         self.on_twin: Callable[[Address], None] = lambda _: None
         """Told of another host that says that it has this table. That proves nothing."""
         self._offers = Allowance(4 * OFFERS_A_SECOND, OFFERS_A_SECOND)
-        self._all_guesses = Allowance(GUESSES_FROM_ALL, GUESSES_FROM_ALL / 60)
-        self._guesses: dict[str, Allowance] = {}
+        self.on_wrong_code: Callable[[str], None] = lambda _source: None
+        self.allow_guesses(GUESSES_A_MINUTE)
+
+    def allow_guesses(self, a_minute: int) -> None:
+        """Set how many wrong codes may come from one address."""
+        from_all = max(a_minute, GUESSES_FROM_ALL)
+        self._guesses = Allowances(a_minute, a_minute / 60)
+        self._all_guesses = Allowance(from_all, from_all / 60)
 
     def answer(self, visit: Visit, data: bytes, now: float) -> Message:
         match _read(data):
@@ -52,16 +58,13 @@ class Door:
 
     def _judge(self, visit: Visit, pairing: Pairing, proof: bytes, now: float) -> Message:
         """The host proves itself only after the client has, so each guess is seen and counted."""
-        fresh = Allowance(GUESSES_A_MINUTE, GUESSES_A_MINUTE / 60)
-        limits = (self._guesses.get(visit.source, fresh), self._all_guesses)
+        limits = (self._guesses.of(visit.source), self._all_guesses)
         if not all(limit.has_room(now) for limit in limits):
             return Refused("guesses")
         if pairing.accepts(proof):
             self._admit(visit.key)
             return Proof(pairing.proof)
-        if len(self._guesses) > 1000:
-            self._guesses.clear()
-        self._guesses[visit.source] = limits[0]
+        self.on_wrong_code(visit.source)
         for limit in limits:
             limit.spend(now)
         return Refused("code")

@@ -39,6 +39,7 @@ class Listener:
         self._door_port, self._curve_port = open_ports(self.bind, port)
         self.port: int = self._door_port.getsockname()[1]
         self.addresses = [Address(host, self.port) for host in own_hosts(self.bind)]
+        self.max_connections = MAX_CONNECTIONS
         self._context = zmq.Context()
         self._context.linger = 0
         self._zap = self._context.socket(zmq.REP)
@@ -116,7 +117,7 @@ class Listener:
             outer, (source, *_) = port.accept()
         except OSError:
             return
-        if len(self._incoming) >= MAX_CONNECTIONS:
+        if len(self._incoming) >= self.max_connections:
             self.hang_up(min(self._incoming, key=lambda c: (self._guests.belongs(c), c.heard)))
         at_door = port is self._door_port
         limit = MAX_CLIENT_BYTES if at_door else self._max_bytes

@@ -2,11 +2,19 @@
 
 from cabo.text import plain
 from cabo_net.messages import NEWEST_PROTOCOL, Refused
-from cabo_net.phrase import Trouble, _
+from cabo_net.phrase import Phrase, Trouble, _
 
 
 class WrongCode(Trouble):
     """The player may try another."""
+
+
+class TryLater(Trouble):
+    """The host does not answer or is busy, which may pass."""
+
+    def __init__(self, phrase: Phrase, is_listening: bool = True) -> None:
+        super().__init__(phrase)
+        self.is_listening = is_listening
 
 
 def refusal(refused: Refused) -> Trouble:
@@ -43,5 +51,5 @@ def refusal(refused: Refused) -> Trouble:
     if refused.reason.startswith("rule "):
         words = _("This table plays by a rule that this Cabo does not know: {rule}. Upgrade Cabo.")
         return Trouble(words.format(rule=plain(refused.reason.removeprefix("rule "))))
-    kind = WrongCode if refused.reason == "code" else Trouble
-    return kind(reasons.get(refused.reason, reasons["closed"]))
+    kinds: dict[str, type[Trouble]] = {"code": WrongCode, "busy": TryLater, "guesses": TryLater}
+    return kinds.get(refused.reason, Trouble)(reasons.get(refused.reason, reasons["closed"]))

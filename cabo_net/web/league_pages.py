@@ -1,5 +1,6 @@
 """A league's pages. Only those under a person's own link hold output, faults or games."""
 
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 import segno
@@ -15,16 +16,19 @@ from cabo_net.web.rendering import Scale, render, replay_of
 from cabo_net.words.language import ENGLISH
 from cabo_net.words.rules import differences
 from cabo_net.words.standings import game_title
-from cabo_tournaments.entries.inbox import when
-from cabo_tournaments.league.contest import Snapshot
-from cabo_tournaments.league.folder import League, Person
+from cabo_tournaments.entries.service import FINGERPRINT_DIGITS
+from cabo_tournaments.entries.times import when
+from cabo_tournaments.league.book import Person
+from cabo_tournaments.league.folder import League
 from cabo_tournaments.league.ladder import Ladder
 from cabo_tournaments.league.results import Version
+from cabo_tournaments.league.snapshot import Snapshot
 from cabo_tournaments.store.database import Outcome
 from cabo_tournaments.store.results import GameResult
 from cabo_tournaments.study.findings import findings, review_game
 
 GAMES_A_PAGE, REVIEWED_GAMES, FORFEITS_READ, OPPONENTS_LISTED = 20, 20, 50, 40
+RECEIPTS_LISTED = 5
 
 
 class Wanted(NamedTuple):
@@ -48,17 +52,18 @@ class Pages:
         }
 
     def board(self, now: Snapshot, is_idle: bool) -> str:
-        rows = now.ladder.rows
+        rows, deadline = now.ladder.rows, now.ledger.deadline
         return render(
             "board.html",
             **self._common,
             rows=rows,
             scale=Scale.spanning([row for row in rows if not row.provisional]),
             anchors=now.book.anchors,
-            games=int(now.ladder.pairs[:, 2].sum()),
+            games=now.ladder.games,
             rules=now.book.rules.name,
             differences=ENGLISH(differences(now.book.rules)),
-            deadline=now.deadline and when(now.deadline),
+            deadline=deadline and when(deadline),
+            is_closed=deadline and deadline < datetime.now(UTC),
             is_idle=is_idle,
             has_roster=now.book.has_roster,
             desk=self._desk,
@@ -72,12 +77,10 @@ class Pages:
     def private(self, now: Snapshot, person: Person, wanted: Wanted) -> str | None:
         own = _own_versions(now.ladder, person)
         version = next((v for v in reversed(own) if wanted.version in (None, v.number)), None)
+        sent = self._sent(now, person)
         if not version:
-            return (
-                render("waiting.html", **self._common, name=person.name)
-                if wanted.version is None
-                else None
-            )
+            page = render("waiting.html", **self._common, name=person.name, sent=sent)
+            return page if wanted.version is None else None
         with self._league.results() as results:
             games = results.latest(version.id, GAMES_A_PAGE + 1, wanted.before, wanted.outcome)
             forfeits = (
@@ -89,6 +92,7 @@ class Pages:
         faults = {game.forfeit_of(version.id): game for game in reversed(forfeits)}
         private = {
             "home": f"/private/{person.link}",
+            "sent": sent,
             "version": version,
             "own": [each.number for each in own],
             "outcome": wanted.outcome,
@@ -98,7 +102,7 @@ class Pages:
             "older": games[GAMES_A_PAGE - 1].number if games[GAMES_A_PAGE:] else None,
             "faults": [(why, g, fault_move(g.record)) for why, g in list(faults.items())[-5:]],
         }
-        return render("person.html", **self._about(now.ladder, person.name), private=private)
+        return render("person.html", **self._about(now.ladder, version.name), private=private)
 
     def game(self, now: Snapshot, person: Person, number: int) -> str | None:
         own = {version.id for version in _own_versions(now.ladder, person)}
@@ -111,8 +115,9 @@ class Pages:
                 return None
             printed = next(results.prints(game.seats[seat].bot, range(number, number + 1)), None)
         prints = {seat: printed.by_move} if printed else {}
-        title = game_title(game, {s.bot: now.ladder.versions[s.bot].label for s in game.seats})
-        study = Study(_as_seen_by(game.record, seat), seat, coach=True, prints=prints)
+        labels = {each.bot: now.ladder.versions[each.bot].label for each in game.seats}
+        title, record = game_title(game, labels), replace(game.record, players=[*labels.values()])
+        study = Study(_as_seen_by(record, seat), seat, coach=True, prints=prints)
         return render(
             "game.html",
             **self._common,
@@ -136,20 +141,36 @@ class Pages:
             "review.html", **self._common, home=home, version=version, games=len(games), found=found
         )
 
+    def _sent(self, now: Snapshot, person: Person) -> dict[str, object]:
+        """Say what became of a person's last submissions, and until when they may send more."""
+        receipts = self._league.inbox.spool.receipts(person.entry, person.owner)
+        deadline = now.ledger.deadline_of(person.owner)
+        return {
+            "deadline": deadline and when(deadline),
+            "receipts": [
+                (when(each.arrived, seconds=True), each.fingerprint[:FINGERPRINT_DIGITS], each)
+                for each in reversed(receipts[-RECEIPTS_LISTED:])
+            ],
+        }
+
     def _about(self, ladder: Ladder, name: str) -> dict[str, object]:
-        *older, newest = versions = ladder.by_name[name]
-        rows = [ladder.row(version) for version in reversed(versions)]
-        met = sorted(ladder.opponents(newest).items(), key=lambda each: -each[1][0])[
-            :OPPONENTS_LISTED
-        ]
-        met.sort(key=lambda each: -ladder.strengths.rating(each[0]))
+        versions = ladder.by_name[name]
+        shown = next((each for each in ladder.current if each.name == name), versions[-1])
+        rows, old = [ladder.row(version) for version in reversed(versions)], ladder.previous(shown)
+        scores = ladder.opponents(shown.id)
+        met = [ladder.versions[n] for n in sorted(scores, key=lambda n: -scores[n].games)]
+        met = sorted(
+            met[:OPPONENTS_LISTED], key=lambda each: ladder.rating(each) or (), reverse=True
+        )
         return self._common | {
             "name": name,
+            "row": ladder.row(shown),
             "rows": rows,
             "rank": next((row.rank for row in ladder.rows if row.bot == name), None),
-            "scale": Scale.spanning([row for row in rows if row.games >= 20] or rows),
-            "verdict": ladder.compare(newest, older[-1]) if older else None,
-            "opponents": [(ladder.versions[other].label, *sums) for other, sums in met],
+            "scale": Scale.spanning([row for row in rows if not row.provisional] or rows),
+            "verdict": old and ladder.compare(shown, old),
+            "duel": old and scores.get(old.id),
+            "opponents": [(each.label, *scores[each.id]) for each in met],
         }
 
 
@@ -161,7 +182,8 @@ def _outcome(game: GameResult, version: Version, labels: dict[int, str]) -> str:
 
 
 def _own_versions(ladder: Ladder, person: Person) -> list[Version]:
-    return [each for each in ladder.by_name.get(person.name, ()) if each.owner == person.owner]
+    versions = ladder.versions.values()
+    return [each for each in versions if (each.entry, each.owner) == (person.entry, person.owner)]
 
 
 def _as_seen_by(record: Record, seat: int) -> Record:

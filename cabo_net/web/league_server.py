@@ -12,12 +12,13 @@ from typing import cast
 from aiohttp import web
 
 from cabo import CaboError
-from cabo_net.allowance import Allowance
+from cabo_net.allowance import Allowances
 from cabo_net.messages import MESSAGES_A_SECOND, MESSAGES_AT_ONCE
 from cabo_net.web.guarded import GuardedServer, Handler
 from cabo_net.web.league_pages import Pages, Wanted
+from cabo_tournaments.league.book import Person
 from cabo_tournaments.league.contest import Contest
-from cabo_tournaments.league.folder import League, Person
+from cabo_tournaments.league.folder import League
 from cabo_tournaments.store.database import OUTCOMES, Outcome
 
 MAX_CONNECTIONS, MAX_WAITING = 400, 50
@@ -35,7 +36,7 @@ class LeagueServer(GuardedServer):
     ) -> None:
         self._league, self._contest, self._pages = league, contest, pages
         self._board: tuple[object, float, bytes] = (None, float("-inf"), b"")
-        self._allowances: dict[object, Allowance] = {}
+        self._allowances = Allowances(MESSAGES_AT_ONCE, MESSAGES_A_SECOND)
         self._quick, self._slow, self._waiting = ThreadPoolExecutor(2), ThreadPoolExecutor(1), 0
         super().__init__(port, bind, MAX_CONNECTIONS)
 
@@ -88,7 +89,11 @@ class LeagueServer(GuardedServer):
     def _person(self, request: web.Request) -> Person:
         """From the folder itself, so that a new link works at once, and an old one stops."""
         link = request.match_info["link"].encode(errors="replace")
-        for person in self._league.book().people:
+        try:
+            people = self._league.book().people
+        except CaboError:
+            raise web.HTTPServiceUnavailable(text="The league cannot be read just now.") from None
+        for person in people:
             if compare_digest(link, person.link.encode()) and not person.is_barred:
                 return person
         raise web.HTTPNotFound(text="This link does not work. `cabo submit` prints yours.")
@@ -96,11 +101,7 @@ class LeagueServer(GuardedServer):
     async def _made(
         self, page: Maker, threads: ThreadPoolExecutor, asker: object, cost: int = 1
     ) -> web.Response:
-        if len(self._allowances) > 1000:
-            self._allowances.clear()
-        allowance = self._allowances.setdefault(
-            asker, Allowance(MESSAGES_AT_ONCE, MESSAGES_A_SECOND)
-        )
+        allowance = self._allowances.of(asker)
         if self._waiting >= MAX_WAITING or not all(
             allowance.spend(monotonic()) for _ in range(cost)
         ):

@@ -1,5 +1,6 @@
 """Trying a bot in the awkward positions, under several rules and at each table size."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from time import monotonic
 
@@ -55,20 +56,25 @@ class Verdict:
 
 
 def check(
-    name: str, bot: Bot, seconds: float = float("inf"), under: Rules | None = None
+    name: str,
+    bot: Bot,
+    seconds: float = float("inf"),
+    under: Rules | None = None,
+    seats: Collection[int] | None = None,
 ) -> Verdict:
-    """Stops at the first fault, or at the first game's end after `seconds`.
+    """Play a bot through the positions, until its first fault or until `seconds` have passed.
 
     Without rules, it asks only what any bot for version 1 of the protocol must be able to do.
     """
-    verdict, began = Verdict(name), monotonic()
-    for players in range(MIN_PLAYERS, (MAX_PLAYERS if under else MAX_PLAYERS_IN_VERSION_1) + 1):
+    verdict, until = Verdict(name), monotonic() + seconds
+    most = MAX_PLAYERS if under else MAX_PLAYERS_IN_VERSION_1
+    for players in seats or range(MIN_PLAYERS, most + 1):
         for rules in [under] if under else [PRESETS["standard"], PRESETS["second-chance"]]:
             for position in positions(players):
                 decks = [position.deck] if position.deck else None
                 game = Game(players, rules, seed=verdict.games, decks=decks)
                 try:
-                    _play(game, position, bot, verdict.stopwatch)
+                    _play(game, position, bot, verdict.stopwatch, until)
                 except Fault as fault:
                     if fault.kind == "load":
                         return Verdict(name, fault=fault)
@@ -82,7 +88,7 @@ def check(
                 verdict.games += 1
                 if isinstance(bot, Player) and bot.spent.slowest_game[1]:
                     verdict.slowest_game = bot.spent.slowest_game
-                if monotonic() - began > seconds:
+                if monotonic() > until and verdict.stopwatch.moves:
                     verdict.is_cut_short = True
                     return verdict
     return verdict
@@ -99,7 +105,7 @@ def check_in_process(entry: Entry, under: Rules | None = None) -> Verdict:
         return Verdict(entry.name, fault=fault)
 
 
-def _play(game: Game, position: Position, bot: Bot, stopwatch: Stopwatch) -> None:
+def _play(game: Game, position: Position, bot: Bot, stopwatch: Stopwatch, until: float) -> None:
     seat, rival = position.seat, built_in("random", game.players)
     bot.on_game_start(game.view(seat))
     for move in position.moves:
@@ -112,7 +118,8 @@ def _play(game: Game, position: Position, bot: Bot, stopwatch: Stopwatch) -> Non
         game.play(game.to_move, move)
     enough = stopwatch.moves + FREE_MOVES if position.deck else float("inf")
     while game.to_move is not None:
-        if game.to_move == seat and stopwatch.moves < enough:
+        has_time = monotonic() <= until or stopwatch.moves < FREE_MOVES
+        if game.to_move == seat and stopwatch.moves < enough and has_time:
             play_move(game, seat, bot, stopwatch)
         else:
             play_move(game, game.to_move, rival, Stopwatch())

@@ -18,6 +18,14 @@ def _import(folder: str) -> None:
     spec.loader.exec_module(module)
 
 
+def _is_denied(folder: str) -> bool:
+    try:
+        os.scandir(folder).close()
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
+
+
 if __name__ == "__main__":
     orders, bot, cabo_folder, *site_folders = sys.argv[1:]
     _import(os.path.dirname(os.path.dirname(__file__)))
@@ -34,5 +42,7 @@ if __name__ == "__main__":
         orders, bot = fork_for_each_bot()
     if orders:
         os.close(lock_in(orders))
+        # From Python 3.15, formatting a failed import lists each of these folders.
+        sys.path[:] = [folder for folder in sys.path if not _is_denied(folder)]
     sys.argv = [bot]
     serve(bot)

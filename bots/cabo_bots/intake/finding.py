@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cabo import CaboError, files
 from cabo_bots.bundle import MAX_BYTES, MAX_FILES, Bundle, File
-from cabo_bots.intake.listing import Item, judged, list_path, opened, with_safe_names
+from cabo_bots.intake.listing import TOO_DEEP, Item, judged, list_path, opened, with_safe_names
 
 MAX_SCRIPT_BYTES, MOST_ZIPS, MOST_NAMED = 2_000_000, 10, 6
 
@@ -56,6 +56,8 @@ def find_among(items: list[Item], max_bytes: int = MAX_BYTES) -> Found:
         items = judged(
             [each for item in items for each in (opened(item) if item.is_zip else [item])]
         )
+    if any(item.skipped == TOO_DEEP for item in items):
+        raise CaboError(f"It has {TOO_DEEP}. Move its files up, and delete the empty folders.")
     mains = mains or _scripts(items)
     if not mains:
         held = f", only {_some(item.path for item in items)}" if items else ""
@@ -69,7 +71,10 @@ def find_among(items: list[Item], max_bytes: int = MAX_BYTES) -> Found:
 
 
 def holds_code(items: Iterable[Item]) -> bool:
-    return any(item.is_zip or item.parts[-1] == "bot.toml" or _scripts([item]) for item in items)
+    return any(
+        item.is_zip or item.parts[-1] == "bot.toml" or _scripts([item]) or item.skipped == TOO_DEEP
+        for item in items
+    )
 
 
 def _mains(items: list[Item]) -> list[Item]:

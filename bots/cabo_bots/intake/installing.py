@@ -17,20 +17,23 @@ from cabo_bots.sandbox.launch import build_command_for
 from cabo_bots.sandbox.limits import BUILD_MEMORY_MB, BUILD_SECONDS, Limits, Mishap
 from cabo_bots.sandbox.log import Log
 from cabo_bots.sandbox.process import BotProcess
+from cabo_bots.sandbox.sweeper import remove_scratch
 
 
 def install(bundle: Bundle, home: Path, limits: Limits) -> Path:
     """Into a new folder, built if it has a `build`. Returns the bot's path there."""
     if not any(file.path == "bot.toml" for file in bundle.files):
         return bundle.unpack(home)
-    with tempfile.TemporaryDirectory(prefix="cabo-build-", ignore_cleanup_errors=True) as trial:
+    trial = tempfile.mkdtemp(prefix="cabo-build-")
+    try:
         folder = bundle.unpack(Path(trial, "bot"))
-        try:
-            _build(folder, limits)
-        except Fault as fault:
-            said = fault.trace.replace(f"{folder}/", "")
-            raise CaboError(f"It {fault.what}.\n{said}".strip()) from None
+        _build(folder, limits)
         return gather(folder).bundle.unpack(home)
+    except Fault as fault:
+        said = fault.trace.replace(f"{Path(trial, 'bot')}/", "")
+        raise CaboError(f"It {fault.what}.\n{said}".strip()) from None
+    finally:
+        remove_scratch(trial)
 
 
 @contextmanager

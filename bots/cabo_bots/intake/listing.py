@@ -18,6 +18,9 @@ from cabo_bots.bundle import is_safe_name
 MAX_ITEMS, MAX_ZIP_BYTES, MAX_ZIP_DEPTH = 50_000, 1_000_000_000, 3
 """Of one zip when it is unpacked, and of zips in zips."""
 
+MAX_DEPTH = 40
+TOO_DEEP = f"folders nested over {MAX_DEPTH} deep"
+
 _LITTER = re.compile(
     r"\..*|__pycache__|__MACOSX|venv|Icon\r?|Thumbs\.db|desktop\.ini|.*\WZone\.Identifier",
     re.I | re.S,
@@ -113,6 +116,10 @@ def _walk(root: Path) -> Iterator[Item]:
     for parent, folders, names in os.walk(root):
         here = Path(parent)
         above = here.relative_to(root).parts
+        if len(above) > MAX_DEPTH:
+            folders.clear()
+            yield Item(above, skipped=TOO_DEEP)
+            continue
         if above and (marks := sorted(set(names).intersection(_NOT_PART_OF_A_BOT))):
             folders.clear()
             names = marks
@@ -168,7 +175,9 @@ def _list_zip(source: Path | IO[bytes], name: str, depth: int) -> list[Item]:
         parts = tuple(part for part in path.split("/") if part not in ("", "."))
         if ".." in parts or re.match(r"/|[a-zA-Z]:", path):
             raise CaboError(f"{name} is refused: {path[:80]!r} would lie outside its folder.")
-        if parts and stat.S_ISLNK(mode):
+        if len(parts) > MAX_DEPTH + 1:
+            items.append(Item(parts[: MAX_DEPTH + 1], skipped=TOO_DEEP))
+        elif parts and stat.S_ISLNK(mode):
             items.append(Item(parts, skipped="a link: put a copy in its place"))
         elif parts and path.endswith("/"):
             items.append(Item((*parts, _NOT_WORTH_A_WORD[-1])))  # An empty folder still shows.

@@ -36,6 +36,9 @@ def remove_scratch(scratch: str) -> None:
     for _ in range(20 if sys.platform == "win32" else 1):
         with suppress(RecursionError):
             shutil.rmtree(scratch, ignore_errors=True)
+        if sys.platform != "win32" and os.path.exists(scratch):
+            with suppress(OSError):  # Before Python 3.13, rmtree fails on deeply nested folders.
+                subprocess.run(["rm", "-rf", "--", scratch], stderr=subprocess.DEVNULL)
         if not os.path.exists(scratch):
             return
         time.sleep(0.05)

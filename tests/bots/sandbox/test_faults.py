@@ -11,7 +11,17 @@ from cabo_bots.entry import find_bot
 from cabo_bots.player import Player
 from cabo_bots.referee import Stopwatch, play_game
 from cabo_bots.sandbox.limits import MAX_LOG_BYTES, Limits
-from harness import CALLER, SCRIPTS, counts_cpu, is_gone, need, posix_only, wait_for, write
+from harness import (
+    AS_CONFINED_AS_MAY_BE,
+    CALLER,
+    SCRIPTS,
+    counts_cpu,
+    is_gone,
+    need,
+    posix_only,
+    wait_for,
+    write,
+)
 
 QUICK = Limits(move_seconds=0.3, memory_mb=300)
 
@@ -139,7 +149,17 @@ def test_a_bots_children_end_with_it():
 
 def test_no_bot_outlives_a_killed_runner(cabo):
     forever = SCRIPTS / "faulty" / "never_answers.py"
-    runner = cabo.start("tournament", "run", forever, "easy", "--out", "o", "--move-seconds", 999)
+    runner = cabo.start(
+        "tournament",
+        "run",
+        forever,
+        "easy",
+        "--out",
+        "o",
+        "--move-seconds",
+        999,
+        *AS_CONFINED_AS_MAY_BE,
+    )
     runner.said("Hash of the secret")
 
     def family():

@@ -1,10 +1,15 @@
+import json
 import os
 import shutil
+
+import pytest
+from msgspec.structs import replace
 
 from cabo import Game, Record
 from cabo_net import home
 from cabo_net.saves import history
 from cabo_net.saves.save import Save
+from cabo_net.words.history import game_line
 from harness import SAMPLES, write
 from net.past import won_against
 
@@ -68,3 +73,30 @@ def test_a_game_keeps_its_date_when_the_next_one_takes_its_file():
     save.archive(record)
     save.keep_record(Record.of(Game(2), ["Ana", "easy"]))
     assert [game.date.timestamp() for game in history.past_games()] == [1e9]
+
+
+@pytest.mark.parametrize(
+    ("stood_in", "is_hers"), [(slice(None), False), (slice(-3, None), False), (slice(5, 8), True)]
+)
+def test_a_game_that_a_stand_in_finished_or_mostly_played_is_not_the_persons(stood_in, is_hers):
+    record = won_against("Bao", 1)
+    movers = [seat for played in record.rounds for seat, _move in played.moves]
+    hers = tuple(step for step, seat in enumerate(movers) if seat == 0)
+    replace(record, stand_ins=hers[stood_in]).write(home.folder("games") / "game.json")
+    past = history.history()
+    players = {player.name: player for player in past.players}
+    assert (players["Ana"].games, players["Ana"].wins) == (is_hers, is_hers)
+    assert players["Bao"].games == 1 and bool(players["Bao"].against) == is_hers
+    line = str(game_line(past.games[0]))
+    assert ("★ Ana" in line, "(stand-in)" in line) == (is_hers, not is_hers)
+
+
+def test_an_index_that_credited_a_stand_ins_win_is_corrected():
+    record, index = won_against("Bao", 1), home.folder("") / history.INDEX
+    replace(record, stand_ins=tuple(range(9999))).write(home.folder("games") / "game.json")
+    history.past_games()
+    old = json.loads(index.read_bytes()) | {"format": 1}
+    for known in old["files"].values():
+        known["game"] |= {"winners": ["Ana"], "stood_in_for": []}
+    index.write_text(json.dumps(old))
+    assert history.past_games()[0].winners == []

@@ -16,8 +16,8 @@ from cabo import Game, Record
 from cabo.record import Forfeit
 from cabo_net.web.league_pages import _as_seen_by
 from cabo_tournaments.league import results as stored
-from cabo_tournaments.league.contest import snapshot
 from cabo_tournaments.league.folder import League
+from cabo_tournaments.league.snapshot import snapshot
 from harness import (
     AS_CONFINED_AS_MAY_BE,
     CALLER,
@@ -98,6 +98,7 @@ def test_from_a_class_list_to_grades(cabo, chromium):
     said = league.submit(LOUD, "--token", tokens[0], home="another machine")
     assert "Entered as Zoé i." in said and "your version 2" in said
     assert "version 2 stays" in league.submit("def", "--token", tokens[0], status=1)
+    assert re.search("Not entered.*SyntaxError.*Entered as version 2", fetch(link_in(said)), re.S)
     expect(board.locator(".who", has_text="Zoé")).to_contain_text("v2", timeout=60_000)
     board.get_by_role("link", name="Zoé").click()
     expect(board.locator("#verdict")).to_have_text("Version 2 beats version 1.", timeout=120_000)
@@ -184,7 +185,7 @@ def assert_counted_once(folder):
     assert set(Counter(game.record.rounds[0].deck for game in games).values()) == {2}
     assert (
         len(games)
-        == ladder.pairs[:, 2].sum()
+        == sum(score.games for n in ladder.versions for score in ladder.opponents(n).values()) / 2
         == sum(v.tally.games for v in ladder.versions.values()) / 2
     )
 

@@ -5,6 +5,7 @@ import csv
 import io
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -12,10 +13,11 @@ import pytest
 from cabo import CaboError
 from cabo_bots.intake import listing
 from cabo_bots.intake.finding import gather
+from cabo_bots.sandbox.sweeper import remove_scratch
 from cabo_tournaments.entries.field import find_field
 from cabo_tournaments.store.folder import Tournament
 from cabo_tournaments.study.likeness import Pair, families
-from harness import CALLER, KITCHEN_TABLE, ROOT, SCRIPTS, write, zipped
+from harness import CALLER, KITCHEN_TABLE, ROOT, SCRIPTS, posix_only, write, zipped
 
 DRAWER = "def act(view):\n    return view.options[0]\n"
 
@@ -244,3 +246,22 @@ def test_copies_are_found_whatever_they_look_like_and_the_guides_examples_are_no
         ("two lines", "expert", 1),
         ("counter", "hidden", 1),
     }
+
+
+def test_moodle_does_not_say_who_was_late():
+    assert {each.columns["late"] for each in find_field([saved("class.zip", MOODLE)], print)} == {
+        ""
+    }
+
+
+@pytest.mark.parametrize("is_unpacked", [False, pytest.param(True, marks=posix_only)])
+def test_deeply_nested_folders_leave_out_only_that_student(cabo, is_unpacked):
+    files = moodle({"Ana": {"bot.py": CALLER}, "Mole": {"bot.py": CALLER}})
+    burrow = "Mole_102_assignsubmission_file_/" + "d/" * 1100
+    download = saved("class.zip", files if is_unpacked else files | {f"{burrow}x": ""})
+    if is_unpacked:
+        shutil.unpack_archive(download, download := "class")
+        subprocess.run(["mkdir", "-p", f"class/{burrow}"], check=True)
+    summary = cabo.json("tournament", "run", download, "easy", "--deals", 1)
+    remove_scratch("class")
+    assert summary["games"] == 2 and "nested over 40 deep" in summary["left_out"]["Mole"]

@@ -1,81 +1,98 @@
-"""A league whose games are coin tosses between known strengths."""
+"""A league whose games are coin tosses between known strengths, with a floor of luck."""
+
+from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
-from cabo_tournaments.league.folder import ANCHORS
+from cabo_tournaments.league.book import ANCHORS
 from cabo_tournaments.league.ladder import Ladder
-from cabo_tournaments.league.pairing import Meeting, Pairing
+from cabo_tournaments.league.pairing import Pairing
 from cabo_tournaments.league.results import Pair, Version
 from cabo_tournaments.rating.standings import BotTally
 
+ANCHORS_PACES = {"random": 0.001, "easy": 0.004, "medium": 0.006, "hard": 0.02, "expert": 0.1}
+
+
+def by_elo(gap):
+    return 1 / (1 + 10 ** (-gap / 400))
+
 
 class Simulated:
-    def __init__(self, seed):
+    """Each bot wins at least its `floor` against anybody, as one that calls blind does."""
+
+    def __init__(self, seed, workers=1):
         self.rng, self.pairing, self.now = np.random.default_rng(seed), Pairing(), 0.0
-        self.versions, self.truth, self.pace, self.pairs, self.ladder = {}, {}, {}, {}, None
+        self.strength, self.floor, self.pace, self.pairs = {}, {}, {}, {}
+        self.workers, self.ends, self.ladder = workers, [], Ladder({}, [], {}, {})
         for name, rating in ANCHORS.items():
-            self.enter(name, rating, owner="")
+            self.enter(name, rating, owner="", pace=ANCHORS_PACES[name], floor=0.004)
 
-    def enter(self, name, rating, owner=None, pace=0.005):
-        number = 1 + sum(each.name == name for each in self.versions.values())
-        version = Version(
-            len(self.versions) + 1, name, number, name if owner is None else owner, BotTally()
-        )
-        self.versions[version.id], self.truth[version.id], self.pace[version.id] = (
-            version,
-            rating,
-            pace,
-        )
-        self.rate()
-        return version
+    def enter(self, name, strength, owner=None, pace=0.005, floor=0.05):
+        versions = self.ladder.versions
+        number, owner = len(self.ladder.by_name.get(name, ())) + 1, name if owner is None else owner
+        new = Version(len(versions) + 1, name, number, owner, BotTally(), name)
+        self.strength[new.id], self.floor[new.id], self.pace[new.id] = strength, floor, pace
+        versions = versions | {new.id: new}
+        pins = {each.id: ANCHORS[each.name] for each in versions.values() if not each.owner}
+        counted = {each.name: each.number for each in versions.values() if each.owner}
+        self.ladder = Ladder(versions, self.pairs.values(), pins, counted)
+        return new
 
-    def rate(self):
-        pairs = [Pair(*ids, *sums) for ids, sums in self.pairs.items()]
-        names = {each.name for each in self.versions.values() if each.owner}
-        self.ladder = Ladder(self.versions, pairs, ANCHORS, names, self.ladder)
+    def chance(self, one, other):
+        skill = by_elo(self.strength[one] - self.strength[other])
+        return self.floor[one] + (1 - self.floor[one] - self.floor[other]) * skill
 
-    def toss(self, meeting):
-        one, other = sorted((meeting.seeker.id, meeting.opponent.id))
-        games, (played, won) = 2 * meeting.deals, self.pairs.get((one, other), (0, 0))
-        chance = 1 / (1 + 10 ** ((self.truth[other] - self.truth[one]) / 400))
-        self.pairs[one, other] = played + games, won + self.rng.binomial(games, chance)
-        for each in (one, other):
-            self.versions[each].tally.games += games
-        self.rate()
+    def truth(self, version):
+        """The rating that endless games would give, found without the code that is tested."""
+        total = sum(self.chance(version.id, each.id) for each in self.ladder.anchors)
+        low, high = 0.0, 3000.0
+        while high - low > 0.01:
+            middle = (low + high) / 2
+            is_low = sum(by_elo(middle - pin) for pin in ANCHORS.values()) < total
+            low, high = (middle, high) if is_low else (low, middle)
+        return low
 
     def step(self):
-        """The meeting that was played, or None if the league idles."""
-        if meeting := self.pairing.next(self.ladder, 1, self.now):
+        """Fill the workers, and end the next meeting. Return it, or None if the league rests."""
+        while len(self.ends) < self.workers and (
+            meeting := self.pairing.next(self.ladder, self.workers, self.now)
+        ):
             paces = {each.id: self.pace[each.id] for each in meeting[:2]}
             seconds = 2 * meeting.deals * sum(paces.values())
-            self.now += seconds
+            limit = meeting.patience or float("inf")
+            slow = {n: pace for n, pace in paces.items() if meeting.deals * pace > limit}
+            seconds = limit if slow else seconds
+            self.ends.append((self.now + seconds, seconds, meeting, paces, slow))
+        if not self.ends:
+            return None
+        self.ends.sort(key=lambda each: each[0])
+        self.now, seconds, meeting, paces, slow = self.ends.pop(0)
+        if slow:
+            self.pairing.give_up(meeting, seconds, slow)
+        else:
             self.pairing.finish(meeting, seconds, paces)
-            self.toss(meeting)
+            self._toss(meeting)
         return meeting
 
-    def step_evenly(self):
-        """As a round-robin would, with meetings of the same length."""
-        field = [*self.ladder.current, *self.ladder.anchors]
-        pairs = [(a, b) for a in self.ladder.current for b in field if b.id < a.id]
-        self.rng.shuffle(order := np.arange(len(pairs)))
-        one, other = min(
-            (pairs[n] for n in order), key=lambda p: self.pairs.get((p[1].id, p[0].id), (0,))[0]
+    def rest(self):
+        while self.step():
+            pass
+
+    def games_of(self, version):
+        return self.ladder.versions[version.id].tally.games
+
+    def _toss(self, meeting):
+        one, other = sorted((meeting.seeker.id, meeting.opponent.id))
+        by_deal = self.rng.binomial(2, self.chance(one, other), meeting.deals).tolist()
+        old, games = self.pairs.get((one, other), Pair(one, other, 0, 0)), 2 * meeting.deals
+        deals = Counter(old.deals) + Counter(won / 2 for won in by_deal)
+        is_duel = meeting.seeker.entry == meeting.opponent.entry
+        pair = Pair(
+            one, other, old.games + games, old.wins + sum(by_deal), deals if is_duel else None
         )
-        self.toss(Meeting(one, other, 25))
-
-    @property
-    def games(self):
-        return sum(games for games, _wins in self.pairs.values())
-
-    def errors(self):
-        return np.array(
-            [self.ladder.strengths.rating(v.id) - self.truth[v.id] for v in self.ladder.current]
-        )
-
-    def misordered(self):
-        """The share of pairs of entrants that the board has the wrong way round."""
-        truth = np.array([self.truth[each.id] for each in self.ladder.current])
-        rated = truth + self.errors()
-        return (np.subtract.outer(truth, truth) * np.subtract.outer(rated, rated) < 0).sum() / (
-            len(truth) ** 2 - len(truth)
+        tallies = {n: self.ladder.versions[n].tally for n in (one, other)}
+        self.pairs[one, other] = pair
+        self.ladder = self.ladder.after(
+            pair, {n: replace(tally, games=tally.games + games) for n, tally in tallies.items()}
         )

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from cabo import CaboError
-from cabo_tournaments.league.folder import Book
+from cabo_tournaments.league.book import Book
 from cabo_tournaments.league.roster import read_roster
 from harness import write
 
@@ -46,7 +46,8 @@ def test_everybody_gets_a_safe_name_of_their_own_and_keeps_their_token():
     before = [(person.name, person.token) for person in book.people]
     assert [name for name, _ in before] == ["Ana", "Ana 2", "x", "Entry Expert", "Entry con"]
     [new] = book.enrol(read_roster(write("class.csv", text.replace("Ana,1", "Anna,1") + "Bao,6")))
-    assert [(p.name, p.token) for p in book.people[:5]] == before
+    assert [(p.entry, p.token) for p in book.people[:5]] == before
+    assert [p.name for p in book.people] == ["Anna", *(name for name, _ in before[1:]), "Bao"]
     assert book.holder_of(f" {new.token.upper()} ") is new and book.holder_of("") is None
 
 
@@ -108,3 +109,22 @@ def test_namesakes_keep_their_tokens_as_a_column_comes_changes_and_goes():
     for text in (by_email, numbered(2, 3), numbered(1, 2), by_email):
         book.enrol(read_roster(write("class.csv", text)), told.append)
         assert [person.columns["email"] for person in book.people] == ["a@x", "b@x"] and not told
+
+
+def test_a_list_may_hold_2000_people_and_a_huge_one_is_not_read_to_its_end():
+    rows = ["name,id", *(f"Student {number},{number}" for number in range(300_000))]
+    assert len(read_roster(write("class.csv", "\n".join([*rows[:2001], *[","] * 9000])))) == 2000
+    for too_many in (rows[:2002], [*rows, '"this row is never reached']):
+        with pytest.raises(CaboError, match="2,000"):
+            read_roster(write("class.csv", "\n".join(too_many)))
+
+
+def test_a_name_that_passes_to_somebody_else_takes_no_entry_with_it():
+    book = Book()
+    for text in ("Ana,1\nBao,2", "Anna,1\nBao,2", "Anna,1\nAna,2", "Anna,1\nAna,2\nBao,3"):
+        book.enrol(read_roster(write("class.csv", f"name,id\n{text}")))
+    assert [(p.name, p.entry) for p in book.people] == [
+        ("Anna", "Ana"),
+        ("Ana", "Bao"),
+        ("Bao", "Bao 2"),
+    ]

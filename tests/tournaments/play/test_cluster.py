@@ -10,7 +10,17 @@ import psutil
 import pytest
 
 from cabo_tournaments.store.folder import Tournament
-from harness import KITCHEN_TABLE, LOOPBACK, Running, is_gone, need, wait_for
+from harness import (
+    CALLER,
+    KITCHEN_TABLE,
+    LOOPBACK,
+    SCRIPTS,
+    Running,
+    is_gone,
+    need,
+    wait_for,
+    write,
+)
 
 RUN = ("tournament", "run", KITCHEN_TABLE, "easy", "--deals", 60, "--batch", 5, "--seed", 3)
 TLS = ("--tls-ca-file", "tls/ca.pem", "--tls-cert", "tls/cert.pem", "--tls-key", "tls/key.pem")
@@ -73,3 +83,15 @@ def test_a_league_plays_on_a_cluster(cabo, dask):
     assert cabo.json("league", "standings", "club")["games"] == 0
     dask("worker", address, "--nthreads", "1", "--no-nanny")
     wait_for(lambda: cabo.json("league", "standings", "club")["games"])
+
+
+def test_a_library_that_a_worker_lacks_is_no_forfeit(cabo, dask):
+    address = dask("scheduler", "--port", "0").said("Scheduler at:")
+    dask("worker", address, "--nthreads", "1", "--no-nanny")
+    on_a_worker = "if 'cabo-job-' in __file__: import only_on_the_runner"
+    early = write("early.py", on_a_worker + CALLER)
+    late = write("late.py", f"def on_game_start(view):\n    {on_a_worker}{CALLER}")
+    run = ("tournament", "run", early, late, SCRIPTS / "faulty" / "crashes_later.py", "--deals", 1)
+    far = cabo.json(*run, "--seed", 1, "--out", "far", "--scheduler", address, "--tls", "tls")
+    assert far == cabo.json(*run, "--seed", 1, "--out", "near")
+    assert [row["forfeits"] for row in far["standings"]] == [0, 0, 4]

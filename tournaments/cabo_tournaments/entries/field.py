@@ -25,6 +25,8 @@ from cabo_bots.entry import (
 )
 from cabo_bots.intake.finding import Found, find_among, gather, holds_code
 from cabo_bots.intake.listing import Item, judged, list_path
+from cabo_tournaments.entries.inbox import LEDGER, Inbox
+from cabo_tournaments.entries.ledger import Claim
 from cabo_tournaments.entries.platforms import students_in
 
 
@@ -131,7 +133,26 @@ def _unpacked(box: Entry, path: Path, tell: Callable[[str], None]) -> list[Appli
         return [Applicant.of(box)]
     if not path.is_dir() and _is_one_bot(items):
         return [Applicant.of(box)]
-    return _entries_in(path, tops, tell)
+    field = _entries_in(path, tops, tell)
+    return _as_of_the_deadline(field, Inbox(path)) if (path / INBOX / LEDGER).exists() else field
+
+
+def _as_of_the_deadline(field: list[Applicant], inbox: Inbox) -> list[Applicant]:
+    """Replace each newest version that a moved deadline has made late by the last in time."""
+    ledger = inbox.ledger()
+    claims = [ledger.claim(each.entry.name) for each in field]
+    return [
+        each._replace(find=partial(counted_files, inbox, claim, ledger.counted(claim)))
+        if claim and not claim.is_removed and ledger.counted(claim) < claim.versions
+        else each
+        for each, claim in zip(field, claims)
+    ]
+
+
+def counted_files(inbox: Inbox, claim: Claim, number: int) -> Found:
+    if not number:
+        raise CaboError("It arrived after the deadline.")
+    return Found(inbox.versions.read(claim, number), [])
 
 
 def _entries_in(

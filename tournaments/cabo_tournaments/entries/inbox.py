@@ -1,15 +1,13 @@
 """A folder that collects entries. Each name belongs to whoever submitted it first.
 
-The current entries lie in the folder itself, ready for a tournament. Every accepted version, and
-who owns which name, lie in its hidden subfolder.
+An entry is written to the spool as it arrives, and is entered from there once it has passed its
+check. Reading an inbox takes no lock and writes nothing.
 """
 
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
 import msgspec
@@ -17,212 +15,189 @@ from filelock import FileLock
 
 from cabo import CaboError, files
 from cabo.text import clean_name, matching_key, quoted
-from cabo_bots.authoring.check import Verdict, check
-from cabo_bots.bundle import Bundle, is_safe_name
-from cabo_bots.child.fault import without_folders
-from cabo_bots.entry import INBOX, MAX_NAME, MAX_PERSONS_NAME, Entry, is_bot_folder, is_built_in
-from cabo_bots.intake.finding import tidied
-from cabo_bots.intake.installing import install, named
-from cabo_bots.player import Player
-from cabo_bots.sandbox.limits import Limits
+from cabo_bots.bundle import MAX_FILES, Bundle, is_safe_name
+from cabo_bots.entry import INBOX, MAX_NAME, MAX_PERSONS_NAME, is_built_in
+from cabo_tournaments.entries import ledger as ledgers
+from cabo_tournaments.entries import spool as spools
+from cabo_tournaments.entries.ledger import (
+    LISTED,
+    Claim,
+    Ledger,
+    StoredVersion,
+    entry_fingerprint,
+    size_of,
+)
+from cabo_tournaments.entries.spool import Receipt, Sender, Spool
+from cabo_tournaments.entries.times import when
+from cabo_tournaments.entries.versions import VersionStore
 
-FORMAT = 1
 LEDGER = "ledger.json"
 MAX_ENTRY_BYTES = 5_000_000
 MAX_NAMES, MAX_NAMES_EACH, MAX_VERSIONS = 200, 20, 100
-MAX_INBOX_BYTES = 2_000_000_000
-CHECK_SECONDS = 20
-LISTED = "listed:"
-"""Begins the owner of a name that the organiser gave out."""
+MAX_INBOX_BYTES, MAX_BYTES_EACH, RESERVED_BYTES_EACH = 2_000_000_000, 100_000_000, 15_000_000
+"""A person on a class list has their reserve even when the others have filled the inbox."""
 
 
-class Claim(msgspec.Struct):
-    """A name, and whose it is."""
-
-    name: str
-    owner: str | None
-    """The submitter's public key, or None once the name is freed."""
-    source: str
-    sent: datetime
-    """With `source`, the address and time of the latest version."""
-    versions: int
-
-
-class Ledger(msgspec.Struct):
-    """The inbox's own file."""
-
-    format: int
-    id: str
-    """Submitters keep a key for each inbox, under this name."""
-    deadline: datetime | None = None
-    stored_bytes: int = 0
-    claims: dict[str, Claim] = {}
-    code: str = ""
-    secret_key: bytes = b""
-    """With `code`, what the inbox was last served under, so that a restart changes neither."""
+class Refusal(CaboError):
+    """The inbox does not take an entry. The message is for its author."""
 
 
 class Inbox:
     """A folder of checked entries, with each one's owner and earlier versions."""
 
     def __init__(self, folder: Path, create: bool = False) -> None:
-        self.folder, self._hidden = folder.absolute(), folder.absolute() / INBOX
-        self.ledger_path = self._hidden / LEDGER
-        if create:
-            self._hidden.mkdir(parents=True, exist_ok=True)
-        elif not self._hidden.is_dir():
+        self.folder, self.hidden = folder.absolute(), folder.absolute() / INBOX
+        self.ledger_path = self.hidden / LEDGER
+        self.spool, self.versions = Spool(self.hidden), VersionStore(self.folder)
+        is_used = any((self.hidden / name).exists() for name in ("versions", "spool"))
+        if self.ledger_path.exists() or is_used:
+            return
+        if not create:
             command = f"cabo tournament serve {quoted(folder)}"
             raise CaboError(f"{folder} collects no entries. Start: {command}")
-        with self._ledger() as ledger:
-            self.id = ledger.id
-        self._is_stopped = False
-        self._trying: Player | None = None
+        self.hidden.mkdir(parents=True, exist_ok=True)
+        self._write(Ledger(ledgers.FORMAT, os.urandom(8).hex()))
+        files.sync(self.folder, self.folder.parent)
 
-    def credentials(self, code: str | None, new_code: str, new_key: bytes) -> tuple[str, bytes]:
-        """The code and the secret key to serve under. A `code` that is given replaces the last."""
-        with self._ledger() as ledger:
-            ledger.code = code or ledger.code or new_code
-            ledger.secret_key = ledger.secret_key or new_key
-            return ledger.code, ledger.secret_key
-
-    def submit(
-        self,
-        name: str,
-        owner: str,
-        source: str,
-        bundle: Bundle,
-        limits: Limits,
-        arrived: datetime | None = None,
-    ) -> Verdict:
-        """Check an entry, and keep it if it passes. A failing one leaves the last in place.
-
-        It counts by when it `arrived`, however long it has waited for its check.
-        """
-        name = _checked_name(name, MAX_PERSONS_NAME if owner.startswith(LISTED) else MAX_NAME)
-        size = sum(len(file.content) for file in bundle.files)
-        arrived = arrived or datetime.now(UTC)
-        if size > MAX_ENTRY_BYTES:
-            raise CaboError(f"An entry may have {MAX_ENTRY_BYTES // 10**6} MB. Make it smaller.")
-        with self._ledger() as ledger:
-            if ledger.deadline and arrived > ledger.deadline:
-                raise CaboError(f"Entries closed on {when(ledger.deadline)}. Ask the organiser.")
-            self._check_room(ledger, name, owner, size)
-            name = claim.name if (claim := ledger.claims.get(matching_key(name))) else name
-        with tempfile.TemporaryDirectory(
-            dir=self._hidden, prefix="trial-", ignore_cleanup_errors=True
-        ) as trial:
-            bundle = tidied(bundle).bundle
-            with named(name):
-                path = install(bundle, Path(trial, "built"), limits)
-            with Player(Entry(name, str(path)), limits, seed=0) as self._trying:
-                self._check_not_stopped()
-                verdict = check(name, self._trying, CHECK_SECONDS)
-            self._check_not_stopped()
-            if verdict.fault:
-                verdict.fault.trace = without_folders(verdict.fault.trace)
-            else:
-                entered = bundle.unpack(Path(trial, "entry"))
-                self._enter(Claim(name, owner, source, arrived, 1), bundle, size, entered)
-        return verdict
-
-    def stop(self) -> None:
-        """From another thread: end the check that is under way, and enter nothing more."""
-        self._is_stopped = True
-        if player := self._trying:
-            player.interrupt()
-
-    def listing(self) -> tuple[datetime | None, list[tuple[Claim, bool]]]:
-        """The deadline, and each name with whether it has an entry now."""
-        with self._ledger() as ledger:
-            claims = [claim for _, claim in sorted(ledger.claims.items())]
-            return ledger.deadline, [(claim, bool(self._current(claim.name))) for claim in claims]
-
-    def version(self, name: str, number: int) -> Path:
-        kept = self._hidden / "versions" / name / str(number)
-        return kept if is_bot_folder(kept) else next(kept.iterdir())
-
-    def set_deadline(self, deadline: datetime | None) -> None:
-        with self._ledger() as ledger:
-            ledger.deadline = deadline
-
-    def remove(self, name: str) -> None:
-        """Take the entry out of the tournament. Its versions and its owner stay."""
-        with self._ledger() as ledger:
-            self._withdraw(_claim(ledger, name).name)
-
-    def free(self, name: str) -> None:
-        """Let the next submitter have the name."""
-        with self._ledger() as ledger:
-            _claim(ledger, name).owner = None
-
-    def _check_not_stopped(self) -> None:
-        if self._is_stopped:
-            raise CaboError("The organiser stopped collecting before the check was done.")
-
-    def _enter(self, claim: Claim, bundle: Bundle, size: int, checked: Path) -> None:
-        """The ledger comes first: an entry that it lacked would keep its author from the name."""
-        with self._ledger() as ledger:
-            self._check_room(ledger, claim.name, claim.owner, size)
-            if old := ledger.claims.get(matching_key(claim.name)):
-                claim.name, claim.versions = old.name, old.versions + 1
-            kept = self._hidden / "versions" / claim.name / str(claim.versions)
-            shutil.rmtree(kept, ignore_errors=True)  # Left by a failure, if it is there.
-            bundle.unpack(kept)
-            ledger.claims[matching_key(claim.name)] = claim
-            ledger.stored_bytes += size
-            self._write(ledger)
-            self._withdraw(claim.name, keep_script=not bundle.is_folder)
-            name = claim.name if bundle.is_folder else f"{claim.name}.py"
-            files.patiently(checked.replace, self.folder / name)
-
-    def _check_room(self, ledger: Ledger, name: str, owner: str | None, size: int) -> None:
-        claim = ledger.claims.get(matching_key(name))
-        if is_built_in(name) and not claim:
-            raise CaboError(f"{name} is the name of a built-in bot. Choose another with --name.")
-        if claim.owner not in (owner, None) if claim else self._current(name):
-            raise CaboError(f"The name {name} belongs to somebody else. Choose one with --name.")
-        owned = sum(each.owner == owner for each in ledger.claims.values())
-        is_listed = owner and owner.startswith(LISTED)
-        if not (claim or is_listed) and (
-            len(ledger.claims) >= MAX_NAMES or owned >= MAX_NAMES_EACH
-        ):
-            raise CaboError("No more names can be taken. Replace an entry that you sent before.")
-        if (claim and claim.versions >= MAX_VERSIONS) or (
-            ledger.stored_bytes + size > MAX_INBOX_BYTES
-        ):
-            raise CaboError("There is no room for another version. Ask the organiser.")
-
-    def _current(self, name: str) -> list[Path]:
-        """Also what the organiser put there by hand, under a name that could be mistaken for it."""
-        wanted = (matching_key(name), matching_key(f"{name}.py"))
-        return [path for path in self.folder.iterdir() if matching_key(path.name) in wanted]
-
-    def _withdraw(self, name: str, keep_script: bool = False) -> None:
-        for path in self._current(name):
-            if path.is_dir():
-                files.patiently(shutil.rmtree, path)
-            elif not keep_script:
-                files.patiently(path.unlink)
+    def ledger(self) -> Ledger:
+        if not self.ledger_path.exists():
+            raise lost_ledger(self.folder)
+        return ledgers.read_ledger(self.ledger_path)
 
     @contextmanager
-    def _ledger(self) -> Iterator[Ledger]:
-        path = self.ledger_path
-        with FileLock(self._hidden / "lock"):
-            ledger, self._written = Ledger(FORMAT, os.urandom(8).hex()), b""
-            if path.exists():
-                ledger = files.read_json(path, FORMAT, Ledger)
-                self._written = msgspec.json.encode(ledger)
+    def editing(self) -> Iterator[Ledger]:
+        """Change the ledger, from any process."""
+        with FileLock(self.hidden / "lock"):
+            ledger = self.ledger()
             yield ledger
             self._write(ledger)
 
+    def credentials(self, code: str | None, new_code: str, new_key: bytes) -> Ledger:
+        """Fix the code and the key to serve under. A `code` that is given replaces the last."""
+        with self.editing() as ledger:
+            ledger.code = code or ledger.code or new_code
+            ledger.secret_key = ledger.secret_key or new_key
+        return ledger
+
+    def earlier_receipt(self, sender: Sender, bundle: Bundle, arrived: datetime) -> Receipt | None:
+        """Find the receipt of these very files, if sending them again should change nothing.
+
+        Files that failed are checked again while there is time, since the machine may have changed.
+        """
+        fingerprint, receipts = (
+            entry_fingerprint(bundle),
+            self.spool.receipts(sender.name, sender.owner),
+        )
+        ledger = self.ledger()
+        deadline, claim = ledger.deadline_of(sender.owner), ledger.claim(sender.name)
+        is_late, waiting = deadline and arrived > deadline, [r for r in receipts if not r.verdict]
+        same = next((r for r in reversed(receipts) if r.fingerprint == fingerprint), None)
+        if claim and claim.owner == sender.owner:
+            self.versions.mend(claim, bundle)
+        if same and not same.version and (is_late or same in waiting[-1:]):
+            return same
+        if (
+            not claim
+            or claim.owner != sender.owner
+            or claim.is_removed
+            or (waiting and not is_late)
+        ):
+            return None
+        for number in (claim.versions, ledger.counted(claim) if is_late else 0):
+            version = claim.history[number - 1]
+            if number and version.fingerprint == fingerprint and version.owner == sender.owner:
+                if same and same.version == number:
+                    return same
+                time = version.arrived or version.written or arrived
+                passed = "It passed its check."
+                return Receipt(spools.FORMAT, sender, time, fingerprint, 0, passed, number)
+        return None
+
+    def receive(self, sender: Sender, bundle: Bundle, arrived: datetime) -> Receipt:
+        """Write an entry to the spool, or raise `Refusal`. It counts by when it `arrived`."""
+        size, waiting, ledger = size_of(bundle), self.spool.waiting(), self.ledger()
+        if (deadline := ledger.deadline_of(sender.owner)) and arrived > deadline:
+            raise Refusal(f"Entries closed on {when(deadline)}. Ask the organiser.")
+        check_size(bundle)
+        self._check_name(ledger, sender)
+        _check_room(ledger, waiting, sender, size)
+        receipt = Receipt(spools.FORMAT, sender, arrived, entry_fingerprint(bundle), size)
+        self.spool.add(receipt, bundle)
+        return receipt
+
+    def is_entered(self, receipt: Receipt) -> bool:
+        """Whether a crash fell between entering it and storing its verdict."""
+        claim = self.ledger().claim(receipt.sender.name)
+        return bool(claim and claim.history[-1].arrived == receipt.arrived)
+
+    def enter(self, receipt: Receipt, bundle: Bundle) -> int:
+        """Keep an entry that has passed, and return its version. A crash can repeat any step."""
+        sender = receipt.sender
+        with self.editing() as ledger:
+            if not self.spool.holds(receipt):
+                raise Refusal("The organiser removed it before its check was done.")
+            self._check_name(ledger, sender)
+            claim = ledger.claim(sender.name) or Claim(sender.name, None, "", [])
+            newest = claim.history[-1] if claim.history else StoredVersion("", 0, "")
+            is_same = (newest.fingerprint, newest.owner) == (
+                entry_fingerprint(bundle),
+                sender.owner,
+            )
+            if not is_same and newest.arrived != receipt.arrived:
+                fingerprint = self.versions.write(claim.name, claim.versions + 1, bundle)
+                claim.history.append(
+                    StoredVersion(fingerprint, size_of(bundle), sender.owner, receipt.arrived)
+                )
+            claim.owner, claim.source, claim.is_removed = sender.owner, sender.source, False
+            ledger.claims[matching_key(claim.name)] = claim
+            self._write(ledger)  # First, since an entry that it lacked would block the name.
+            self.versions.make_current(claim.name, bundle)
+        return claim.versions
+
+    def remove(self, name: str) -> None:
+        """Take an entry out, with what waits under its name. Its versions and its owner stay."""
+        with self.editing() as ledger:
+            key = matching_key(name.strip().removesuffix(".py"))
+            waiting = [r for r in self.spool.waiting() if matching_key(r.sender.name) == key]
+            for receipt in waiting:
+                self.spool.settle(receipt, "The organiser removed it before its check was done.")
+            if key in ledger.claims or not waiting:
+                claim = claim_called(ledger, name)
+                claim.is_removed = True
+                self.versions.withdraw(claim.name)
+
+    def free(self, name: str) -> None:
+        """Let the next submitter have the name."""
+        with self.editing() as ledger:
+            claim_called(ledger, name).owner = None
+
+    def _check_name(self, ledger: Ledger, sender: Sender) -> None:
+        name, claim = sender.name, ledger.claim(sender.name)
+        if is_built_in(name) and not claim:
+            raise Refusal(f"{name} is the name of a built-in bot. Choose another with --name.")
+        if claim.owner not in (sender.owner, None) if claim else self.versions.current(name):
+            raise _taken(name)
+
     def _write(self, ledger: Ledger) -> None:
-        if (encoded := msgspec.json.encode(ledger)) != self._written:
-            files.write_private(self.ledger_path, msgspec.json.format(encoded), durable=True)
-            self._written = encoded
+        data = msgspec.json.format(msgspec.json.encode(ledger))
+        if not self.ledger_path.exists() or data != self.ledger_path.read_bytes():
+            files.write_private(self.ledger_path, data, durable=True)
 
 
-def when(moment: datetime) -> str:
-    return f"{moment.astimezone():%Y-%m-%d at %H:%M %Z}"
+def lost_ledger(folder: Path) -> CaboError:
+    return CaboError(
+        f"{folder / INBOX / LEDGER} is gone. It says who owns each entry and when it arrived, so "
+        "restore it from a backup. Without it, the newest entries can still be ranked: "
+        f"cabo tournament run {quoted(folder)}"
+    )
+
+
+def check_size(bundle: Bundle) -> None:
+    if size_of(bundle) > MAX_ENTRY_BYTES or not 0 < len(bundle.files) <= MAX_FILES:
+        raise Refusal(
+            f"An entry may have {MAX_ENTRY_BYTES // 10**6} MB, in 1 to {MAX_FILES} files. "
+            "Make it smaller."
+        )
 
 
 def is_entry_name(name: str) -> bool:
@@ -230,17 +205,45 @@ def is_entry_name(name: str) -> bool:
     return is_safe_name(name, everywhere=True) and not is_odd
 
 
-def _checked_name(typed: str, limit: int) -> str:
-    name = clean_name(typed, limit)
+def checked_name(typed: str, owner: str) -> str:
+    name = clean_name(typed, MAX_PERSONS_NAME if owner.startswith(LISTED) else MAX_NAME)
     if not is_entry_name(name):
-        raise CaboError(f"{name!r} cannot be an entry's name. Choose a plain one with --name.")
+        raise Refusal(f"{name!r} cannot be an entry's name. Choose a plain one with --name.")
     return name
 
 
-def _claim(ledger: Ledger, name: str) -> Claim:
-    key = matching_key(name.strip().removesuffix(".py"))
-    if key not in ledger.claims:
+def claim_called(ledger: Ledger, name: str) -> Claim:
+    if not (claim := ledger.claim(name.strip().removesuffix(".py"))):
         names = [claim.name for claim in ledger.claims.values()]
         hint = files.suggest(name, names) if names else ""
         raise CaboError(f"Nobody has submitted {name!r}.{hint}")
-    return ledger.claims[key]
+    return claim
+
+
+def _taken(name: str) -> Refusal:
+    return Refusal(f"The name {name} belongs to somebody else. Choose one with --name.")
+
+
+def _check_room(ledger: Ledger, waiting: list[Receipt], sender: Sender, size: int) -> None:
+    """Refuse what is past a limit. What waits for its check counts as if it had passed."""
+    key, is_listed = matching_key(sender.name), sender.owner.startswith(LISTED)
+    queued = [each.sender for each in waiting if matching_key(each.sender.name) == key]
+    if any(each.owner != sender.owner for each in queued):
+        raise _taken(sender.name)
+    owners = {name: claim.owner for name, claim in ledger.claims.items()}
+    owners |= {matching_key(each.sender.name): each.sender.owner for each in waiting}
+    owned = sum(owner == sender.owner for owner in owners.values())
+    if not (key in owners or is_listed) and (len(owners) >= MAX_NAMES or owned >= MAX_NAMES_EACH):
+        raise Refusal("No more names can be taken. Replace an entry that you sent before.")
+    if len(queued) + (ledger.claims[key].versions if key in ledger.claims else 0) >= MAX_VERSIONS:
+        raise Refusal(f"An entry may have {MAX_VERSIONS} versions. Ask the organiser.")
+    sizes = [(each.owner, each.size) for claim in ledger.claims.values() for each in claim.history]
+    sizes += [(sender.owner, size), *((each.sender.owner, each.size) for each in waiting)]
+    own = sum(size for owner, size in sizes if owner == sender.owner)
+    if own > MAX_BYTES_EACH:
+        raise Refusal(
+            f"Your versions may have {MAX_BYTES_EACH // 10**6} MB together. Make this one smaller."
+        )
+    is_in_reserve = is_listed and own <= RESERVED_BYTES_EACH
+    if sum(size for _, size in sizes) > MAX_INBOX_BYTES and not is_in_reserve:
+        raise Refusal("There is no room for another version. Ask the organiser.")

@@ -1,58 +1,34 @@
-"""Keeping a league going: taking versions in, having them played, and storing what comes of it."""
+"""Keeping a league's games going, and storing what comes of them."""
 
-import shutil
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime
-from functools import partial
 from itertools import count
 from pathlib import Path
-from time import monotonic
-from typing import NamedTuple
+from time import monotonic, sleep
+
+from msgspec.structs import replace
 
 from cabo import CaboError
 from cabo.text import quoted
-from cabo_bots.authoring.check import Verdict
-from cabo_bots.bundle import Bundle
 from cabo_bots.entry import Entry
-from cabo_bots.intake.finding import Found, gather
-from cabo_bots.intake.installing import install
-from cabo_bots.sandbox.limits import Mishap
-from cabo_bots.sandbox.manifest import read_command
-from cabo_tournaments.entries.field import Applicant
-from cabo_tournaments.league.folder import Book, League, Person
-from cabo_tournaments.league.ladder import Ladder
+from cabo_bots.sandbox.machine import lacks_software
+from cabo_tournaments.entries.checking import RUSH_ENTRIES
+from cabo_tournaments.league.copies import PlayingCopies
+from cabo_tournaments.league.folder import League
 from cabo_tournaments.league.pairing import Meeting, Pairing
 from cabo_tournaments.league.results import Results, Version
 from cabo_tournaments.league.roster import read_roster
+from cabo_tournaments.league.snapshot import Snapshot, snapshot
 from cabo_tournaments.plan.schedule import Batch
 from cabo_tournaments.plan.secret import Secret
 from cabo_tournaments.plan.settings import Settings
 from cabo_tournaments.play.batch import Job
 from cabo_tournaments.play.workers import Workers
-from cabo_tournaments.rating.standings import BotTally
 from cabo_tournaments.store.results import BatchResult
 
 IDLE_SECONDS = 0.5
-
-
-class Snapshot(NamedTuple):
-    """The league at one moment."""
-
-    book: Book
-    ladder: Ladder
-    deadline: datetime | None
-
-    @property
-    def left_out(self) -> dict[str, str]:
-        """Everybody who is not on the board, with the reason."""
-        placed = {version.name for version in self.ladder.current}
-        return {
-            p.name: f"{p.name} {'is barred' if p.is_barred else 'has no entry'}."
-            for p in self.book.people
-            if p.name not in placed
-        }
+MOST_SECONDS_BEHIND = 3.0
+"""When many entries come at once, reading the league after each would hold up their receipts."""
 
 
 @dataclass
@@ -63,146 +39,129 @@ class _UnderWay:
     results: list[BatchResult] = field(default_factory=list)
 
 
-def snapshot(league: League, results: Results, writing: bool = False) -> Snapshot:
-    """The inbox's ledger says what was accepted, so a version that the results lack is added."""
-    book, (deadline, claims), versions = league.book(), league.inbox.listing(), results.versions()
-    known = {(each.name, each.number) for each in versions.values()}
-    accepted = [(name, 1, "") for name in book.anchors]
-    accepted += [(c.name, n, c.owner or "?") for c, _ in claims for n in range(1, c.versions + 1)]
-    for name, number, owner in (each for each in accepted if each[:2] not in known):
-        new = Version(max(versions, default=0) + 1, name, number, owner, BotTally())
-        versions[new.id] = results.add_version(new) if writing else new
-    entered = {claim.name for claim, is_in in claims if is_in} - book.barred
-    return Snapshot(book, Ladder(versions, results.pairs(), book.anchors, entered), deadline)
-
-
-def finalists(league: League) -> list[Applicant]:
-    """With those who have no entry too, so that the final's grades have everybody."""
-    with league.results() as results:
-        now = snapshot(league, results)
-    columns = {person.name: person.columns for person in now.book.people}
-    current = {version.name: version.number for version in now.ladder.current}
-
-    def absent(name: str) -> Found:
-        raise CaboError("Barred." if name in now.book.barred else "No entry.")
-
-    field = [Applicant.of(Entry(name, name)) for name in now.book.anchors]
-    for name in dict.fromkeys([*columns, *current]):
-        if name in current:
-            entry = Entry(name, str(league.inbox.version(name, current[name])))
-            field.append(Applicant.of(entry)._replace(columns=columns.get(name)))
-        else:
-            field.append(Applicant(Entry(name, ""), partial(absent, name), columns[name]))
-    return field
-
-
-def submit(
-    league: League, name: str, key: str, token: str, source: str, bundle: Bundle, arrived: datetime
-) -> tuple[Verdict, Person | None]:
-    """With a roster, the token says whose entry it is. An older Cabo can send it as the name."""
-    book = league.book()
-    person = book.holder_of(token or name) if book.has_roster else book.called(name)
-    if book.has_roster and not person:
-        problem = "That token is not valid" if token else "This league needs your token"
-        raise CaboError(f"{problem}. Ask the organiser for it, and add: --token TOKEN")
-    name, owner = (person.name, person.owner) if person and book.has_roster else (name, key)
-    if any(each.is_barred and (each.owner == owner or each is person) for each in book.people):
-        raise CaboError("You are barred from this league. Ask the organiser.")
-    verdict = league.inbox.submit(name, owner, source, bundle, book.limits, arrived)
-    if verdict.fault:
-        return verdict, None
-    with league.editing() as book:
-        if not (person := book.called(verdict.name)):
-            book.people.append(person := Person(verdict.name, owner))
-        elif person.owner != owner:  # The name was freed, and its last owner's link must end.
-            person.owner = owner
-            book.renew(person)
-    return verdict, person
-
-
 class Contest:
-    """Lives in one thread. Others may read `now`, and set `stirred`."""
+    """Plays a league's meetings, in one thread. Others may read `now` and `is_idle`."""
 
-    def __init__(self, league: League, tell: Callable[[str], None]) -> None:
-        self._league, self._tell = league, tell
+    def __init__(self, league: League, tell: Callable[[str], None], confined: bool = True) -> None:
+        self._league, self._tell, self._confined = league, tell, confined
+        self._copies = PlayingCopies(league, tell)
         self._seen: object = None
+        self._next_snapshot = 0.0
         self._roster_seen: int | None = None
         self._unlisted: set[str] = set()
         with league.results(writing=True) as results:
-            self.now = snapshot(league, results, writing=True)
-        self.is_idle, self.stirred = False, threading.Event()
+            self.now = self._snapshot(results)
+        self.is_idle = False
         self._numbers = count()
 
     def play(self, workers: Workers) -> None:
         """For ever, or until the machine fails. Deals that were under way are then dropped."""
         self._pairing, self._under_way, self._due = Pairing(), dict[int, _UnderWay](), list[Job]()
-        self._seen, self.is_idle = None, False
+        self._seen, self.is_idle, self._is_anybody_out = None, False, False
         with self._league.results(writing=True) as results:
             while True:
                 for result in workers.play_on_demand(lambda: self._next_job(results, workers)):
                     self._take(result, results)
-                self.is_idle = True
-                self.stirred.wait(IDLE_SECONDS)
-                self.stirred.clear()
+                is_held = self._copies.is_building or self._is_anybody_out or self._is_rush()
+                self.is_idle = not is_held
+                sleep(IDLE_SECONDS)
 
     def _next_job(self, results: Results, workers: Workers) -> Job | None:
         if self._due:
             return self._due.pop()
-        if self.is_idle and self._league.last_change() == self._seen and not self._reread_roster():
-            return None
         self._keep_up(results)
-        book, ladder, _deadline = self.now
-        if not (meeting := self._pairing.next(ladder, workers.size(), monotonic())):
+        if self.is_idle or self._is_rush():
             return None
-        self.is_idle, pair = False, (meeting.seeker, meeting.opponent)
-        entries = {version.id: self._entry(version) for version in pair}
-        settings, secret = Settings(rules=book.rules, limits=book.limits), Secret.new(None)
+        ready: dict[int, Entry | None] = {}
+
+        def can_play(version: Version) -> bool:
+            if version.id not in ready:
+                ready[version.id] = self._copies.entry(self.now, version)
+            return ready[version.id] is not None
+
+        meeting = self._pairing.next(self.now.ladder, workers.size(), monotonic(), can_play)
+        self._is_anybody_out = None in ready.values()
+        if not meeting:
+            return None
+        self.is_idle, pair = False, (meeting.seeker.id, meeting.opponent.id)
+        entries = {number: entry for number, entry in ready.items() if entry}
+        settings = Settings(rules=self.now.book.rules, limits=self.now.book.limits)
+        secret, deals = Secret.new(None), range(1, meeting.deals + 1)
         first, second = (
             Job.of(
-                Batch(next(self._numbers), 1, seating, range(1, meeting.deals + 1)),
-                entries,
-                settings,
-                secret,
-            )
-            for seating in (tuple(entries), tuple(reversed(entries)))
+                Batch(next(self._numbers), 1, seating, deals), entries, settings, secret
+            )._replace(patience=meeting.patience)
+            for seating in (pair, pair[::-1])
         )
-        under_way = _UnderWay(meeting, monotonic(), second)
-        self._under_way |= dict.fromkeys((first.batch.number, second.batch.number), under_way)
+        self._under_way[first.batch.number] = _UnderWay(meeting, monotonic(), second)
         return first
+
+    def _is_rush(self) -> bool:
+        return len(self._league.inbox.spool.waiting()) > RUSH_ENTRIES
 
     def _take(self, result: BatchResult, results: Results) -> None:
         """Nothing is stored, and so nothing is shown, until both seatings are played."""
         under_way = self._under_way.pop(result.number)
+        meeting, seconds = under_way.meeting, monotonic() - under_way.began
+        pair = {version.label: version for version in (meeting.seeker, meeting.opponent)}
+        paces = {pair[pace.bot].id: pace.seconds / pace.games for pace in result.paces}
+        if not result.games:
+            self._pairing.give_up(meeting, seconds, paces)
+            return
+        if self._lacks_software(result):
+            self._pairing.finish(meeting, seconds, {})
+            return
         under_way.results.append(result)
         if len(under_way.results) == 1:
+            self._under_way[under_way.second_seating.batch.number] = under_way
             self._due.append(under_way.second_seating)
             return
-        pair, tallies = results.add_meeting(under_way.results)
-        paces = {
-            report.bot: pace.seconds / pace.games
-            for report, pace in zip(result.reports, result.paces)
-        }
-        self._pairing.finish(under_way.meeting, monotonic() - under_way.began, paces)
-        book, old, deadline = self.now
-        versions = old.versions | {n: old.versions[n]._replace(tally=t) for n, t in tallies.items()}
-        entered = {version.name for version in old.current}
-        self.now = Snapshot(
-            book, Ladder(versions, old.pairs_with(pair), book.anchors, entered, old), deadline
-        )
-        self._keep_up(results)
+        is_duel = meeting.seeker.entry == meeting.opponent.entry
+        sums = results.add_meeting(under_way.results, is_duel)
+        for report in result.reports:  # A built-in has no process of its own to be timed by.
+            if not self.now.ladder.versions[report.bot].owner:
+                paces[report.bot] = report.seconds / len(result.games)
+        self._pairing.finish(meeting, seconds, paces)
+        self.now = self.now._replace(ladder=self.now.ladder.after(*sums))
+
+    def _lacks_software(self, result: BatchResult) -> bool:
+        """Make a version sit out that passed its check, and now finds a library or a program gone.
+
+        It must have failed before any round was scored, so that it cannot void games that it loses.
+        """
+        for seats in zip(*(game.seats for game in result.games)):
+            reason = seats[0].forfeit or ""
+            if lacks_software(reason) and all(seat.forfeit and not seat.rounds for seat in seats):
+                advice = f"It ran when it was checked, so mend this machine ({reason})."
+                self._copies.sit_out(self.now.ladder.versions[seats[0].bot], advice)
+                return True
+        return False
 
     def _keep_up(self, results: Results) -> None:
+        """Take in any change to the people or the entries."""
         self._reread_roster()
-        if (change := self._league.last_change()) != self._seen:
-            self._seen, self.now = change, snapshot(self._league, results, writing=True)
-            self._clear_old_builds()
+        began, change = monotonic(), self._league.last_change()
+        if change == self._seen or began < self._next_snapshot:
+            return
+        self._seen, self.now = change, self._snapshot(results)
+        self._next_snapshot = began + min(20 * (monotonic() - began), MOST_SECONDS_BEHIND)
+        ladder, meetings = self.now.ladder, [each.meeting for each in self._under_way.values()]
+        needed = [*ladder.current, *map(ladder.previous, ladder.current)]
+        needed += [each for meeting in meetings for each in (meeting.seeker, meeting.opponent)]
+        self._copies.keep_only({version.id for version in needed if version})
+        self.is_idle = False
 
-    def _reread_roster(self) -> bool:
-        """Whether its file has changed. People who were added to it are enrolled."""
+    def _snapshot(self, results: Results) -> Snapshot:
+        now = snapshot(self._league, results, writing=True)
+        now.book.limits = replace(now.book.limits, confined=self._confined)
+        return now
+
+    def _reread_roster(self) -> None:
+        """Enrol the people who were added to its file, and take in its corrections."""
         path = Path(self.now.book.roster or "")
         stamp = path.stat().st_mtime_ns if self.now.book.roster and path.is_file() else None
         if stamp in (None, self._roster_seen):
-            return False
+            return
         self._roster_seen = stamp
         try:
             rows = read_roster(path)
@@ -217,37 +176,3 @@ class Contest:
             self._unlisted = unlisted
         except CaboError as error:
             self._tell(f"The roster stays as it was. {error}")
-        return True
-
-    def _entry(self, version: Version) -> Entry:
-        if not version.owner:
-            return Entry(version.name, version.name)
-        path, built = (
-            self._league.inbox.version(version.name, version.number),
-            self._builds / str(version.id),
-        )
-        if path.is_dir() and not built.exists() and read_command(path, "build"):
-            shutil.rmtree(draft := self._builds / "draft", ignore_errors=True)
-            try:
-                install(gather(path).bundle, draft, self.now.book.limits).rename(built)
-            except Mishap:
-                raise
-            except CaboError as error:  # It built when it was checked. It now forfeits.
-                self._tell(f"{version.label}: {error}")
-                gather(path).bundle.unpack(built)
-        return Entry(version.label, str(built if built.exists() else path))
-
-    def _clear_old_builds(self) -> None:
-        needed = {each.id for own in self.now.ladder.by_name.values() for each in own[-2:]}
-        needed |= {
-            each.id
-            for way in self._under_way.values()
-            for each in (way.meeting.seeker, way.meeting.opponent)
-        }
-        for path in self._builds.glob("[0-9]*"):
-            if int(path.name) not in needed:
-                shutil.rmtree(path, ignore_errors=True)
-
-    @property
-    def _builds(self) -> Path:
-        return self._league.hidden / "builds"

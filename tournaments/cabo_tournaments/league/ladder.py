@@ -1,20 +1,22 @@
 """Who stands where: the versions, their games with each other, and the board that follows."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
+from copy import copy
 from functools import cached_property
 from typing import Literal
 
-import numpy as np
-
+from cabo_tournaments.league.performance import Rating, Score, performance
 from cabo_tournaments.league.results import Pair, Version
-from cabo_tournaments.league.strengths import Strengths, fit
-from cabo_tournaments.rating.ratings import Floats
-from cabo_tournaments.rating.standings import FORMAT, Standing, Standings
+from cabo_tournaments.rating.evidence import Evidence
+from cabo_tournaments.rating.standings import FORMAT, BotTally, Standing, Standings, shared_ranks
 
 FEW_GAMES, WIDE_MARGIN = 200, 75
-"""A rating is provisional with fewer games, or with a wider margin up to five times as many."""
+"""A rating is provisional with fewer games against the built-ins, or with a wider margin up to five
+times as many."""
+DUEL_DEALS = 300
+"""A version plays the one before it until the games tell them apart, or for so many deals."""
 
-Verdict = Literal["better", "worse", "level", "too early"]
+Verdict = Literal["better", "worse", "level", "too early", "unchanged"]
 
 
 class Row(Standing, frozen=True):
@@ -25,98 +27,144 @@ class Row(Standing, frozen=True):
 
 
 class Ladder:
-    """It never changes, so that pages can read one while the next is made."""
+    """The league's results at one moment. Pages can read one while the next is made."""
 
     def __init__(
         self,
         versions: Mapping[int, Version],
-        pairs: Iterable[Pair] | Floats,
-        anchors: Mapping[str, int],
-        entered: Collection[str],
-        last: "Ladder | None" = None,
+        pairs: Iterable[Pair],
+        pins: Mapping[int, int],
+        counted: Mapping[str, int],
     ) -> None:
-        """`entered` are the names whose newest version is on the board."""
-        self.versions = dict(versions)
-        self.pairs = pairs if isinstance(pairs, np.ndarray) else np.fromiter(pairs, (float, 4))
-        self.anchors = [each for each in self.versions.values() if not each.owner]
-        self.by_name: dict[str, list[Version]] = {}
-        """Oldest first."""
-        for version in self.versions.values():
-            self.by_name.setdefault(version.name, []).append(version)
-        self.current = [own[-1] for name, own in self.by_name.items() if name in entered]
-        pinned = {each.id: anchors[each.name] for each in self.anchors}
-        start = last.strengths.values if last else None
-        self.strengths: Strengths = fit(
-            max(self.versions, default=0) + 1, self.pairs, pinned, start
-        )
+        """`pins` has the built-ins' ratings by id, and `counted` each name's current version."""
+        self._pins, self._counted = pins, counted
+        self._scores: dict[int, dict[int, Score]] = {}
+        self._duels: dict[tuple[int, int], Evidence] = {}
+        self._ratings: dict[int, Rating] = {}
+        for pair in pairs:
+            self._add(pair)
+        self._index(dict(versions))
 
-    def pairs_with(self, pair: Pair) -> Floats:
-        """The same, with new sums for one pair."""
-        others = (self.pairs[:, 0] != pair.one) | (self.pairs[:, 1] != pair.other)
-        return np.vstack([self.pairs[others], pair])
-
-    def opponents(self, version: Version) -> dict[int, tuple[int, float]]:
-        """By id, the games with each and the wins."""
-        as_one, as_other = (
-            self.pairs[self.pairs[:, side] == version.id].tolist() for side in (0, 1)
+    def after(self, pair: Pair, tallies: Mapping[int, BotTally]) -> "Ladder":
+        """Return the next ladder, with new sums for one pair and for its two versions."""
+        ladder = copy(self)
+        ladder.__dict__.pop("rows", None)
+        ladder._scores = self._scores | {each: dict(self.opponents(each)) for each in tallies}
+        ladder._duels, ladder._ratings = dict(self._duels), dict(self._ratings)
+        ladder._add(pair)
+        ladder._index(
+            self.versions | {n: self.versions[n]._replace(tally=t) for n, t in tallies.items()}
         )
-        met = {int(other): (int(games), wins) for _, other, games, wins in as_one}
-        return met | {int(one): (int(games), games - wins) for one, _, games, wins in as_other}
+        return ladder
+
+    @property
+    def games(self) -> int:
+        return sum(version.tally.games for version in self.versions.values()) // 2
+
+    def opponents(self, version: int) -> Mapping[int, Score]:
+        return self._scores.get(version, {})
+
+    def rating(self, version: Version) -> Rating | None:
+        """Rate a version by the newest edition that it has met of each built-in, if any."""
+        if not version.owner:
+            return Rating(*[self._pins[version.id]] * 3)
+        if version.id not in self._ratings and self.rated_games(version):
+            met, ids = self.opponents(version.id), self._rated_by(version)
+            pins, scores = tuple(self._pins[n] for n in ids), [met.get(n, Score()) for n in ids]
+            self._ratings[version.id] = performance(pins, scores)
+        return self._ratings.get(version.id)
+
+    def rated_games(self, version: Version) -> int:
+        met = self.opponents(version.id)
+        return sum(met[each].games for each in self._rated_by(version) if each in met)
 
     def is_provisional(self, version: Version) -> bool:
-        games, is_wide = version.tally.games, self.strengths.margin(version.id) > WIDE_MARGIN
-        return bool(version.owner) and games < FEW_GAMES * (5 if is_wide else 1)
-
-    def are_apart(self, one: Version, other: Version) -> bool:
-        gap = self.strengths.rating(one.id) - self.strengths.rating(other.id)
-        return abs(gap) > self.strengths.margin(one.id, other.id)
+        if not version.owner:
+            return False
+        rating, met = self.rating(version), self.opponents(version.id)
+        if not rating or not all(each in met for each in self._rated_by(version)):
+            return True
+        return self.rated_games(version) < FEW_GAMES * (5 if rating.margin > WIDE_MARGIN else 1)
 
     def previous(self, version: Version) -> Version | None:
-        own = self.by_name[version.name]
-        return own[index - 1] if (index := own.index(version)) else None
+        return self.by_name[version.name][version.number - 2] if version.number > 1 else None
+
+    def duel(self, new: Version, old: Version) -> Evidence:
+        """Return what the two versions' games with each other say of the older one's share."""
+        return self._duels.get((old.id, new.id)) or Evidence()
 
     def compare(self, new: Version, old: Version) -> Verdict:
-        """A page is looked at again and again, so a few games must show a wider gap."""
-        gap = self.strengths.rating(new.id) - self.strengths.rating(old.id)
-        is_early = self.is_provisional(new) or self.is_provisional(old)
-        if abs(gap) > self.strengths.margin(new.id, old.id) * (1.5 if is_early else 1):
-            return "better" if gap > 0 else "worse"
-        return "too early" if is_early else "level"
+        """Judge by their games with each other, with a test that may be looked at at any time."""
+        if new.fingerprint and new.fingerprint == old.fingerprint:
+            return "unchanged"
+        if (duel := self.duel(new, old)).decided:
+            return "better" if duel.share < 0.5 else "worse"
+        return "too early" if duel.deals < DUEL_DEALS else "level"
 
-    def row(self, version: Version, rank: int = 0, among: Collection[Version] = ()) -> Row:
-        rating, margin = self.strengths.rating(version.id), self.strengths.margin(version.id)
-        met, others = (
-            self.opponents(version) if among else {},
-            [o for o in among if o.id != version.id],
-        )
+    def row(
+        self,
+        version: Version,
+        rank: int | None = None,
+        among: Iterable[tuple[Version, Rating]] = (),
+    ) -> Row:
+        """Two versions are level while their intervals overlap, as their bars on the board do."""
+        rating, met = self.rating(version), self.opponents(version.id)
+        others = [each for each in among if each[0] is not version]
+        low, high = (rating.low, rating.high) if rating else (float("inf"), 0)
         return Row(
             rank=rank,
             bot=version.name,
-            rating=round(rating),
-            low=round(rating - margin),
-            high=round(rating + margin),
+            rating=round(rating.value) if rating else None,
+            low=round(low) if rating else None,
+            high=round(high) if rating else None,
             **version.tally.figures(),
-            level_with=[other.name for other in others if not self.are_apart(version, other)],
-            against={o.name: round(met[o.id][1] / met[o.id][0], 4) for o in others if o.id in met},
+            level_with=[
+                o.name for o, theirs in others if theirs.low <= high and low <= theirs.high
+            ],
+            against={o.name: round(met[o.id].share, 4) for o, _ in others if o.id in met},
             version=version.number,
             provisional=self.is_provisional(version),
         )
 
     @cached_property
     def rows(self) -> list[Row]:
-        """The board. A version that has not played yet comes last."""
-        ranked = sorted(
-            [*self.current, *self.anchors],
-            key=lambda v: (
-                bool(v.owner and not v.tally.games),
-                -round(self.strengths.rating(v.id), 1),
-            ),
-        )
-        return [self.row(version, rank, ranked) for rank, version in enumerate(ranked, 1)]
+        """The board. A version that has no rating yet comes last, with no rank."""
+        field = [(version, self.rating(version)) for version in (*self.current, *self.anchors)]
+        rated = sorted(((v, r) for v, r in field if r), key=lambda each: -each[1].value)
+        ranks = shared_ranks([round(rating.value) for _, rating in rated])
+        rows = [self.row(version, rank, rated) for rank, (version, _) in zip(ranks, rated)]
+        return rows + [self.row(version) for version, rating in field if not rating]
 
     def standings(self, left_out: dict[str, str], unconfined: str | None) -> Standings:
-        """In a tournament's shape. There is no one secret, and no last game."""
-        games = int(self.pairs[:, 2].sum())
+        """Return the board in a tournament's shape. There is no one secret, and no last game."""
+        games = self.games
         return Standings(
             FORMAT, games, list(self.rows), games, False, unconfined, left_out, "", None, None
         )
+
+    def _add(self, pair: Pair) -> None:
+        one, other, games, wins, deals = pair
+        for version, opponent, won in ((one, other, wins), (other, one, games - wins)):
+            self._scores.setdefault(version, {})[opponent] = Score(games, won)
+            self._ratings.pop(version, None)
+        if deals:
+            self._duels[one, other] = Evidence(deals)
+
+    def _index(self, versions: dict[int, Version]) -> None:
+        self.versions = versions
+        self.by_name: dict[str, list[Version]] = {}
+        """Oldest first."""
+        for version in versions.values():
+            self.by_name.setdefault(version.name, []).append(version)
+        self.anchors = [own[-1] for own in self.by_name.values() if not own[-1].owner]
+        """Today's edition of each built-in."""
+        self.current = [self.by_name[name][number - 1] for name, number in self._counted.items()]
+
+    def _rated_by(self, version: Version) -> list[int]:
+        met = self.opponents(version.id)
+        return [
+            max(
+                (each.id for each in self.by_name[anchor.name] if each.id in met), default=anchor.id
+            )
+            for anchor in self.anchors
+        ]

@@ -1,22 +1,25 @@
 """Who plays whom next. It knows nothing of processes, so it can be simulated."""
 
-from collections.abc import Iterable
-from math import exp
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-import numpy as np
-
-from cabo_tournaments.league.ladder import Ladder
+from cabo_tournaments.league.ladder import FEW_GAMES, Ladder
+from cabo_tournaments.league.performance import Score
 from cabo_tournaments.league.results import Version
 from cabo_tournaments.plan.schedule import SMALLEST_BATCH
 
 ENOUGH_MARGIN, ENOUGH_GAMES = 25, 2000
-"""A current version rests when its 95% margin is that small, or it has played so many."""
-FIRST_DEALS, BATCH_SECONDS, SLOW_SECONDS = 2, 4.0, 1.0
+"""A rating is known when its 95% margin is that small, or it rests on so many games."""
+FIRST_DEALS, CLASSMATE_DEALS, BATCH_SECONDS, SLOW_SECONDS = 2, 10, 4.0, 1.0
 """A meeting is short while a version's pace is unknown, or a game takes it long."""
-ANCHOR_SHARE = 0.15
+FIRST_PATIENCE_SECONDS, PATIENCE_SECONDS = 5.0, 15.0
+CLASSMATE_SHARE = 0.2
+"""A version's games with other entries, for each that it has played with a built-in."""
+LEAST_VARIANCE = 0.04
+"""Or a built-in against which a version began with bad luck would hardly be met again."""
 TURN_SECONDS, HALF_LIFE_SECONDS = 5.0, 600.0
-USUAL_PACE = 0.02
+USUAL_PACE, LEAST_PACE = 0.02, 0.003
 
 
 class Meeting(NamedTuple):
@@ -26,6 +29,8 @@ class Meeting(NamedTuple):
     """The one for whose sake it is played, and whose owner it is charged to."""
     opponent: Version
     deals: int
+    patience: float | None = None
+    """The seconds after which a bot that was thought quick is given up on. None if one is slow."""
 
 
 class Pairing:
@@ -34,102 +39,120 @@ class Pairing:
     def __init__(self) -> None:
         self.running: list[Meeting] = []
         self._paces: dict[int, float] = {}
+        self._given_up_on: set[int] = set()
         self._used: dict[str, float] = {}
         self._now = 0.0
 
-    def next(self, ladder: Ladder, workers: int, now: float) -> Meeting | None:
-        """Whoever has had least of the machine lately goes first, and among equals the least known.
+    def next(
+        self,
+        ladder: Ladder,
+        workers: int,
+        now: float,
+        can_play: Callable[[Version], bool] = lambda _: True,
+    ) -> Meeting | None:
+        """Choose for whoever has had least of the machine lately, or for nobody if all rest.
 
         So a new version is soon played, but sending version after version gains no more time.
+        Slow versions together leave one worker free, and each owner's get one at a time.
         """
         self._forget(now)
-        busy = {meeting.seeker.owner for meeting in self.running if self._is_slow(meeting.seeker)}
-        is_full = sum(self._is_slow(m.seeker) for m in self.running) >= max(1, workers - 1)
-
-        def may_play(version: Version) -> bool:
-            is_known_slow = self._paces.get(version.id, 0) > SLOW_SECONDS
-            return version.owner not in busy and not (is_full and is_known_slow)
+        slow = [meeting.seeker.owner for meeting in self.running if not meeting.patience]
+        playing = Counter(meeting.seeker.id for meeting in self.running)
 
         def urgency(version: Version) -> tuple[object, ...]:
-            turns = self._used.get(version.owner, 0) // TURN_SECONDS
-            is_first = not version.tally.games and turns * TURN_SECONDS < HALF_LIFE_SECONDS / 10
-            playing = sum(meeting.seeker.id == version.id for meeting in self.running)
-            return not is_first, playing, turns, -_doubt(ladder, version)
+            turns, games = self._used.get(version.owner, 0) // TURN_SECONDS, version.tally.games
+            is_first = not games and turns * TURN_SECONDS < HALF_LIFE_SECONDS / 10
+            return playing[version.id], not is_first, turns, games
 
-        for seeker in sorted(filter(may_play, _candidates(ladder)), key=urgency):
-            if opponent := self._opponent(ladder, seeker):
-                pace = self._pace(seeker) + self._pace(opponent)
-                deals = max(1, min(SMALLEST_BATCH, int(BATCH_SECONDS / pace)))
-                is_known = seeker.id in self._paces
-                self.running.append(Meeting(seeker, opponent, deals if is_known else FIRST_DEALS))
-                return self.running[-1]
+        for seeker in sorted(ladder.current, key=urgency):
+            if playing[seeker.id] and seeker.id not in self._paces:
+                continue
+            may_be_slow = seeker.owner not in slow and len(slow) < max(1, workers - 1)
+            for opponent, most_deals in self._wanted(ladder, seeker):
+                is_slow = self._is_slow(seeker) or self._is_slow(opponent)
+                if (may_be_slow or not is_slow) and can_play(seeker) and can_play(opponent):
+                    self.running.append(self._meeting(seeker, opponent, most_deals, is_slow))
+                    return self.running[-1]
         return None
 
-    def finish(self, meeting: Meeting, seconds: float, paces: dict[int, float]) -> None:
+    def finish(self, meeting: Meeting, seconds: float, paces: Mapping[int, float]) -> None:
         """`paces` are the seconds a game that each of the two took."""
         self.running.remove(meeting)
         self._paces |= paces
         self._used[meeting.seeker.owner] = self._used.get(meeting.seeker.owner, 0) + seconds
 
-    def _opponent(self, ladder: Ladder, seeker: Version) -> Version | None:
-        """None if there is nothing more to learn."""
-        strengths, met = ladder.strengths, ladder.opponents(seeker)
-        games = {other: count for other, (count, _wins) in met.items()}
+    def give_up(self, meeting: Meeting, seconds: float, paces: Mapping[int, float]) -> None:
+        """End a meeting whose patience ran out. Those in `paces` count as slow from now on.
+
+        Their games then always stand, or a bot could void a meeting that it is losing by stalling.
+        """
+        self._given_up_on.update(paces)
+        self.finish(meeting, seconds, paces)
+
+    def _wanted(self, ladder: Ladder, seeker: Version) -> Iterator[tuple[Version, int]]:
+        """Yield the opponents that it still needs, most urgent first, each with the most deals."""
+        met, rated_games = ladder.opponents(seeker.id), ladder.rated_games(seeker)
+        games = Counter({other: score.games for other, score in met.items()})
         for meeting in (each for each in self.running if each.seeker.id == seeker.id):
-            games[meeting.opponent.id] = games.get(meeting.opponent.id, 0) + 2 * meeting.deals
-        unmet = [each for each in ladder.anchors if games.get(each.id, 0) < 10]
-        if _is_known(ladder, seeker):
-            choices = unmet if seeker in ladder.current else []
-        elif sum(games.get(each.id, 0) for each in ladder.anchors) <= ANCHOR_SHARE * sum(
-            games.values()
-        ):
-            choices = ladder.anchors
-        else:  # An entry of the same owner could lose on purpose.
-            rivals = (each for each in ladder.current if each.owner != seeker.owner)
-            choices = [*ladder.anchors, *(each for each in rivals if not self._is_slow(each))]
+            games[meeting.opponent.id] += 2 * meeting.deals
 
-        def worth(other: Version) -> float:
-            chance = 1 / (1 + exp(strengths.values[other.id] - strengths.values[seeker.id]))
-            for_both = 1 + (bool(other.owner) and not _is_known(ladder, other))
-            novelty = 1 / (1 + games.get(other.id, 0) / 1000)
-            return chance * (1 - chance) * for_both * novelty / (1 + 4 * self._pace(other))
+        def worth(anchor: Version) -> tuple[bool, float]:
+            """How fast its games narrow the interval, for the time that they take."""
+            variance = max(met.get(anchor.id, Score()).variance, LEAST_VARIANCE)
+            seconds = self._pace(seeker) + self._pace(anchor)
+            if not games[anchor.id]:  # The middle one first, since that tells most by itself.
+                return True, -abs(ladder.anchors.index(anchor) - len(ladder.anchors) // 2)
+            return False, variance / games[anchor.id] ** 2 / seconds
 
-        return max(choices, key=worth, default=None)
+        anchor, rating = max(ladder.anchors, key=worth), ladder.rating(seeker)
+        if not rating or games[anchor.id] == 0:
+            yield anchor, SMALLEST_BATCH
+            return
+        is_known = rated_games >= ENOUGH_GAMES or (
+            rating.margin <= ENOUGH_MARGIN and rated_games >= FEW_GAMES
+        )
+        old = ladder.previous(seeker)
+        if old and ladder.compare(seeker, old) == "too early":
+            is_under_way = games[old.id] > met.get(old.id, Score()).games
+            if not is_under_way and (is_known or games[old.id] <= rated_games):
+                yield old, SMALLEST_BATCH
+        with_others = sum(
+            count
+            for other, count in games.items()
+            if ladder.versions[other].owner not in ("", seeker.owner)
+        )
+        if with_others < CLASSMATE_SHARE * rated_games:
+            for classmate in self._classmates(ladder, seeker, games)[:3]:
+                yield classmate, CLASSMATE_DEALS
+        if not is_known:
+            yield anchor, SMALLEST_BATCH
+
+    def _classmates(self, ladder: Ladder, seeker: Version, games: Counter[int]) -> list[Version]:
+        """List other owners' entries, resting or not: the least met first, and then the nearest."""
+        own = ladder.rating(seeker)
+        rivals = [
+            (games[each.id], abs(rating.value - own.value), each.id)
+            for each in ladder.current
+            if each.owner != seeker.owner and not self._is_slow(each)
+            if own and (rating := ladder.rating(each))
+        ]
+        return [ladder.versions[rival] for *_, rival in sorted(rivals)]
+
+    def _meeting(self, seeker: Version, opponent: Version, most: int, is_slow: bool) -> Meeting:
+        deals = max(1, min(most, int(BATCH_SECONDS / (self._pace(seeker) + self._pace(opponent)))))
+        if is_slow:
+            return Meeting(seeker, opponent, deals)
+        if all(each.id in self._paces for each in (seeker, opponent) if each.owner):
+            return Meeting(seeker, opponent, deals, PATIENCE_SECONDS)
+        return Meeting(seeker, opponent, FIRST_DEALS, FIRST_PATIENCE_SECONDS)
 
     def _pace(self, version: Version) -> float:
-        return max(self._paces.get(version.id, USUAL_PACE), 0.001)
+        return max(self._paces.get(version.id, USUAL_PACE), LEAST_PACE)
 
     def _is_slow(self, version: Version) -> bool:
-        return self._paces.get(version.id, float("inf")) > SLOW_SECONDS
+        is_entry = bool(version.owner)
+        return is_entry and (version.id in self._given_up_on or self._pace(version) > SLOW_SECONDS)
 
     def _forget(self, now: float) -> None:
         kept, self._now = 0.5 ** ((now - self._now) / HALF_LIFE_SECONDS), now
         self._used = {owner: seconds * kept for owner, seconds in self._used.items()}
-
-
-def _candidates(ladder: Ladder) -> Iterable[Version]:
-    """The current versions, and the one before each while that is too little known to compare."""
-    for version in ladder.current:
-        yield version
-        old = ladder.previous(version)
-        if (
-            old
-            and old.owner == version.owner
-            and ladder.is_provisional(old)
-            and not ladder.is_provisional(version)
-        ):
-            yield old
-
-
-def _doubt(ladder: Ladder, version: Version) -> float:
-    """Its variance, weighted by how many others it could be mistaken for."""
-    values, variances = ladder.strengths
-    ids = [each.id for each in ladder.current]
-    spreads = variances[ids] + variances[version.id]
-    closeness = np.exp(-((values[ids] - values[version.id]) ** 2) / (2 * spreads)).sum()
-    return float(variances[version.id] * (closeness - 0.8))
-
-
-def _is_known(ladder: Ladder, version: Version) -> bool:
-    margin = ladder.strengths.margin(version.id)
-    return margin <= ENOUGH_MARGIN or version.tally.games >= ENOUGH_GAMES

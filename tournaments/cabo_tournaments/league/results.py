@@ -1,6 +1,7 @@
 """A league's results: a tournament's tables, in which a bot is a version, and running sums."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +23,9 @@ CREATE TABLE IF NOT EXISTS versions (
 CREATE TABLE IF NOT EXISTS pairs (
     one INTEGER, other INTEGER, games INTEGER, wins REAL, PRIMARY KEY (one, other)
 ) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS duels (
+    one INTEGER, other INTEGER, score REAL, deals INTEGER, PRIMARY KEY (one, other, score)
+) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS seats_by_bot ON seats (bot, game);
 """
 
@@ -35,10 +39,13 @@ class Version(NamedTuple):
     owner: str
     """Empty for a built-in."""
     tally: BotTally
+    entry: str = ""
+    """Its name in the inbox and in the stored results. A correction changes only `name`."""
+    fingerprint: str = ""
 
     @property
     def label(self) -> str:
-        return f"{self.name} v{self.number}" if self.owner else self.name
+        return f"{self.name} v{self.number}" if self.owner or self.number > 1 else self.name
 
 
 class Pair(NamedTuple):
@@ -48,20 +55,25 @@ class Pair(NamedTuple):
     other: int
     games: int
     wins: float
+    deals: Mapping[float, int] | None = None
+    """For two versions of one entry: their deals, counted by `one`'s share of both games."""
 
 
 class Results(Store):
     """A store that also keeps each version's and each pair's sums."""
 
     def versions(self) -> dict[int, Version]:
-        rows = self._db.execute("SELECT id, name, number, owner, tally FROM versions")
+        query = "SELECT id, name, number, owner, tally FROM versions"
+        rows = self._db.execute(query) if self.has_table("versions") else ()
         return {
             id: Version(id, name, number, owner, msgspec.json.decode(tally, type=BotTally))
             for id, name, number, owner, tally in rows
         }
 
     def pairs(self) -> Iterator[Pair]:
-        return map(Pair._make, self._db.execute("SELECT one, other, games, wins FROM pairs"))
+        duels = self._duels("1")
+        for row in self._db.execute("SELECT one, other, games, wins FROM pairs"):
+            yield Pair._make((*row, duels.get(row[:2])))
 
     def add_version(self, version: Version) -> Version:
         with self._db as db:
@@ -69,11 +81,16 @@ class Results(Store):
             db.execute("INSERT INTO versions VALUES (?, ?, ?, ?, ?)", row)
         return version
 
-    def add_meeting(self, results: Sequence[BatchResult]) -> tuple[Pair, dict[int, BotTally]]:
-        """Both seatings or neither, under the next numbers. Returns what the sums now are."""
+    def add_meeting(
+        self, results: Sequence[BatchResult], is_duel: bool = False
+    ) -> tuple[Pair, dict[int, BotTally]]:
+        """Store both seatings or neither, under the next numbers. Return what the sums now are."""
         games = [game for result in results for game in result.games]
         one, other = sorted(seat.bot for seat in games[0].seats)
-        wins = sum(seat.share for game in games for seat in game.seats if seat.bot == one)
+        by_deal = [
+            sum(seat.share for game in both for seat in game.seats if seat.bot == one)
+            for both in zip(*(result.games for result in results))
+        ]
         with self._db as db:
             for result in results:
                 batch, game = (self._highest("number", table) + 1 for table in ("batches", "games"))
@@ -82,12 +99,18 @@ class Results(Store):
             db.execute(
                 "INSERT INTO pairs VALUES (?1, ?2, ?3, ?4) "
                 "ON CONFLICT (one, other) DO UPDATE SET games = games + ?3, wins = wins + ?4",
-                (one, other, len(games), wins),
+                (one, other, len(games), sum(by_deal)),
+            )
+            db.executemany(
+                "INSERT INTO duels VALUES (?1, ?2, ?3, ?4) "
+                "ON CONFLICT (one, other, score) DO UPDATE SET deals = deals + ?4",
+                [(one, other, won / 2, n) for won, n in Counter(by_deal).items() if is_duel],
             )
             tallies = {bot: self._add_to_tally(bot, games) for bot in (one, other)}
             self._prune()
             query = "SELECT one, other, games, wins FROM pairs WHERE one = ? AND other = ?"
-            return Pair(*db.execute(query, (one, other)).fetchone()), tallies
+            deals = self._duels("one = ? AND other = ?", one, other).get((one, other))
+            return Pair._make((*db.execute(query, (one, other)).fetchone(), deals)), tallies
 
     def latest(
         self, bot: int, count: int, before: int = 2**62, outcome: Outcome | None = None
@@ -97,6 +120,14 @@ class Results(Store):
         query = f"SELECT game FROM seats WHERE bot = ? AND game < ? AND {test} ORDER BY 1 DESC"
         numbers = self._db.execute(f"{query} LIMIT ?", (bot, before, count)).fetchall()
         return [game for (number,) in numbers for game in self.games(number=number)]
+
+    def _duels(self, test: str, *values: int) -> dict[tuple[int, int], dict[float, int]]:
+        found: dict[tuple[int, int], dict[float, int]] = {}
+        if self.has_table("duels"):
+            query = f"SELECT one, other, score, deals FROM duels WHERE {test}"
+            for one, other, score, deals in self._db.execute(query, values):
+                found.setdefault((one, other), {})[score] = deals
+        return found
 
     def _add_to_tally(self, bot: int, games: Sequence[GameResult]) -> BotTally:
         (stored,) = self._db.execute("SELECT tally FROM versions WHERE id = ?", (bot,)).fetchone()

@@ -5,13 +5,16 @@ import io
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from cabo import CaboError, files
 from cabo.text import clean_name, matching_key, plain
 
-MAX_PEOPLE, TITLE_ROWS = 500, 10
+MAX_PEOPLE, TITLE_ROWS = 2000, 10
+MAX_ROWS = 2 * MAX_PEOPLE
+"""No more are read, so that a huge file is refused at once."""
 
 _NAMES = ("name", "full name", "student", "student name", "nom complet", "họ và tên", "họ tên")
 _FIRST = ("first name", "given name", "forename", "prénom", "prenom", "vorname", "tên")
@@ -58,6 +61,8 @@ def read_roster(path: Path) -> list[Listed]:
             f'{path} has no column of names. It needs a row of headings: "name", or '
             f'"first name" and "last name". It has: {", ".join(header[:8])}.'
         )
+    if len(rows) > MAX_PEOPLE + TITLE_ROWS:
+        raise CaboError(f"{path} lists over {MAX_PEOPLE:,} people, which is the most for a league.")
     people = []
     for number, row in rows:
         if any(row[len(header) :]):
@@ -123,11 +128,15 @@ def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
             io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True
         )
         try:
-            cells = [[" ".join(plain(cell).split()) for cell in row] for row in read]
+            filled = ((n, row) for n, row in enumerate(read, 1) if "".join(row).strip(" ,;\t|"))
+            rows = [
+                (n, [" ".join(plain(cell).split()) for cell in row])
+                for n, row in islice(filled, MAX_ROWS)
+            ]
         except csv.Error as error:
             errors.append(error)
             continue
-        rows = [(number, row) for number, row in enumerate(cells, 1) if any(row)] or [(1, [""])]
+        rows = rows or [(1, [""])]
         top = next((n for n, (_, row) in enumerate(rows[:TITLE_ROWS]) if name_columns(row)), 0)
         tables.append((_headings(rows[top][1]), rows[top + 1 :]))
     best = max(
@@ -153,7 +162,9 @@ def _key(heading: str) -> str:
 
 def _checked(people: list[Listed], path: Path) -> list[Listed]:
     if not 0 < len(people) <= MAX_PEOPLE:
-        raise CaboError(f"{path} lists {len(people)} people, and a league takes 1 to {MAX_PEOPLE}.")
+        raise CaboError(
+            f"{path} lists {len(people)} people, and a league takes 1 to {MAX_PEOPLE:,}."
+        )
     counts = Counter(person.key for person in people)
     for twice in (person for person in people if counts[person.key] > 1):
         raise CaboError(

@@ -47,6 +47,8 @@ class Job(NamedTuple):
     bot_seeds: list[int]
     is_format_1: bool = False
     """Then any fault ends its game, one in `on_game_end` forfeits, and only moves are timed."""
+    patience: float | None = None
+    """If a bot's games take more seconds than this, the batch ends with its pace and no games."""
 
     @classmethod
     def of(
@@ -68,17 +70,36 @@ class Job(NamedTuple):
         )
 
 
+class _TooSlow(Exception):
+    def __init__(self, pace: Pace) -> None:
+        self.pace = pace
+
+
 class Contestant(Player):
     """A bot through one batch, and how it has behaved in it."""
 
     def __init__(self, entry: Entry, job: Job, seed: int) -> None:
         super().__init__(entry, job.limits, seed, is_ranked=not job.is_format_1)
-        self.stopwatch = Stopwatch()
+        self.stopwatch, self._patience = Stopwatch(), job.patience
         self.faults_in_a_row = self.slow_endings = 0
         self.starts: list[Key] = []
         """By game, the request that began it, or would have."""
         self.notes: dict[int, dict[int, str]] = {}
         """By game and move, the faults that no record tells in full."""
+
+    def on_game_start(self, view: View) -> None:
+        self._check_patience()
+        super().on_game_start(view)
+
+    def act(self, view: View) -> str:
+        self._check_patience()
+        return super().act(view)
+
+    def _check_patience(self) -> None:
+        if self._patience:
+            seconds = self.spent.seconds - min(self.spent.loading, self._limits.load_seconds)
+            if seconds > self._patience:
+                raise _TooSlow(Pace(self.entry.name, seconds, len(self.starts)))
 
     def on_game_end(self, view: View) -> None:
         """Running out of time here costs no game, so it must not hold up every one."""
@@ -122,12 +143,15 @@ def _moves_asked(record: Record, seat: int) -> list[int]:
 
 def play_batch(job: Job, tell_if_slow: Callable[[Pace], None] = lambda _: None) -> BatchResult:
     """After a trouble of the machine's, all of it is played again, by new processes."""
-    for seconds in SECONDS_BEFORE_RETRIES:
-        try:
-            return _play(job, tell_if_slow)
-        except Mishap:
-            time.sleep(seconds)
-    return _play(job, tell_if_slow)
+    try:
+        for seconds in SECONDS_BEFORE_RETRIES:
+            try:
+                return _play(job, tell_if_slow)
+            except Mishap:
+                time.sleep(seconds)
+        return _play(job, tell_if_slow)
+    except _TooSlow as slow:
+        return BatchResult(job.batch.number, [], [], None, [slow.pace], [])
 
 
 def _play(job: Job, tell_if_slow: Callable[[Pace], None]) -> BatchResult:

@@ -95,7 +95,8 @@ def cores() -> list[int]:
 class Pool:
     """Worker processes, each pinned to a core if there are enough."""
 
-    def __init__(self, count: int | None) -> None:
+    def __init__(self, count: int | None, niceness: int = 0) -> None:
+        """With `niceness`, the workers and their bots give way to other processes, on POSIX."""
         available, context = cores(), multiprocessing.get_context("spawn")
         self.size = min(count or len(available), MAX_WORKERS)
         self._others = set(multiprocessing.active_children())
@@ -107,7 +108,7 @@ class Pool:
                 for core in random.SystemRandom().sample(available, self.size):
                     pins.put(core)  # Two runs should not pick the same ones.
             self._pool = ProcessPoolExecutor(
-                self.size, context, _start_worker, (pins, self.early_news)
+                self.size, context, _start_worker, (pins, self.early_news, niceness)
             )
 
     def __enter__(self) -> "Pool":
@@ -138,8 +139,10 @@ class Pool:
 
 
 @contextmanager
-def local_workers(count: int | None, tell_slow: Callable[[Pace], None]) -> Iterator[Workers]:
-    with Pool(count) as pool:
+def local_workers(
+    count: int | None, tell_slow: Callable[[Pace], None], niceness: int = 0
+) -> Iterator[Workers]:
+    with Pool(count, niceness) as pool:
         yield Workers(partial(pool.submit, _play), lambda: pool.size, tell_slow, pool.early_news)
 
 
@@ -196,10 +199,14 @@ def _play(job: Job) -> BatchResult:
     return play_batch(job, _early_news.put)
 
 
-def _start_worker(pins: "SimpleQueue[int] | None", early_news: "SimpleQueue[Pace]") -> None:
+def _start_worker(
+    pins: "SimpleQueue[int] | None", early_news: "SimpleQueue[Pace]", niceness: int
+) -> None:
     global _early_news
     _early_news = early_news
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(niceness)
     if sys.platform == "linux" and pins:
         # A worker and its bots take turns, and waking each other across cores is slow.
         os.sched_setaffinity(0, {pins.get()})

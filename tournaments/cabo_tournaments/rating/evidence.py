@@ -7,6 +7,7 @@ does.
 """
 
 from collections import Counter
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -19,8 +20,9 @@ STAKES = np.array([0.02, 0.04, 0.08, 0.16, 0.32, 0.6, 0.9])
 class Evidence:
     """What a match's deals so far say of the first bot's share."""
 
-    def __init__(self) -> None:
-        self._scores = Counter[float]()
+    def __init__(self, scores: Mapping[float, int] | None = None) -> None:
+        """`scores` counts the deals that are already played, by score."""
+        self._scores = Counter(scores)
 
     def add(self, score: float) -> None:
         """One deal: the bot's share of the wins over both seatings."""

@@ -137,7 +137,7 @@ class Tally:
         played = [index for index, bot in enumerate(self.bots) if bot.games]
         order = np.array(sorted(played, key=lambda b: -round(float(ratings.values[b]), 3)), int)
         rows = []
-        for rank, index in zip(shared_ranks([round(ratings.values[b]) for b in order]), order):
+        for rank, index in zip(shared_ranks([*map(round, ratings.values[order].tolist())]), order):
             met = beaten[index] + beaten[:, index]
             level = order[~ratings.apart[index, order] & (order != index)]
             rows.append(

@@ -47,6 +47,10 @@ _CANNOT_WRITE = ("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_IOERR", "SQLITE_F
 OUTCOMES = {"win": "share > 0", "loss": "share = 0", "forfeit": "forfeit IS NOT NULL"}
 
 
+class DamagedResults(CaboError):
+    """A file of results cannot be read."""
+
+
 class Store:
     """An open file of results."""
 
@@ -107,6 +111,11 @@ class Store:
             prints=[each for bot in batch.seating for each in self.prints(bot, numbers)],
         )
 
+    def has_table(self, name: str) -> bool:
+        """An earlier release's file lacks the later tables until it is opened for writing."""
+        query = "SELECT 1 FROM sqlite_master WHERE name = ?"
+        return bool(self._db.execute(query, (name,)).fetchone())
+
     def finished_batches(self) -> set[int]:
         return {number for (number,) in self._db.execute("SELECT number FROM batches")}
 
@@ -147,7 +156,7 @@ class Store:
         return {bot: (mean, slowest) for bot, mean, slowest in self._db.execute(query)}
 
     def prints(self, bot: int, games: range = range(1, 2**62)) -> Iterator[Prints]:
-        if self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'prints'").fetchone():
+        if self.has_table("prints"):
             query = (
                 "SELECT game, text FROM prints WHERE bot = ? AND game >= ? AND game < ? ORDER BY 1"
             )
@@ -204,8 +213,8 @@ def connected(path: Path, writing: bool, more_tables: str = "") -> Iterator[sqli
                     yield copy
     except sqlite3.OperationalError as error:
         raise CaboError(f"Cannot use {path}: {error}. {advice_for(path, writing)}") from None
-    except (sqlite3.DatabaseError, zlib.error) as error:
-        raise CaboError(f"{path} is damaged: {error}. Restore it from a copy.") from None
+    except (sqlite3.DatabaseError, zlib.error, msgspec.DecodeError) as error:
+        raise DamagedResults(f"{path} is damaged: {error}. Restore it from a copy.") from None
 
 
 def _connect(path: Path, writing: bool) -> sqlite3.Connection:

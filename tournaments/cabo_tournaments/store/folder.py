@@ -134,6 +134,10 @@ def fingerprint(bundle: Bundle) -> str:
     ).hexdigest()
 
 
+class Locked(CaboError):
+    """Another process is at work in the folder."""
+
+
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout
@@ -142,7 +146,7 @@ def locked(folder: Path) -> Iterator[None]:
     try:
         lock.acquire()
     except Timeout:
-        raise CaboError(f"Another run is writing to {folder}. Wait for it, or stop it.") from None
+        raise Locked(f"Another run is writing to {folder}. Wait for it, or stop it.") from None
     except (OSError, NotImplementedError) as error:
         raise CaboError(
             f"Cannot lock {folder}: {error}. {advice_for(folder, writing=True)}"

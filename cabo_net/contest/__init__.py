@@ -1,0 +1,1 @@
+"""Both ends of submitting an entry over the LAN."""

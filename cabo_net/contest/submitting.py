@@ -1,0 +1,119 @@
+"""The author's end of submitting: it sends an entry, and waits for its receipt and its verdict."""
+
+from collections.abc import Callable
+from contextlib import closing
+from random import uniform
+from time import monotonic, sleep
+
+from cabo import CaboError
+from cabo.text import plain, plain_lines
+from cabo_net.lan.addresses import Address
+from cabo_net.lan.dial import dial
+from cabo_net.lan.line import Line
+from cabo_net.lan.refusals import TryLater
+from cabo_net.messages import (
+    HEARTBEAT_SECONDS,
+    Alive,
+    Enquiry,
+    Judged,
+    Reader,
+    Received,
+    Submission,
+    encode,
+)
+
+ANSWER_SECONDS, SILENCE_SECONDS = 15.0, 60.0
+"""How long one try waits, for the handshake and after it."""
+FIRST_SECONDS, LATER_SECONDS = 45.0, 180.0
+"""How long it goes on trying: where nothing has ever listened, and where something has."""
+NEAR_THE_FRONT, PAUSE_SECONDS_A_PLACE, LONGEST_PAUSE_SECONDS = 20, 1.0, 30.0
+"""Further back in the queue it hangs up and asks now and then, so that others can connect."""
+
+_read = Reader[Received | Judged | Alive](Received | Judged | Alive)
+
+
+class Submitter:
+    """Sends one entry, and tries again by itself while the organiser is busy or restarts."""
+
+    def __init__(
+        self, submission: Submission, say: Callable[[str], None], tell: Callable[[str], None]
+    ) -> None:
+        """`say` is given the receipt, and `tell` each piece of progress."""
+        self._submission, self._say, self._tell = submission, say, tell
+        self._received: Received | None = None
+        self._place, self._give_up_at = 0, 0.0
+
+    @property
+    def has_receipt(self) -> bool:
+        return self._received is not None
+
+    def submit(self, address: Address, code: str | None) -> Judged:
+        began, told = monotonic(), ""
+        self._give_up_at = began + FIRST_SECONDS
+        while True:
+            try:
+                line, ticket = dial(address, "entries", "", code, ANSWER_SECONDS)
+                ticket.release()
+                with closing(line):
+                    if judged := self._converse(line):
+                        return judged
+                problem = f"{address} has stopped answering."
+            except TryLater as error:
+                problem = str(error)
+                if error.is_listening:
+                    self._give_up_at = max(self._give_up_at, began + LATER_SECONDS)
+            if monotonic() > self._give_up_at:
+                is_in = "was received" if self._received else "may not have arrived"
+                raise CaboError(
+                    f"{problem}\nThe entry {is_in}. Run this again later, to get its verdict."
+                )
+            if problem != told:
+                self._tell(f"{problem} Trying again; stop with Ctrl-C.")
+            told = problem
+            # After a restart, those who hold a receipt let those who do not go first.
+            sleep(
+                uniform(1, 2 + self._pause()) + self._pause() / 2
+                if self._received
+                else uniform(0.1, 0.5)
+            )
+
+    def _converse(self, line: Line) -> Judged | None:
+        """Return the verdict, or None if the connection is lost first."""
+        line.send(encode(self._request()))
+        heard = monotonic()
+        while monotonic() - heard < SILENCE_SECONDS:
+            if not (answer := (data := line.receive(HEARTBEAT_SECONDS)) and _read(data)):
+                if line.was_cut:
+                    return None
+                line.send(encode(Alive()))
+                continue
+            heard, self._give_up_at = monotonic(), monotonic() + LATER_SECONDS
+            if isinstance(answer, Judged):
+                said = self._received.receipt.splitlines() if self._received else []
+                news = [each for each in answer.verdict.splitlines() if each not in said]
+                return Judged(answer.accepted, plain_lines("\n".join(news)), plain(answer.name))
+            if isinstance(answer, Received):
+                self._show(answer)
+                if answer.place > NEAR_THE_FRONT:
+                    line.redial()
+                    sleep(self._pause())
+                    line.was_cut = False
+                    line.send(encode(self._request()))
+        return None
+
+    def _pause(self) -> float:
+        return min(self._place * PAUSE_SECONDS_A_PLACE, LONGEST_PAUSE_SECONDS)
+
+    def _request(self) -> Submission | Enquiry:
+        """Files that were received are not sent again, or they could displace a later version."""
+        sent, received = self._submission, self._received
+        return Enquiry(sent.name, received.fingerprint, sent.token) if received else sent
+
+    def _show(self, received: Received) -> None:
+        if not self._received:
+            self._received = received
+            self._say(plain_lines(received.receipt))
+        if received.place and received.place != self._place:
+            leave = "" if self._place else " It counts even if you stop waiting."
+            self._tell(f"Waiting for the check: place {received.place} in the queue.{leave}")
+        self._place = received.place

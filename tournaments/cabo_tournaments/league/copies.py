@@ -1,0 +1,87 @@
+"""The files that a league's versions play from: checked against their fingerprints, and built."""
+
+import shutil
+import threading
+from collections.abc import Callable, Collection
+from pathlib import Path
+from time import monotonic
+
+from cabo import CaboError
+from cabo_bots.bundle import Bundle
+from cabo_bots.entry import Entry
+from cabo_bots.intake.installing import install
+from cabo_bots.sandbox.limits import Limits
+from cabo_bots.sandbox.manifest import read_command
+from cabo_tournaments.entries.ledger import entry_fingerprint
+from cabo_tournaments.league.folder import League
+from cabo_tournaments.league.results import Version
+from cabo_tournaments.league.snapshot import Snapshot
+
+BUILDS_AT_ONCE = 2
+DAMAGED_SECONDS, BROKEN_SECONDS = 5.0, 300.0
+"""How long a version sits out when its files are damaged, or when this machine cannot run it."""
+
+
+class PlayingCopies:
+    """Every version passed its check, so one that cannot play now sits out and loses nothing."""
+
+    def __init__(self, league: League, tell: Callable[[str], None]) -> None:
+        self._league, self._tell, self._builds = league, tell, league.hidden / "builds"
+        self._building: set[int] = set()
+        self._sitting_out: dict[int, tuple[float, str]] = {}
+        """By id, until when and why."""
+
+    @property
+    def is_building(self) -> bool:
+        return bool(self._building)
+
+    def entry(self, now: Snapshot, version: Version) -> Entry | None:
+        """Return what to play, or None for now. A build runs in a thread, and holds up nobody."""
+        if not version.owner:
+            return Entry(version.label, version.name)
+        if version.id in self._building or self._sitting_out.get(version.id, (0,))[0] > monotonic():
+            return None
+        claim = now.ledger.claim(version.entry)
+        assert claim
+        try:
+            path = self._league.inbox.versions.path(claim, version.number)
+            needs_build = path.is_dir() and read_command(path, "build")
+        except CaboError as error:
+            self.sit_out(version, str(error), DAMAGED_SECONDS)
+            return None
+        if not needs_build:
+            return Entry(version.label, str(path))
+        for built in self._builds.glob(f"{version.id}-*"):
+            if built.name == _name_of(version, built):
+                return Entry(version.label, str(built))
+            shutil.rmtree(built, ignore_errors=True)
+        if len(self._building) < BUILDS_AT_ONCE:
+            self._building.add(version.id)
+            arguments = version, path, now.book.limits
+            threading.Thread(target=self._build, args=arguments, daemon=True).start()
+        return None
+
+    def sit_out(self, version: Version, reason: str, seconds: float = BROKEN_SECONDS) -> None:
+        if reason != self._sitting_out.get(version.id, (0, ""))[1]:
+            self._tell(f"{version.label} sits out, and loses nothing by it. {reason}")
+        self._sitting_out[version.id] = monotonic() + seconds, reason
+
+    def keep_only(self, needed: Collection[int]) -> None:
+        """Delete the built copies of all other versions."""
+        for path in self._builds.glob("[0-9]*"):
+            if int(path.name.partition("-")[0]) not in {*needed, *self._building}:
+                shutil.rmtree(path, ignore_errors=True)
+
+    def _build(self, version: Version, source: Path, limits: Limits) -> None:
+        try:
+            shutil.rmtree(draft := self._builds / f"{version.id}-draft", ignore_errors=True)
+            install(Bundle.of(source), draft, limits)
+            draft.rename(self._builds / _name_of(version, draft))
+        except (CaboError, OSError) as error:
+            self.sit_out(version, f"It built when it was checked, so mend this machine. {error}")
+        finally:
+            self._building.discard(version.id)
+
+
+def _name_of(version: Version, built: Path) -> str:
+    return f"{version.id}-{entry_fingerprint(Bundle.of(built))[:16]}"
