@@ -229,8 +229,9 @@ def remove(folder: o.Folder, name: EntryName) -> None:
     """Take a submitted entry out. Its versions are kept, and its author may submit again.
 
     \b
-    Example:
+    Examples:
       cabo tournament remove entries mine
+      cabo league remove class "Late Comer"
     """
     from cabo_net.cli.terminal import say
     from cabo_tournaments.league.entries import entry_service
@@ -244,8 +245,9 @@ def free(folder: o.Folder, name: EntryName) -> None:
     """Let the next submitter have an entry's name.
 
     \b
-    Example:
+    Examples:
       cabo tournament free entries mine
+      cabo league free club mine
     """
     from cabo import CaboError
     from cabo.text import quoted

@@ -133,6 +133,8 @@ def standings(folder: o.Folder, json: o.Json = False, grades: o.Grades = False) 
                 f"until none waits: cabo league serve {quoted(folder)}"
             )
         terminal.tell(waiting_words(count))
+    if grades:
+        league.inbox.spool.require_sound()
     with league.results() as results:
         now = snapshot(league, results)
         summary = now.ladder.standings(now.left_out, results.unconfined())

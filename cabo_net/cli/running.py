@@ -115,14 +115,23 @@ def run(
 
 def check_waiting(folder: Path, limits: "Limits") -> None:
     """Check the entries that still wait in an inbox or a league, so that none is passed over."""
+    from cabo import CaboError
     from cabo_bots.entry import INBOX
     from cabo_net.cli.terminal import require_confinement, tell
+    from cabo_tournaments.entries.inbox import LEDGER
     from cabo_tournaments.entries.spool import Spool
     from cabo_tournaments.league.entries import entry_service
 
-    if Spool(folder / INBOX).waiting():
+    spool = Spool(folder / INBOX)
+    if spool.waiting() and not (folder / INBOX / LEDGER).exists():
+        raise CaboError(
+            f"Entries wait in {folder / INBOX / 'spool'}, and cannot be checked without {LEDGER}, "
+            "which is gone. Restore it from a backup or, to go on without them, move that folder."
+        )
+    if spool.waiting():
         require_confinement(limits)
         entry_service(folder).check_waiting(limits, tell)
+    spool.require_sound()
 
 
 def run_new(

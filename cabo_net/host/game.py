@@ -71,11 +71,9 @@ class HostedGame:
     def tally_after(self, tally: Sequence[Tally]) -> tuple[Tally, ...]:
         """With this game counted, and its players last, so that the long gone drop out first."""
         lines = {line.name: line for line in tally}
-        absent = self.record.seats_played_by_stand_ins()
         for seat, name in enumerate(self.record.players):
-            lines[name] = old = lines.pop(name, Tally(name, 0, 0))
-            if seat not in absent:
-                lines[name] = Tally(name, old.games + 1, old.wins + (seat in self.game.winners))
+            old = lines.pop(name, Tally(name, 0, 0))
+            lines[name] = Tally(name, old.games + 1, old.wins + (seat in self.game.winners))
         return tuple(lines.values())[-MAX_TALLY:]
 
     def _record_of(self, game: Game, stand_ins: tuple[int, ...]) -> Record:

@@ -104,13 +104,15 @@ class Pages:
         }
         return render("person.html", **self._about(now.ladder, version.name), private=private)
 
-    def game(self, now: Snapshot, person: Person, number: int) -> str | None:
-        own = {version.id for version in _own_versions(now.ladder, person)}
+    def game(self, now: Snapshot, person: Person, number: int, version: int | None) -> str | None:
+        """In a game between two of their versions, the seat is that of `version`, or the newer."""
+        own = [
+            each.id for each in _own_versions(now.ladder, person) if version in (None, each.number)
+        ]
         with self._league.results() as results:
             game = next(results.games(number=number), None)
-            seat = next(
-                (n for n, each in enumerate(game.seats if game else ()) if each.bot in own), None
-            )
+            seats = {each.bot: n for n, each in enumerate(game.seats if game else ())}
+            seat = next((seats[each] for each in reversed(own) if each in seats), None)
             if not game or seat is None:
                 return None
             printed = next(results.prints(game.seats[seat].bot, range(number, number + 1)), None)

@@ -67,10 +67,7 @@ class LeagueServer(GuardedServer):
 
     async def _show_private(self, request: web.Request) -> web.Response:
         person, query = self._person(request), request.query
-        version, before = (
-            int(text) if text.isascii() and text.isdigit() and len(text) < 16 else None
-            for text in (query.get(key, "") for key in ("version", "before"))
-        )
+        version, before = (_number_in(request, key) for key in ("version", "before"))
         outcome = cast(Outcome, query["show"]) if query.get("show") in OUTCOMES else None
         wanted = Wanted(version, outcome, before or Wanted().before)
         page = partial(self._pages.private, self._contest.now, person, wanted)
@@ -78,7 +75,8 @@ class LeagueServer(GuardedServer):
 
     async def _show_game(self, request: web.Request) -> web.Response:
         person, number = self._person(request), int(request.match_info["number"])
-        page = partial(self._pages.game, self._contest.now, person, number)
+        version = _number_in(request, "version")
+        page = partial(self._pages.game, self._contest.now, person, number, version)
         return await self._made(page, self._quick, person.link, cost=5)
 
     async def _show_review(self, request: web.Request) -> web.Response:
@@ -116,6 +114,11 @@ class LeagueServer(GuardedServer):
         if text is None:
             raise web.HTTPNotFound(text="There is no such page. The oldest games are not kept.")
         return _html(text.encode(errors="replace"))
+
+
+def _number_in(request: web.Request, key: str) -> int | None:
+    text = request.query.get(key, "")
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 16 else None
 
 
 def _html(page: bytes) -> web.Response:

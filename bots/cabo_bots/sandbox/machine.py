@@ -20,15 +20,6 @@ _SHORTAGES = (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE, errno.EIO)
 _NO_ROOM = re.compile(
     "no space left|enospc|not enough space|disk is full|quota exceeded|file too large", re.I
 )
-_NOT_INSTALLED = re.compile("raised (ModuleNotFoundError|ImportError)|is not installed here")
-
-
-def lacks_software(fault: str) -> bool:
-    """Whether a fault names a library or a program that is missing.
-
-    That is the machine's trouble only if the same files are known to have run somewhere.
-    """
-    return bool(_NOT_INSTALLED.search(fault))
 
 
 def is_shortage(error: OSError) -> bool:

@@ -102,9 +102,11 @@ def test_one_inbox_has_one_server_and_a_league_has_its_own(cabo):
     League(Path("club"), create=True)
     for words, cause in (
         (("tournament", "serve", "in"), "Another run"),
+        (("league", "serve", "in"), "Another run"),
         (("tournament", "serve", "club"), "holds a league"),
     ):
         assert cause in cabo.refuses(*words, "--bind", "127.0.0.1", *AS_CONFINED_AS_MAY_BE)
+    assert not Inbox(Path("in")).ledger().is_league
 
 
 def test_a_class_behind_one_address_is_limited_by_token(classroom):

@@ -190,14 +190,33 @@ def test_an_entry_waits_while_the_machine_cannot_check_it(service, monkeypatch):
 
 
 @pytest.mark.parametrize("kept", [20, -20])
-def test_a_damaged_entry_in_the_spool_is_named_and_holds_up_nobody(service, kept):
-    receive(service)
+def test_an_entry_that_is_damaged_as_it_waits_keeps_its_time_if_sent_again(service, cabo, kept):
+    receipt = receive(service, arrived=day(1))
     [stored] = Path("in/.inbox/spool").iterdir()
     stored.write_bytes(stored.read_bytes()[:kept])
     again = EntryService(Inbox(Path("in")))
     assert send(again, "other").version == 1
     [refusal] = again.inbox.spool.refusals()
     assert "damaged" in refusal.cause and not Path("in/mine.py").exists()
+    assert "damaged as it waited" in cabo.refuses("tournament", "run", "in", "easy")
+    set_deadline(again, day(2))
+    assert again.inbox.earlier_receipt(receipt.sender, script(), day(3)) == receipt
+    check(again), again.inbox.spool.require_sound()
+    assert again.inbox.ledger().claim("mine").history[0].arrived == day(1)
+
+
+def test_two_entries_of_one_instant_are_each_checked(service):
+    receive(service, arrived=day(1))
+    assert "NameError" in send(service, files="nonsense", arrived=day(1)).verdict
+    assert Path("in/mine.py").read_text() == CALLER
+
+
+def test_a_run_plays_what_was_submitted_if_the_folders_copy_has_changed(service):
+    enter(service), write("in/mine.py", "damaged")
+    [applicant] = find_field(["in"], (told := []).append)
+    assert (
+        applicant.find().bundle.files[0].content == CALLER.encode() and "mine.py is not" in told[0]
+    )
 
 
 def checker(service, verdicts):

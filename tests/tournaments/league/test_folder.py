@@ -187,9 +187,28 @@ def test_bots_that_turn_slow_after_their_check_leave_a_worker_free(club, monkeyp
 
 def test_a_library_that_has_gone_costs_no_game_and_stops_the_final(club, cabo):
     club.add("Ana", "import gone_since_the_check" + CALLER), club.add("Bao")
+    with club.inbox.editing() as ledger:
+        assert "numpy" in ledger.libraries
+        ledger.libraries.append("gone_since_the_check")
     ladder = club.play_until(lambda ladder: club.told and games_of(ladder, "Bao"))
     assert games_of(ladder, "Ana") == 0 and "gone_since_the_check" in club.told[0]
     assert "It passed its check" in cabo.refuses(*FINAL, "final")
+
+
+def test_a_library_that_was_never_there_is_the_bots_own_fault(club, cabo):
+    club.add("Ana", "import never_there" + CALLER), club.add("Bao")
+    assert club.play_until(lambda ladder: games_of(ladder, "Ana")).current[0].tally.forfeits
+    assert "never_there" in cabo.json(*FINAL, "final")["left_out"]["Ana"]
+
+
+def test_only_a_program_that_an_entry_names_can_have_gone(club):
+    club.add("Ana", Bundle(True, [File("bot.toml", b'command = ["gone-away"]'), File("x", b"")]))
+    claim, fault = (
+        club.inbox.ledger().claim("Ana"),
+        "needs the program {!r}, which is not installed here",
+    )
+    assert club.inbox.has_lost_software(claim, 1, fault.format("gone-away"))
+    assert not club.inbox.has_lost_software(claim, 1, fault.format("made-up"))
 
 
 @posix_only

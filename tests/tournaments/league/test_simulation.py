@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from cabo_tournaments.league.pairing import Pairing
+from cabo_tournaments.league.pairing import Meeting, Pairing
 from tournaments.league.simulated import Simulated
 
 
@@ -145,3 +145,14 @@ def test_a_new_version_plays_first_and_then_the_league_idles():
     league.rest()
     assert league.ladder.compare(new, league.ladder.previous(new)) == "better"
     assert all(each.id in league.ladder.opponents(new.id) for each in league.ladder.anchors)
+
+
+def test_a_version_whose_games_were_nearly_all_with_one_built_in_plays_on():
+    """Release 1.1 shared them out so."""
+    league = Simulated(0)
+    version = league.enter("old", 700)
+    for anchor, deals in zip(league.ladder.anchors, (1000, 25, 25, 25, 25)):
+        league._toss(Meeting(version, anchor, deals))
+    assert league.ladder.is_provisional(version)
+    league.rest()
+    assert league.ladder.rating(version).margin < 65

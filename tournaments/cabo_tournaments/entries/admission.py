@@ -16,7 +16,6 @@ from cabo_bots.intake.installing import install, named
 from cabo_bots.player import Player
 from cabo_bots.sandbox import confine
 from cabo_bots.sandbox.limits import Limits, Mishap
-from cabo_bots.sandbox.machine import lacks_software
 from cabo_tournaments.entries import reuse
 from cabo_tournaments.entries.field import Applicant, named_apart
 from cabo_tournaments.plan.schedule import Schedule
@@ -138,7 +137,7 @@ def _admit_all(
             except CaboError as error:
                 if needs_all or entry.params or isinstance(error, Mishap):
                     raise
-                if applicant.counted and lacks_software(str(error)):
+                if applicant.has_lost_software(str(error)):
                     raise Mishap(
                         f"{error}\nIt passed its check, so this machine has changed since. "
                         "Install what it lacks, and run this again."

@@ -13,6 +13,7 @@ import msgspec
 
 from cabo import CaboError
 from cabo.text import clean_name, matching_key
+from cabo_bots.bundle import Bundle
 from cabo_bots.entry import (
     INBOX,
     MAX_NAME,
@@ -26,7 +27,7 @@ from cabo_bots.entry import (
 from cabo_bots.intake.finding import Found, find_among, gather, holds_code
 from cabo_bots.intake.listing import Item, judged, list_path
 from cabo_tournaments.entries.inbox import LEDGER, Inbox
-from cabo_tournaments.entries.ledger import Claim
+from cabo_tournaments.entries.ledger import Claim, Ledger, entry_fingerprint
 from cabo_tournaments.entries.platforms import students_in
 
 
@@ -40,6 +41,8 @@ class Applicant(NamedTuple):
     """What is known of its author."""
     counted: dict[str, str] | None = None
     """For an entry that was submitted and checked: which version this is, and when it arrived."""
+    has_lost_software: Callable[[str], bool] = lambda _fault: False
+    """Whether a failure to load is due to something that this machine had at that check."""
 
     @classmethod
     def of(cls, entry: Entry) -> "Applicant":
@@ -134,22 +137,33 @@ def _unpacked(box: Entry, path: Path, tell: Callable[[str], None]) -> list[Appli
     if not path.is_dir() and _is_one_bot(items):
         return [Applicant.of(box)]
     field = _entries_in(path, tops, tell)
-    return _as_of_the_deadline(field, Inbox(path)) if (path / INBOX / LEDGER).exists() else field
-
-
-def _as_of_the_deadline(field: list[Applicant], inbox: Inbox) -> list[Applicant]:
-    """Replace each newest version that a moved deadline has made late by the last in time."""
+    if not (path / INBOX / LEDGER).exists():
+        return field
+    inbox = Inbox(path)
     ledger = inbox.ledger()
-    claims = [ledger.claim(each.entry.name) for each in field]
-    return [
-        each._replace(find=partial(counted_files, inbox, claim, ledger.counted(claim)))
-        if claim and not claim.is_removed and ledger.counted(claim) < claim.versions
-        else each
-        for each, claim in zip(field, claims)
-    ]
+    return [_as_submitted(each, inbox, ledger, tell) for each in field]
 
 
-def counted_files(inbox: Inbox, claim: Claim, number: int) -> Found:
+def _as_submitted(
+    applicant: Applicant, inbox: Inbox, ledger: Ledger, tell: Callable[[str], None]
+) -> Applicant:
+    """Play the version that counts, if the copy in an inbox's folder is late or has changed."""
+    claim, copy = ledger.claim(applicant.entry.name), applicant.entry.path
+    if not (claim and copy) or claim.is_removed:
+        return applicant
+    if (number := ledger.counted(claim)) == claim.versions:
+        if entry_fingerprint(Bundle.of(copy)) == claim.history[-1].fingerprint:
+            return applicant._replace(
+                has_lost_software=partial(inbox.has_lost_software, claim, number)
+            )
+        tell(
+            f"{copy.name} is not what was submitted, so the stored version {number} plays. To play "
+            "a copy that you have mended, move it out of the folder, and name it."
+        )
+    return applicant._replace(find=partial(_counted_files, inbox, claim, number))
+
+
+def _counted_files(inbox: Inbox, claim: Claim, number: int) -> Found:
     if not number:
         raise CaboError("It arrived after the deadline.")
     return Found(inbox.versions.read(claim, number), [])

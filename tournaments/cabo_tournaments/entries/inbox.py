@@ -5,10 +5,13 @@ check. Reading an inbox takes no lock and writes nothing.
 """
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
+from pkgutil import iter_modules
+from shutil import which
 
 import msgspec
 from filelock import FileLock
@@ -17,6 +20,7 @@ from cabo import CaboError, files
 from cabo.text import clean_name, matching_key, quoted
 from cabo_bots.bundle import MAX_FILES, Bundle, is_safe_name
 from cabo_bots.entry import INBOX, MAX_NAME, MAX_PERSONS_NAME, is_built_in
+from cabo_bots.sandbox.manifest import read_command
 from cabo_tournaments.entries import ledger as ledgers
 from cabo_tournaments.entries import spool as spools
 from cabo_tournaments.entries.ledger import (
@@ -83,7 +87,10 @@ class Inbox:
         """Find the receipt of these very files, if sending them again should change nothing.
 
         Files that failed are checked again while there is time, since the machine may have changed.
+        The same files also mend any damaged copy of them.
         """
+        if restored := self.spool.restore(sender, bundle):
+            return restored
         fingerprint, receipts = (
             entry_fingerprint(bundle),
             self.spool.receipts(sender.name, sender.owner),
@@ -103,15 +110,14 @@ class Inbox:
             or (waiting and not is_late)
         ):
             return None
-        for number in (claim.versions, ledger.counted(claim) if is_late else 0):
-            version = claim.history[number - 1]
-            if number and version.fingerprint == fingerprint and version.owner == sender.owner:
-                if same and same.version == number:
-                    return same
-                time = version.arrived or version.written or arrived
-                passed = "It passed its check."
-                return Receipt(spools.FORMAT, sender, time, fingerprint, 0, passed, number)
-        return None
+        number = ledger.counted(claim)
+        version = claim.history[number - 1]
+        if not number or (version.fingerprint, version.owner) != (fingerprint, sender.owner):
+            return None
+        if same and same.version == number:
+            return same
+        time = version.arrived or version.written or arrived
+        return Receipt(spools.FORMAT, sender, time, fingerprint, 0, "It passed its check.", number)
 
     def receive(self, sender: Sender, bundle: Bundle, arrived: datetime) -> Receipt:
         """Write an entry to the spool, or raise `Refusal`. It counts by when it `arrived`."""
@@ -121,6 +127,12 @@ class Inbox:
         check_size(bundle)
         self._check_name(ledger, sender)
         _check_room(ledger, waiting, sender, size)
+        claim, taken = (
+            ledger.claim(sender.name),
+            {r.arrived for r in waiting if r.sender.owner == sender.owner},
+        )
+        while arrived in taken or (claim and arrived == claim.history[-1].arrived):
+            arrived += timedelta(microseconds=1)  # Its time tells it from the others.
         receipt = Receipt(spools.FORMAT, sender, arrived, entry_fingerprint(bundle), size)
         self.spool.add(receipt, bundle)
         return receipt
@@ -150,9 +162,28 @@ class Inbox:
                 )
             claim.owner, claim.source, claim.is_removed = sender.owner, sender.source, False
             ledger.claims[matching_key(claim.name)] = claim
+            ledger.libraries = sorted({*ledger.libraries, *(m.name for m in iter_modules())})
             self._write(ledger)  # First, since an entry that it lacked would block the name.
             self.versions.make_current(claim.name, bundle)
         return claim.versions
+
+    def has_lost_software(self, claim: Claim, number: int, fault: str) -> bool:
+        """Whether a fault is due to a library or a program that has gone since a version's check.
+
+        The fault's words are the bot's own, so they count only as far as this machine agrees.
+        """
+        if library := re.search(r"No module named '(\w+)", fault):
+            was_there = (
+                claim.history[number - 1].is_migrated or library[1] in self.ledger().libraries
+            )
+            return was_there and library[1] not in (module.name for module in iter_modules())
+        if program := re.search(r"needs the program '(.+?)', which is not installed here", fault):
+            folder = self.versions.path(claim, number)
+            commands = [read_command(folder), read_command(folder, "build")]
+            return any(words and words[0] == program[1] for words in commands) and not which(
+                program[1]
+            )
+        return False
 
     def remove(self, name: str) -> None:
         """Take an entry out, with what waits under its name. Its versions and its owner stay."""

@@ -29,6 +29,8 @@ class StoredVersion(msgspec.Struct, omit_defaults=True):
     """A ledger of format 1 knew it only of the newest version."""
     written: datetime | None = None
     """Where `arrived` is unknown: the date of its files, by which it must have arrived."""
+    is_migrated: bool = False
+    """Then the ledger does not know the libraries that it was checked with."""
 
 
 class Claim(msgspec.Struct):
@@ -64,6 +66,8 @@ class Ledger(msgspec.Struct):
     secret_key: bytes = b""
     """With `code`, what the inbox was last served under, so that a restart changes neither."""
     is_league: bool = False
+    libraries: list[str] = []
+    """All that were installed when any entry passed its check."""
 
     def claim(self, name: str) -> Claim | None:
         return self.claims.get(matching_key(name))
@@ -122,7 +126,7 @@ def _from_format_1(content: dict[str, Any], path: Path) -> Ledger:
         history = []
         for number in range(1, old.versions + 1):
             kept = path.parent / "versions" / old.name / str(number)
-            version = StoredVersion("", 0, old.owner or "?")
+            version = StoredVersion("", 0, old.owner or "?", is_migrated=True)
             with suppress(CaboError, OSError):  # Without a fingerprint it counts as damaged.
                 is_lost = number == old.versions and key in entered and not any(kept.glob("*"))
                 bundle = Bundle.of(entered[key] if is_lost else kept)

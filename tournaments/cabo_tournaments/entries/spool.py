@@ -13,14 +13,18 @@ import msgspec
 from cabo import CaboError, files
 from cabo.text import matching_key
 from cabo_bots.bundle import Bundle
-from cabo_tournaments.entries.ledger import entry_fingerprint
+from cabo_tournaments.entries.ledger import entry_fingerprint, size_of
 
 FORMAT = 1
 KEPT_VERDICTS = 25
 """For each name."""
 ROOMY_LOG_BYTES = 20_000_000
 """Once the log of refusals is this large, it no longer takes those for sending too often."""
-DAMAGED = "The copy that waited for its check was damaged on the organiser's disk. Send it again."
+DAMAGED = (
+    "The copy that waited for its check was damaged on the organiser's disk. Send the same files "
+    "again, and they keep their time."
+)
+_TIME_IN_NAME = "%Y%m%d-%H%M%S.%f"
 
 
 class Sender(msgspec.Struct, frozen=True):
@@ -49,8 +53,7 @@ class Receipt(msgspec.Struct, frozen=True, dict=True):
     @cached_property
     def id(self) -> str:
         """It sorts by time."""
-        time = f"{self.arrived:%Y%m%d-%H%M%S.%f}"
-        return f"{time}-{_digest(self.sender.name)[:8]}-{self.fingerprint[:8]}"
+        return f"{self.arrived:{_TIME_IN_NAME}}-{_tag(self.sender.name, self.fingerprint)}"
 
 
 class LoggedRefusal(msgspec.Struct, frozen=True):
@@ -93,16 +96,48 @@ class Spool:
         self._known = found
         return list(found.values())
 
+    def require_sound(self) -> None:
+        """Raise if an entry was acknowledged and then damaged, so that no result passes over it."""
+        self.waiting()
+        for path in self.damaged():
+            raise CaboError(
+                f"An entry was damaged as it waited for its check: {path}. The `entries` command "
+                "says whose, if that can still be read. Have them submit the same files again, "
+                "which works after the deadline too. To go on without it, delete that file."
+            )
+
     def holds(self, receipt: Receipt) -> bool:
         return (self._waiting / f"{receipt.id}.entry").exists()
 
     def files_of(self, receipt: Receipt) -> Bundle:
-        data = (self._waiting / f"{receipt.id}.entry").read_bytes().partition(b"\n")[2]
+        path = self._waiting / f"{receipt.id}.entry"
+        data = path.read_bytes().partition(b"\n")[2]
         with suppress(msgspec.DecodeError, UnicodeError):
             bundle = msgspec.msgpack.decode(data, type=Bundle)
             if entry_fingerprint(bundle) == receipt.fingerprint:
                 return bundle
+        files.patiently(path.replace, path.with_suffix(".damaged"))
         raise CaboError(DAMAGED)
+
+    def damaged(self) -> list[Path]:
+        """List the entries that were damaged as they waited, and have not been sent again."""
+        return sorted(self._waiting.glob("*.damaged"))
+
+    def restore(self, sender: Sender, bundle: Bundle) -> Receipt | None:
+        """Put these files in the place of their damaged copy, with its time, if there is one."""
+        fingerprint, receipt = entry_fingerprint(bundle), None
+        for path in self._waiting.glob(f"*-{_tag(sender.name, fingerprint)}.damaged"):
+            arrived = datetime.strptime(path.name.rsplit("-", 2)[0], _TIME_IN_NAME).replace(
+                tzinfo=UTC
+            )
+            later = (r for r in self.receipts(sender.name, sender.owner) if r.arrived > arrived)
+            if not any(each.version or not each.verdict for each in later):
+                self.add(
+                    receipt := Receipt(FORMAT, sender, arrived, fingerprint, size_of(bundle)),
+                    bundle,
+                )
+            files.patiently(path.unlink)
+        return receipt
 
     def settle(self, receipt: Receipt, verdict: str, version: int = 0) -> Receipt:
         """Store an entry's verdict, and only then take it out of the spool."""
@@ -120,7 +155,7 @@ class Spool:
     def receipts(self, name: str, owner: str) -> list[Receipt]:
         """Return what this owner has sent under this name lately, oldest first."""
         waiting = [r for r in self.waiting() if matching_key(r.sender.name) == matching_key(name)]
-        by_id = {each.id: each for each in (*waiting, *self._judged(name))}
+        by_id = {each.id: each for each in (*self._judged(name), *waiting)}
         return [each for _, each in sorted(by_id.items()) if each.sender.owner == owner]
 
     def log_refusal(
@@ -170,6 +205,10 @@ class Spool:
         files.patiently(path.replace, path.with_suffix(".damaged"))
         self.log_refusal("", "the spool", f"{path.name}: {DAMAGED}", datetime.now(UTC))
         return None
+
+
+def _tag(name: str, fingerprint: str) -> str:
+    return f"{_digest(name)[:8]}-{fingerprint[:8]}"
 
 
 def _digest(name: str) -> str:

@@ -2,13 +2,14 @@
 
 import re
 import warnings
-from datetime import UTC, datetime, time, timedelta, tzinfo
+from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 
 from cabo import CaboError
 
 EXAMPLES = "17:30, 2031-05-20 5:30 PM, 20 May 2031 17:30 Europe/Paris, or none"
 
 _ZONE = re.compile(r"\s\(?([a-z]+(?:/[a-z][\w+-]*)+)\)?$", re.I)
+_OFFSET = re.compile(r"\s(?:UTC|GMT|(?:UTC|GMT)? ?([+-])(\d\d?)(?::?([0-5]\d))?)$", re.I)
 _OFFSET_FROM_UTC = re.compile(r"\b(?:UTC|GMT) ?(?=[+-]\d)", re.I)
 _MIDNIGHT = re.compile(r"(?<![\d:+-])24:00(:00)?(?![\d:])")
 
@@ -45,9 +46,8 @@ def read_deadline(typed: str) -> datetime | None:
     if text.lower() == "none":
         return None
     try:
-        named = _ZONE.search(text)
-        zone = _zone_called(named[1]) if named else None
-        moment = _parse(text[: named.start()] if named else text, zone)
+        text, zone = _without_zone(text)
+        moment = _parse(text, zone)
         if zone and moment.tzinfo:
             raise CaboError("names two zones. Keep one.")
         moment = moment.replace(tzinfo=zone or moment.tzinfo or tz.tzlocal())
@@ -72,6 +72,16 @@ def _written(moment: datetime, seconds: bool = False) -> str:
     return f"{moment:%Y-%m-%d at %H:%M}{f':{moment:%S}' if has_seconds else ''} {zone}"
 
 
+def _without_zone(text: str) -> tuple[str, tzinfo | None]:
+    """Split off a zone at the end. After a date alone, dateutil would take an offset for a time."""
+    if named := _ZONE.search(text):
+        return text[: named.start()], _zone_called(named[1])
+    if offset := _OFFSET.search(text):
+        size = timedelta(hours=int(offset[2] or 0), minutes=int(offset[3] or 0))
+        return text[: offset.start()], timezone(-size if offset[1] == "-" else size)
+    return text, None
+
+
 def _zone_called(name: str) -> tzinfo:
     from zoneinfo import ZoneInfo, available_timezones
 
@@ -85,8 +95,9 @@ def _parse(text: str, zone: tzinfo | None) -> datetime:
     """Ask dateutil in several ways that must agree, since it guesses without a word."""
     from dateutil import parser
 
+    text = re.sub(r"([AP])\.M\b\.?", r"\1M", text.upper())
     # dateutil would take UTC+2 as POSIX does, for two hours behind.
-    text, is_midnight = _MIDNIGHT.subn("0:00", _OFFSET_FROM_UTC.sub("", text.upper()))
+    text, is_midnight = _MIDNIGHT.subn("0:00", _OFFSET_FROM_UTC.sub("", text))
 
     def read(default: datetime, dayfirst: bool = False, yearfirst: bool = False) -> datetime:
         with warnings.catch_warnings():
@@ -127,7 +138,6 @@ def _parse(text: str, zone: tzinfo | None) -> datetime:
 
 
 def _fixed_zone(name: str | None, offset: int | None) -> tzinfo | None:
-    from datetime import timezone
     from time import tzname
 
     if offset is not None:

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from cabo import CaboError
 from cabo.text import quoted
 from cabo_bots.entry import Entry
-from cabo_bots.sandbox.machine import lacks_software
 from cabo_tournaments.entries.checking import RUSH_ENTRIES
 from cabo_tournaments.league.copies import PlayingCopies
 from cabo_tournaments.league.folder import League
@@ -130,10 +129,12 @@ class Contest:
         It must have failed before any round was scored, so that it cannot void games that it loses.
         """
         for seats in zip(*(game.seats for game in result.games)):
-            reason = seats[0].forfeit or ""
-            if lacks_software(reason) and all(seat.forfeit and not seat.rounds for seat in seats):
+            version, reason = self.now.ladder.versions[seats[0].bot], seats[0].forfeit or ""
+            is_unplayed = all(seat.forfeit and not seat.rounds for seat in seats)
+            claim = self.now.ledger.claim(version.entry) if is_unplayed else None
+            if claim and self._league.inbox.has_lost_software(claim, version.number, reason):
                 advice = f"It ran when it was checked, so mend this machine ({reason})."
-                self._copies.sit_out(self.now.ladder.versions[seats[0].bot], advice)
+                self._copies.sit_out(version, advice)
                 return True
         return False
 

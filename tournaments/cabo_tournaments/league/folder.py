@@ -17,7 +17,7 @@ from cabo_tournaments.league.book import FORMAT, Book
 from cabo_tournaments.league.results import Results, Version, open_results
 from cabo_tournaments.rating.standings import BotTally
 from cabo_tournaments.store.database import DamagedResults
-from cabo_tournaments.store.folder import PLAN, RESULTS
+from cabo_tournaments.store.folder import PLAN, RESULTS, locked
 
 HIDDEN, BOOK = ".league", "league.json"
 MAX_BOOK_BYTES = 100_000_000
@@ -96,7 +96,8 @@ class League:
             raise CaboError(
                 f"Bots can read {self.folder}, among the system's files. Choose another."
             )
-        with Inbox(self.folder, create=True).editing() as ledger:
+        inbox = Inbox(self.folder, create=True)
+        with locked(inbox.hidden), inbox.editing() as ledger:
             self.hidden.mkdir(0o700, exist_ok=True)
             self._write(Book())
             self.start_results_afresh()

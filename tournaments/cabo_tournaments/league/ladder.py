@@ -5,14 +5,14 @@ from copy import copy
 from functools import cached_property
 from typing import Literal
 
-from cabo_tournaments.league.performance import Rating, Score, performance
+from cabo_tournaments.league.performance import Rating, Score, effective_games, performance
 from cabo_tournaments.league.results import Pair, Version
 from cabo_tournaments.rating.evidence import Evidence
 from cabo_tournaments.rating.standings import FORMAT, BotTally, Standing, Standings, shared_ranks
 
 FEW_GAMES, WIDE_MARGIN = 200, 75
-"""A rating is provisional with fewer games against the built-ins, or with a wider margin up to five
-times as many."""
+"""A rating is provisional with fewer effective games, or with a wider margin up to five times as
+many."""
 DUEL_DEALS = 300
 """A version plays the one before it until the games tell them apart, or for so many deals."""
 
@@ -78,13 +78,14 @@ class Ladder:
         met = self.opponents(version.id)
         return sum(met[each].games for each in self._rated_by(version) if each in met)
 
+    def effective_games(self, version: Version) -> float:
+        met = self.opponents(version.id)
+        return effective_games([met.get(each, Score()) for each in self._rated_by(version)])
+
     def is_provisional(self, version: Version) -> bool:
-        if not version.owner:
-            return False
-        rating, met = self.rating(version), self.opponents(version.id)
-        if not rating or not all(each in met for each in self._rated_by(version)):
-            return True
-        return self.rated_games(version) < FEW_GAMES * (5 if rating.margin > WIDE_MARGIN else 1)
+        rating = self.rating(version)
+        needed = FEW_GAMES * (5 if not rating or rating.margin > WIDE_MARGIN else 1)
+        return bool(version.owner) and self.effective_games(version) < needed
 
     def previous(self, version: Version) -> Version | None:
         return self.by_name[version.name][version.number - 2] if version.number > 1 else None

@@ -5,19 +5,17 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from cabo_tournaments.league.ladder import FEW_GAMES, Ladder
-from cabo_tournaments.league.performance import Score
+from cabo_tournaments.league.performance import LEAST_VARIANCE, Score
 from cabo_tournaments.league.results import Version
 from cabo_tournaments.plan.schedule import SMALLEST_BATCH
 
-ENOUGH_MARGIN, ENOUGH_GAMES = 25, 2000
-"""A rating is known when its 95% margin is that small, or it rests on so many games."""
+ENOUGH_MARGIN, ENOUGH_GAMES = 25, 1600
+"""A rating is known when its 95% margin is that small, or at so many effective games."""
 FIRST_DEALS, CLASSMATE_DEALS, BATCH_SECONDS, SLOW_SECONDS = 2, 10, 4.0, 1.0
 """A meeting is short while a version's pace is unknown, or a game takes it long."""
 FIRST_PATIENCE_SECONDS, PATIENCE_SECONDS = 5.0, 15.0
 CLASSMATE_SHARE = 0.2
 """A version's games with other entries, for each that it has played with a built-in."""
-LEAST_VARIANCE = 0.04
-"""Or a built-in against which a version began with bad luck would hardly be met again."""
 TURN_SECONDS, HALF_LIFE_SECONDS = 5.0, 600.0
 USUAL_PACE, LEAST_PACE = 0.02, 0.003
 
@@ -108,9 +106,8 @@ class Pairing:
         if not rating or games[anchor.id] == 0:
             yield anchor, SMALLEST_BATCH
             return
-        is_known = rated_games >= ENOUGH_GAMES or (
-            rating.margin <= ENOUGH_MARGIN and rated_games >= FEW_GAMES
-        )
+        enough = FEW_GAMES if rating.margin <= ENOUGH_MARGIN else ENOUGH_GAMES
+        is_known = ladder.effective_games(seeker) >= enough
         old = ladder.previous(seeker)
         if old and ladder.compare(seeker, old) == "too early":
             is_under_way = games[old.id] > met.get(old.id, Score()).games

@@ -17,6 +17,8 @@ from cabo_tournaments.rating.ratings import SCALE, Floats
 
 RATINGS = np.arange(0.0, 3001.0, 5.0)
 """The range of the scale."""
+LEAST_VARIANCE = 0.04
+"""For planning games. Without it, a built-in that won the first few would hardly be met again."""
 
 
 class Score(NamedTuple):
@@ -61,6 +63,14 @@ def performance(pins: tuple[int, ...], scores: Sequence[Score]) -> Rating:
     ends = total - margin, total + margin + len(pins) - len(met)
     low, high = np.interp(ends, _predicted(pins), RATINGS).tolist()
     return Rating(value, min(low, value), max(high, value))
+
+
+def effective_games(scores: Sequence[Score]) -> float:
+    """Count the games that would give as narrow an interval, if they were ideally shared out."""
+    if not all(score.games for score in scores):
+        return 0
+    variances = [max(score.variance, LEAST_VARIANCE) for score in scores]
+    return sum(map(sqrt, variances)) ** 2 / sum(v / s.games for v, s in zip(variances, scores))
 
 
 @lru_cache(maxsize=128)

@@ -115,7 +115,8 @@ def finalists(league: League, book: Book) -> list[Applicant]:
         except Mishap as error:
             raise Mishap(f"{name}: {error} To play without them, bar them.") from None
         entry = Entry(name, str(league.inbox.folder / claim.name))
-        field.append(Applicant(entry, find, columns, counted))
+        has_lost_software = partial(league.inbox.has_lost_software, claim, version)
+        field.append(Applicant(entry, find, columns, counted, has_lost_software))
     return field
 
 

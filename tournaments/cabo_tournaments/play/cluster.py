@@ -1,5 +1,6 @@
 """Playing batches on a Dask cluster. Each job carries its bots, so no shared disk is needed."""
 
+import re
 import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
@@ -11,7 +12,6 @@ from typing import Any
 from cabo import CaboError
 from cabo_bots.bundle import Bundle
 from cabo_bots.sandbox.confine import why_unconfined
-from cabo_bots.sandbox.machine import lacks_software
 from cabo_tournaments.play.batch import Job, play_batch
 from cabo_tournaments.play.workers import Pool, Workers
 from cabo_tournaments.store.results import BatchResult, Pace
@@ -93,7 +93,7 @@ def cluster_workers(
 
 def _may_be_the_workers_fault(forfeit: str) -> bool:
     """A program in another language exits when it lacks a library, and a script raises."""
-    return forfeit.startswith(("load:", "exit:")) or lacks_software(forfeit)
+    return bool(re.match("load:|exit:|crash: raised (ModuleNotFound|Import)Error", forfeit))
 
 
 def _play_remotely(job: Job, bundles: list[Bundle | None], wanted: str) -> BatchResult:

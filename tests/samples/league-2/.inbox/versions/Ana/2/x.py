@@ -1,5 +1,4 @@
+
 def act(view):
     return "cabo" if "cabo" in view.options else view.options[0]
-
-
 # two
