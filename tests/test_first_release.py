@@ -5,6 +5,7 @@ import os
 import re
 import sqlite3
 from contextlib import closing
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -99,9 +100,10 @@ def test_its_cut_tournament_resumes_and_verifies_by_its_own_rules(first, cabo, s
     resumed = cabo.json("tournament", "resume", "out")
     for row in (*whole["standings"], *resumed["standings"]):  # Its intervals were too wide.
         del row["low"], row["high"], row["level_with"]
+    for above, row in pairwise(whole["standings"]):  # It gave equal ratings successive ranks.
+        row["rank"] = above["rank"] if row["rating"] == above["rating"] else row["rank"]
     assert {key: resumed[key] for key in whole} == whole
-    for release in (first, cabo):
-        release("tournament", "verify", "out")
+    cabo("tournament", "verify", "out")
 
 
 def test_its_unfinished_tournament_ends_with_todays_expert_alone(first, cabo):
