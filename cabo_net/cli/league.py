@@ -59,7 +59,7 @@ def serve(
     from cabo_net.saves.own_rules import find_rules
     from cabo_tournaments.league.contest import Contest
     from cabo_tournaments.league.entries import LeagueEntries
-    from cabo_tournaments.league.folder import League
+    from cabo_tournaments.league.folder import League, LostResults
     from cabo_tournaments.league.roster import read_roster
 
     people, under = read_roster(roster) if roster else [], find_rules(rules) if rules else None
@@ -94,9 +94,13 @@ def serve(
             if not claim.is_removed and claim.name in unlisted:
                 way_out = f"cabo league remove {quoted(folder)} {quoted(claim.name)}"
                 tell(f"{claim.name} is from before the list, and nobody can update it: {way_out}")
-        if fresh_results:
+        try:
+            games = Contest(league, tell, confined=not unconfined)
+        except LostResults:  # Sound results stay, since a service may keep the flag.
+            if not fresh_results:
+                raise
             league.start_results_afresh()
-        games = Contest(league, tell, confined=not unconfined)
+            games = Contest(league, tell, confined=not unconfined)
         apply_deadline_flag(service, deadline)
         host_league(
             league,

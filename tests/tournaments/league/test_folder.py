@@ -272,6 +272,15 @@ def test_lost_results_stop_the_games_and_not_the_final(club, cabo, content):
     assert "Ana v1" in cabo("league", "standings", "club").stdout
 
 
+def test_sound_results_are_never_set_aside(cabo):
+    shutil.copytree(SAMPLES / "league-1", "club")
+    with League(Path("club")).editing() as book:
+        book.bind = book.port = book.web_port = book.roster = None
+    cabo.start(*SERVE, "--fresh-results", "--workers", 1).said("Board:")
+    assert cabo.json("league", "standings", "club")["games"] >= 404
+    assert not list(Path("club/.league").glob("before-*"))
+
+
 def test_a_ledger_from_an_older_backup_does_not_meet_newer_results(club, cabo):
     club.add("Ana")
     backup = club.inbox.ledger_path.read_bytes()

@@ -23,6 +23,10 @@ HIDDEN, BOOK = ".league", "league.json"
 MAX_BOOK_BYTES = 100_000_000
 
 
+class LostResults(CaboError):
+    """A league's results are gone, damaged or not those of its entries."""
+
+
 class League:
     """The folder, which several processes may use at once. Reading it writes nothing."""
 
@@ -67,9 +71,9 @@ class League:
         except DamagedResults as error:
             raise self.lost_results(f"is damaged ({error.__context__})") from None
 
-    def lost_results(self, how: str) -> CaboError:
+    def lost_results(self, how: str) -> LostResults:
         folder = quoted(self.folder)
-        return CaboError(
+        return LostResults(
             f"{self._results} {how}. Restore it from a backup, or have every entry rated again: "
             f"cabo league serve {folder} --fresh-results\n"
             f"The entries are safe, and the final needs only them: cabo league final {folder} "
