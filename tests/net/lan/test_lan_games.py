@@ -179,5 +179,7 @@ def test_entries_are_collected_checked_and_played(cabo):
     assert "Entries closed" in cabo("submit", "team", *where, status=1).stdout
     assert "Entered 'team'" in desk.text and "Refused 'crashes_later'" in desk.text
     assert "kitchen_table: version 2" in cabo("tournament", "entries", "entries").stdout
+    assert "after the deadline" in cabo.refuses("tournament", "run", "entries", "--out", "none")
+    cabo("tournament", "deadline", "entries", "none")
     summary = json.loads(cabo("tournament", "run", "entries", "--deals", 1, "--json").stdout)
     assert {row["bot"] for row in summary["standings"]} == {"team", "kitchen_table"}

@@ -168,6 +168,8 @@ def test_from_a_class_list_to_grades(cabo, chromium):
     token = cabo("league", "add", "club", "Later").stdout.split()[-1]
     cabo("league", "deadline", "club", "2020-01-01")
     assert "Entries closed" in league.submit(CALLER, "--token", token, status=1)
+    assert "no entries that count" in cabo.refuses("league", "final", "club", "--out", "final")
+    cabo("league", "deadline", "club", "none")
 
     cabo("league", "final", "club", "--out", "final", "--deals", 1)
     cabo("tournament", "verify", "final")
