@@ -136,7 +136,10 @@ class Pages:
         if not version:
             return None
         with self._league.results() as results:
-            games = results.latest(version.id, REVIEWED_GAMES)
+            latest = results.latest(version.id, 10 * REVIEWED_GAMES)
+        # A whole meeting with a rival who fails at once would leave the coach nothing to read.
+        games = [g for g in latest if not any(s.forfeit for s in g.seats if s.bot != version.id)]
+        games = games[:REVIEWED_GAMES]
         found = findings(review_game((game, version.id)) for game in games)
         home = f"/private/{person.link}"
         return render(
