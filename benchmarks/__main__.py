@@ -28,7 +28,7 @@ LINES = {
     "engine": Line("decisions/CPU s", work.engine, baselines.open_spiel, 1.2),
     "engine-2p": Line("decisions/CPU s", work.engine, lambda: baselines.open_spiel(players=2), 1.0),
     "tournament": Line("a second", work.tournament, baselines.pipe, 0.25),
-    "class": Line("games/s", work.class_run, work.first_class_run, 1.3),
+    "class": Line("games/s", work.class_run, work.last_class_run, 0.95),
     "two-workers": Line("decisions/s", lambda: work.tournament(2), work.tournament, 1.7, cores=2),
     "lan": Line("a second", work.lan_game, baselines.curve, 0.1, cores=2),
     "tap": Line("ms", phone.tap, lambda: 100, 1, is_ceiling=True, cores=2),

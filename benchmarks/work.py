@@ -52,9 +52,9 @@ def class_run(command: str = CABO) -> float:
         return 1800 / seconds(command, "tournament", "run", *bots, *flags)
 
 
-def first_class_run() -> float:
-    if not (command := os.environ.get("CABO_FIRST_RELEASE")):
-        raise ModuleNotFoundError(name="the first release's command in $CABO_FIRST_RELEASE")
+def last_class_run() -> float:
+    if not (command := os.environ.get("CABO_LAST_RELEASE")):
+        raise ModuleNotFoundError(name="the last release's command in $CABO_LAST_RELEASE")
     return class_run(command)
 
 

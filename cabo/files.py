@@ -1,11 +1,10 @@
 """Reading files as people save them, and writing files that are never left half done."""
 
-import codecs
 import errno
+import json
 import os
-import re
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from time import sleep
@@ -23,8 +22,12 @@ SETTINGS_FORMAT = 1
 PATIENCE = (0.02, 0.05, *[0.1] * 29)
 """The seconds between tries at a file that is in use."""
 
-_ESCAPES = str.maketrans({"\b": r"\b", "\t": r"\t", "\n": r"\n", "\f": r"\f", "\r": r"\r"})
-_BACKSLASH = 'In double quotes a backslash starts an escape. Write paths with /, as in "./bot.js".'
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)),
+    *("gb18030", "big5"),
+)
+"""Unicode, and the code pages in which Windows editors and Excel save."""
 
 
 class TooNew(CaboError):
@@ -47,21 +50,19 @@ def remedy(error: OSError) -> str:
     return "Make room"
 
 
-def decode(data: bytes) -> str:
-    """UTF-8, or what Windows editors and shells write instead."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16")
-    elif b"\0" in data[:2]:
-        text = data.decode("utf-16-le" if data[0] else "utf-16-be")
-    else:
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            text = data.decode("cp1252")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+def decode(data: bytes, errors: str = "strict") -> str:
+    """Turn bytes that a person saved or typed into text, in whichever encoding they are."""
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    return data.decode(found["encoding"] or "utf-8", errors)
 
 
-def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+def read_text(path: Path, limit: int = MAX_FILE_BYTES, is_ours: bool = False) -> str:
+    """Read a text file, or raise an error that names it.
+
+    A file that `is_ours` is JSON that Cabo wrote, so it is spared chardet's 0.1 s of loading.
+    """
     try:
         is_lockable = sys.platform == "win32" and path.is_file()
         with patiently(lambda: path.open("rb")) if is_lockable else path.open("rb") as file:
@@ -71,16 +72,16 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     if len(data) > limit:
         raise CaboError(f"{path} is too large: over {limit:,} bytes. Is it the right file?")
     try:
-        text = decode(data)
+        text = data.decode(json.detect_encoding(data)) if is_ours else decode(data)
     except UnicodeError:
         raise CaboError(f"{path} is not text. Save it as UTF-8.") from None
     if not text.strip():
         raise CaboError(f"{path} is empty. Is it the right file?")
-    return text
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """The settings in a file that people type. Its `format` is optional."""
+    """Read the settings in a file that people type. Its `format` is optional."""
     import tomllib
 
     text = read_text(path, MAX_SETTINGS_BYTES).replace("\xa0", " ")
@@ -89,30 +90,18 @@ def read_toml(path: Path) -> dict[str, Any]:
     except RecursionError:
         raise CaboError(f"{path} is nested too deeply. Is it the right file?") from None
     except ValueError as error:
-        advice = 'Write one setting a line: name = "text" or 12.'
-        advice = _BACKSLASH if re.search(r'"[^"\n]*\\', text) else advice
-        raise CaboError(f"{path} is not valid TOML: {error}. {advice}") from None
-    for meant in _spoilt_paths(typed, path.parent):
-        raise CaboError(f'{path} has "{meant}". {_BACKSLASH}')
+        raise CaboError(
+            f'{path} is not valid TOML: {error}. Write one setting a line, as name = "text" or '
+            "name = 12, and paths with / in place of a backslash."
+        ) from None
     for key in [key for key in typed if keyword(key) == "format"]:
         check_format(typed.pop(key), SETTINGS_FORMAT, str(path))
     return typed
 
 
-def _spoilt_paths(typed: object, folder: Path) -> Iterator[str]:
-    """Windows paths in which TOML has quietly read a backslash and a letter as one character."""
-    if isinstance(typed, dict | list):
-        for each in typed.values() if isinstance(typed, dict) else typed:
-            yield from _spoilt_paths(each, folder)
-    elif isinstance(typed, str) and (meant := typed.translate(_ESCAPES)) != typed:
-        paths = (folder / each.replace("\\", "/") for each in (meant, meant.split()[-1]))
-        if "\b" in typed or "\f" in typed or any(map(os.path.exists, paths)):
-            yield meant
-
-
-def read_json(path: Path, newest: int, kind: type[T]) -> T:
-    """A versioned file that Cabo wrote itself."""
-    content = parse_json(read_text(path), newest, "a file of Cabo's", str(path))
+def read_json(path: Path, newest: int, kind: type[T], limit: int = MAX_FILE_BYTES) -> T:
+    """Read a versioned file that Cabo wrote itself."""
+    content = parse_json(read_text(path, limit, True), newest, "a file of Cabo's", str(path))
     return convert(content, kind, str(path))
 
 

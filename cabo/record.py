@@ -14,7 +14,6 @@ from cabo.game import Game
 from cabo.rules import PRESETS, Rules, rules_from, unknown_rule
 
 FORMAT = 2
-"""The newest. A record gets it only if a reader of format 1 would misread the game."""
 
 
 class RoundRecord(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -53,9 +52,8 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         cls, game: Game, players: Sequence[str], forfeit: Forfeit | None = None, *later: Forfeit
     ) -> "Record":
         starter, rounds = game.history()
-        plays_on = forfeit and forfeit.step is not None
         return cls(
-            format=1 if game.rules.fits_version_1(game.players) and not plays_on else 2,
+            format=FORMAT,
             rules=stored_rules(game.rules),
             players=list(players),
             starter=starter,

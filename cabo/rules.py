@@ -4,7 +4,7 @@ import reprlib
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 import msgspec
 from msgspec.structs import asdict, astuple, force_setattr
@@ -14,14 +14,9 @@ from cabo.errors import CaboError
 from cabo.text import plain
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
-MAX_PLAYERS_IN_VERSION_1 = 5
-"""Of the records and of the LAN protocol."""
 ROW_SIZE = 4
 MAX_TURNS = 200
 BAD_MISS_SIZE = 3
-_SETTINGS_IN_VERSION_1 = 8
-
-T = TypeVar("T")
 
 
 class Between(NamedTuple):
@@ -35,34 +30,21 @@ class Endless(CaboError):
     """Rules under which a game would never end."""
 
 
-class _Unsaid(int):
-    """A default that can be told from the same number given on purpose."""
-
-
-_USUAL_RESET = _Unsaid(50)
-
-
-def _always_written(default: T) -> T:
-    """Readers of version 1 count on these settings. msgspec leaves out no factory's value."""
-    return msgspec.field(default_factory=lambda: default)
-
-
-class Rules(msgspec.Struct, frozen=True, gc=False, forbid_unknown_fields=True, omit_defaults=True):
+class Rules(msgspec.Struct, frozen=True, gc=False, forbid_unknown_fields=True):
     """The rules in force. The defaults are those of `standard`.
 
-    Each field declares a setting: its type, its range or choices, and its default. Those that
-    version 1 lacks are written only where they differ from their defaults.
+    Each field declares a setting: its type, its range or choices, and its default.
     """
 
-    failed_cards_stay_up: bool = _always_written(False)
-    bad_miss: Literal["cards", "values"] = _always_written("cards")
-    reset_when: Literal["exactly", "at-least"] = _always_written("exactly")
-    end_when: Literal["over", "at-least"] = _always_written("over")
-    score_limit: Annotated[int, Between(1, 1000)] = _always_written(100)
-    reset_to: Annotated[int, Between(0, 999)] = _always_written(_USUAL_RESET)
-    """Left out, it is 50 if that is below the limit, and else half the limit."""
-    call_penalty: Annotated[int, Between(0, 1000)] = _always_written(10)
-    kamikaze_penalty: Annotated[int, Between(0, 1000)] = _always_written(50)
+    failed_cards_stay_up: bool = False
+    bad_miss: Literal["cards", "values"] = "cards"
+    reset_when: Literal["exactly", "at-least"] = "exactly"
+    end_when: Literal["over", "at-least"] = "over"
+    score_limit: Annotated[int, Between(1, 1000)] = 100
+    reset_to: Annotated[int, Between(0, 999)] = None  # type: ignore[assignment]
+    """Left out, it becomes half the limit."""
+    call_penalty: Annotated[int, Between(0, 1000)] = 10
+    kamikaze_penalty: Annotated[int, Between(0, 1000)] = 50
     taken_cards_stay_up: bool = True
     after_miss: Literal["keep", "discard"] = "keep"
     lowest_scores_zero: bool = False
@@ -84,11 +66,6 @@ class Rules(msgspec.Struct, frozen=True, gc=False, forbid_unknown_fields=True, o
     def name(self) -> str:
         """The preset's name, or `house`."""
         return next((name for name, rules in PRESETS.items() if rules == self), "house")
-
-    def fits_version_1(self, players: int) -> bool:
-        """Whether a reader of version 1, of records or messages, follows such a game rightly."""
-        is_older = astuple(self)[_SETTINGS_IN_VERSION_1:] == _LATER_DEFAULTS
-        return is_older and players <= MAX_PLAYERS_IN_VERSION_1
 
     def locked_seat(self, caller: int | None) -> int | None:
         """The one that no spy or swap can reach."""
@@ -147,31 +124,27 @@ class Setting(NamedTuple):
 
 
 SETTINGS = {name: Setting.declared(name, hint) for name, hint in Rules.__annotations__.items()}
-_LATER_DEFAULTS = Rules.__struct_defaults__[_SETTINGS_IN_VERSION_1:]
 
 
 @lru_cache(maxsize=256, typed=True)
 def _corrections(*values: Any) -> tuple[tuple[str, Any], ...]:
     """Cached, because a bot's process builds the rules again for every view."""
     given = dict(zip(SETTINGS, values))
-    meant = {name: SETTINGS[name].read(value) for name, value in given.items()}
-    limit = meant["score_limit"]
+    limit = SETTINGS["score_limit"].read(given["score_limit"])
+    defaults = {"reset_to": limit // 2} if given["reset_to"] is None else {}
+    meant = {name: SETTINGS[name].read(value) for name, value in (given | defaults).items()}
     if meant["reset_to"] >= limit:
-        if given["reset_to"] is not _USUAL_RESET:
-            raise CaboError(f"reset_to must be from 0 to {limit - 1}, below the score_limit")
-        meant["reset_to"] = limit // 2
+        raise CaboError(f"reset_to must be from 0 to {limit - 1}, below the score_limit")
     is_endless = (meant["reset_times"], meant["reset_when"]) == ("always", "at-least")
     if is_endless and not meant["max_rounds"]:
         raise Endless(
             'with reset_times = "always" and reset_when = "at-least", no total ends the game; '
             "change one of them, or set max_rounds"
         )
-    # msgspec leaves a default out only if it is the very same object.
-    same = {default: default for default in _LATER_DEFAULTS if isinstance(default, str)}
     return tuple(
-        (name, same.get(value, value))
+        (name, value)
         for name, value in meant.items()
-        if value in same or (type(value), value) != (type(given[name]), given[name])
+        if (type(value), value) != (type(given[name]), given[name])
     )
 
 
@@ -202,10 +175,8 @@ def rules_from(rules: RulesLike, where: str = "The house rules") -> Rules:
         return PRESETS[name]
     changes = files.known_settings(rules, ["preset", *SETTINGS], where)
     preset = rules_from(str(changes.pop("preset", "standard")))
+    changes.setdefault("reset_to", None)
     try:
-        if "score_limit" in changes:
-            limit = SETTINGS["score_limit"].read(changes["score_limit"])
-            changes.setdefault("reset_to", limit // 2)
         return Rules(**asdict(preset) | changes)
     except CaboError as error:
         raise CaboError(f"{where}: {error}.") from None

@@ -10,10 +10,9 @@ from cabo import Rules, View
 from cabo.rules import MAX_PLAYERS, MIN_PLAYERS
 from cabo_bots.bundle import Bundle
 
-PROTOCOL = 1
-"""Of the door, and of every table that does not need more."""
-NEWEST_PROTOCOL = 2
-"""It adds the sixth seat, the rules that version 1 lacks, and the lobby between games."""
+HANDSHAKE_VERSION = 1
+PROTOCOL = 2
+"""The version of all that follows the handshake."""
 
 HEARTBEAT_SECONDS = 1.0
 SILENCE_SECONDS = 4.0
@@ -80,7 +79,7 @@ class Refused(Message, frozen=True):
     """The last word: the client should go."""
 
     reason: Short
-    protocol: int = PROTOCOL
+    protocol: int = HANDSHAKE_VERSION
 
 
 # From a client at a table

@@ -18,6 +18,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from cabo_tournaments.store.folder import Tournament
+
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
 SCRIPTS = ROOT / "tests" / "bots" / "scripts"
@@ -65,6 +67,12 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
         for name, content in files.items():
             archive.writestr(zipfile.ZipInfo(name), content, method)
     return data.getvalue()
+
+
+def games_in(folder):
+    """List a tournament's games by what they mean, since releases write records differently."""
+    with Tournament(Path(folder)).store() as store:
+        return [(game.number, game.seats, game.record.rounds) for game in store.games()]
 
 
 def is_gone(process):

@@ -41,21 +41,10 @@ def test_a_host_plays_on_while_a_scanner_holds_its_record(cabo):
     assert Record.read("g.json").replay().over
 
 
-@pytest.mark.parametrize(
-    "command", [r'["node", ".\bot.js"]', r'"node .\main.js"', r'["node", "lib\new.js"]']
-)
-def test_a_backslash_in_a_path_gets_a_hint(command):
-    write("b/lib/new.js", "")
-    write("b/bot.toml", f"command = {command}")
+def test_a_backslash_that_toml_refuses_gets_a_hint():
+    write("b/bot.toml", r'command = "node .\main.js"')
     with pytest.raises(CaboError, match="backslash"):
         read_command(Path("b"))
-
-
-@pytest.mark.parametrize("command", [r"['node', '.\bot.js']", r"'node .\bot.js'"])
-def test_a_windows_path_in_single_quotes_works_everywhere(command):
-    write("b/bot.js", "")
-    write("b/bot.toml", f"command = {command}")
-    assert read_command(Path("b")) == ["node", "./bot.js"]
 
 
 def test_an_escape_that_was_meant_stays():

@@ -20,9 +20,10 @@ from cabo_tournaments.league.folder import League
 from cabo_tournaments.league.roster import read_roster
 from cabo_tournaments.league.snapshot import snapshot
 from cabo_tournaments.plan.settings import choose
+from cabo_tournaments.play.migration import migrate
 from cabo_tournaments.rating.verify import verify
 from cabo_tournaments.store.folder import Tournament
-from harness import SAMPLES, posix_only, write
+from harness import SAMPLES, games_in, moves_in, posix_only, write
 
 
 @pytest.fixture(autouse=True)
@@ -164,3 +165,48 @@ def test_a_leagues_final(cabo):
         ",2,2020-01-02 12:00:00+00:00,"
         in cabo("tournament", "standings", "tournament-4", "--grades").stdout
     )
+
+
+def test_a_half_played_table_goes_on(cabo):
+    before, moves = moves_in("table-1-local.json"), "discard\n" + "1 2\ncabo\ndraw\ndiscard\n" * 200
+    assert "Bảo" in cabo("play", "--resume", "table-1-local.json", typed=moves).stdout
+    assert moves_in("table-1-local.json")[: len(before)] == before
+    assert Record.read("table-1-local.json").replay().over
+
+
+@pytest.mark.parametrize(
+    ("sample", "field", "aside", "moved"),
+    [
+        ("unfinished-1", "tired.py late.py easy medium expert", "set-aside-expert-1.0.0", 15),
+        (
+            "unfinished-1-three-seats",
+            "tired.py easy medium hard --seats 3",
+            "set-aside-format-1",
+            9,
+        ),
+        ("unfinished-2", "tired.py easy medium expert --seats 3", "", 0),
+    ],
+)
+def test_an_unfinished_tournament_ends_with_todays_games_and_loses_none(
+    cabo, sample, field, aside, moved
+):
+    before = games_in(sample)
+    assert verify(Tournament(Path(sample))).games == len(before)
+    cabo("tournament", "resume", sample)
+    kept = games_in(Path(sample, aside)) if aside else []
+    assert len(kept) == moved and all(game in kept + games_in(sample) for game in before)
+    assert verify(Tournament(Path(sample))).results_hash
+    for script in Path(sample).glob("entries/*/*.py"):
+        shutil.copy(script, ".")
+    cabo("tournament", "run", *field.split(), "--deals", 1, "--seed", 1, "--out", "today")
+    assert games_in(sample) == games_in("today")
+
+
+def test_a_tournament_of_format_1_is_migrated_once():
+    tournament = Tournament(Path("unfinished-1-three-seats"))
+    assert migrate(tournament) and not migrate(Tournament(tournament.folder))
+
+
+def test_reuse_plays_again_what_format_1_refereed_or_an_older_expert_played(cabo):
+    field = ("unfinished-1/entries/1/tired.py", "easy", "medium", "expert")
+    assert cabo.json("tournament", "run", *field, "--reuse", "unfinished-1")["reused_games"] == 2

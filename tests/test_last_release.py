@@ -8,7 +8,7 @@ import pytest
 from cabo import Record
 from cabo_bots.builtin import BUILT_INS, EDITIONS
 from cabo_tournaments.store.folder import Tournament
-from harness import CALLER, KITCHEN_TABLE, LOOPBACK, Commands, need, wait_for, write
+from harness import CALLER, KITCHEN_TABLE, LOOPBACK, Commands, games_in, need, wait_for, write
 
 RELEASE = "1.1.0"
 
@@ -25,14 +25,18 @@ def ends(request, last, cabo):
     return (last, cabo) if request.param == "it hosts" else (cabo, last)
 
 
-def test_a_game_over_the_lan(ends):
+@pytest.mark.parametrize("rules", ["first-edition", "house.toml"])
+def test_a_game_over_the_lan(ends, rules):
     host, guest = ends
-    flags = ("--code", "K7Q", "--pace", 0, "--record", "game.json", "--rules", "first-edition")
+    write("house.toml", 'preset = "second-chance"\nscore_limit = 60')
+    flags = ("--code", "K7Q", "--pace", 0, "--record", "game.json", "--rules", rules)
     table = host.start("host", "--headless", "--bot", "easy", *LOOPBACK, *flags)
     where = ("join", table.said("Address:"), "--code", "K7Q")
-    said = guest(*where, "--bot", KITCHEN_TABLE, env={"CABO_HOME": "guest"}).stdout
-    assert table.ends().splitlines()[-1] in said
-    assert Record.read(next(Path("guest/games").iterdir())) == Record.read("game.json")
+    said = guest(*where, "--bot", KITCHEN_TABLE, env={"CABO_HOME": "guest"})
+    assert table.ends().splitlines()[-1] in said.stdout and "Warning" not in said.stderr
+    copy, record = Record.read(next(Path("guest/games").iterdir())), Record.read("game.json")
+    assert (copy.rounds, copy.replay().rules) == (record.rounds, record.replay().rules)
+    assert guest.json("replay", "game.json") == host.json("replay", "game.json")
 
 
 def test_an_entry_is_submitted(ends):
@@ -40,6 +44,15 @@ def test_an_entry_is_submitted(ends):
     desk = organiser.start("tournament", "serve", "entries", *LOOPBACK)
     where = (desk.said("Address:"), "--code", desk.said("Code:"))
     assert "Entered as mine" in author("submit", write("mine.py", CALLER), *where).stdout
+
+
+def test_its_inbox_goes_on_with_the_same_owners(last, cabo):
+    for version, release in enumerate((last, cabo), 1):
+        server = release.start("tournament", "serve", "entries", *LOOPBACK)
+        where = (server.said("Address:"), "--code", server.said("Code:"))
+        release("submit", write("mine.py", f"{CALLER}# {version}"), *where)
+        assert f"mine: version {version}" in cabo("tournament", "entries", "entries").stdout
+        server.kill()
 
 
 def test_its_league_goes_on_with_its_tokens_its_links_its_games_and_its_extension(last, cabo):
@@ -64,9 +77,11 @@ def test_its_league_goes_on_with_its_tokens_its_links_its_games_and_its_extensio
 def test_a_built_in_of_the_same_edition_plays_the_same_games_and_its_run_resumes(last, cabo):
     """If this fails since a built-in has changed, give that one a new edition in `EDITIONS`."""
     field = [name for name in BUILT_INS if EDITIONS.get(name, "") <= RELEASE]
-    whole = last.json("tournament", "run", *field, "--deals", 2, "--out", "out")
+    last("tournament", "run", *field, "--deals", 2, "--out", "out")
+    whole = games_in("out")
     Path("out/standings.json").unlink()
     with (tournament := Tournament(Path("out"))).store(writing=True) as store:
         store.remove(list(tournament.plan.schedule.batches())[1:])
-    assert cabo.json("tournament", "resume", "out")["results_hash"] == whole["results_hash"]
-    assert not list(Path("out").glob("set-aside*"))
+    cabo("tournament", "resume", "out")
+    assert games_in("out") == whole and not list(Path("out").glob("set-aside*"))
+    cabo("tournament", "verify", "out")

@@ -6,13 +6,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from cabo_bots.builtin.expert.features import OWN_WIDTH, RIVAL_WIDTH
 from training.compiled import compiled
 from training.flat_game import Array
-
-WIDTHS = (OWN_WIDTH, RIVAL_WIDTH)
-FIRST_WIDTHS = (168, 88)
-"""Of weights that do not state theirs."""
 
 
 class Network(nn.Module):
@@ -38,26 +33,13 @@ class Network(nn.Module):
         return {f"{name}.{key}": value.numpy() for key, value in self.state_dict().items()}
 
     def load(self, name: str, stored: Array) -> None:
-        """Inputs that the stored network lacks start with no effect."""
         for key, value in self.state_dict().items():
-            array = stored[f"{name}.{key}"]
-            if f"{name}.{key}" == "value.layers.0.weight":
-                array = widened(array, *stored.get("widths", FIRST_WIDTHS))
-            value.zero_()[..., : array.shape[-1]] = torch.from_numpy(array)
+            value.copy_(torch.from_numpy(stored[f"{name}.{key}"]))
 
     def _finish(self, signal: torch.Tensor) -> torch.Tensor:
         for layer in self.layers[1:]:
             signal = layer(signal.relu_())
         return signal[:, 0]
-
-
-def widened(weight: Array, own: int, rival: int) -> Array:
-    """New inputs go at the end of my block and of each rival's."""
-    mine, *theirs = np.split(weight, range(own, weight.shape[1], rival), axis=1)
-    blocks = [(mine, OWN_WIDTH), *((block, RIVAL_WIDTH) for block in theirs)]
-    return np.hstack(
-        [np.pad(block, ((0, 0), (0, wide - block.shape[1]))) for block, wide in blocks]
-    )
 
 
 @compiled

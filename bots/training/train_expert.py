@@ -27,7 +27,7 @@ from training.any_rules import KIND_NAMES
 from training.arena import FROZEN, LEARNER, SPARRING, Arena, Mix
 from training.flat_game import Array
 from training.memory import choose, new_memory, settle
-from training.networks import WIDTHS, Network
+from training.networks import Network
 
 GAMES = 1024
 MEMORY = 1 << 19
@@ -82,13 +82,13 @@ class Trainer:
             stored = dict(np.load(path))
             self.value.load("value", stored)
             self.standing.load("standing", stored)
-            odds = np.resize(stored["odds"], odds.shape).astype(np.float32)
+            odds = stored["odds"].astype(np.float32)
         self.smoothed = deepcopy(self.value).requires_grad_(False)
         self.frozen = deepcopy(self.smoothed)
         self.league = [(self.frozen, odds)]
         if first:
             self.frozen.load("value", first)
-            self.league = [(self.frozen, np.resize(first["odds"], odds.shape).astype(np.float32))]
+            self.league = [(self.frozen, first["odds"].astype(np.float32))]
         self.value_steps = torch.optim.AdamW(
             self.value.parameters(), betas=(0.9, 0.99), weight_decay=0.05, fused=True
         )
@@ -183,7 +183,7 @@ class Trainer:
         self.arena.tally[:] = 0
         arrays = self.smoothed.arrays("value") | self.standing.arrays("standing")
         odds = self.arena.odds[LEARNER].astype(np.float16)
-        np.savez_compressed(self.path, odds=odds, widths=WIDTHS, **arrays)
+        np.savez_compressed(self.path, odds=odds, **arrays)
 
 
 def descend(optimizer: torch.optim.Optimizer, loss: torch.Tensor, rate: float) -> None:

@@ -61,7 +61,7 @@ def host(
       cabo host --headless --seats 3 --bot hard --record game.json
       cabo host --resume
     """
-    from cabo.rules import MAX_PLAYERS, MAX_PLAYERS_IN_VERSION_1, MIN_PLAYERS
+    from cabo.rules import MAX_PLAYERS, MIN_PLAYERS
     from cabo_net.cli import terminal
     from cabo_net.host import opening
     from cabo_net.saves.own_rules import find_rules
@@ -91,14 +91,7 @@ def host(
             [] if headless or watch else [preferences.name],
             [terminal.startable(each, limits) for each in bot or ()],
         )
-        # Where nobody can start the game, scripts count on its starting at two or at five.
-        usual = (
-            MIN_PLAYERS
-            if headless
-            else MAX_PLAYERS
-            if terminal.has_keyboard()
-            else MAX_PLAYERS_IN_VERSION_1
-        )
+        usual = MIN_PLAYERS if headless else MAX_PLAYERS
         size = seats or min(max(len(people) + len(bots), usual), MAX_PLAYERS)
         if len(people) + len(bots) > size:
             raise BadParameter(f"that is more players than the {size} seats. Name fewer bots.")

@@ -176,7 +176,7 @@ def resume(
     from cabo import CaboError
     from cabo_bots.player import require_loading
     from cabo_net.cli.terminal import require_confinement, tell
-    from cabo_tournaments.play.editions import set_aside_changed_built_ins
+    from cabo_tournaments.play.migration import migrate
     from cabo_tournaments.store.folder import STANDINGS, Tournament, locked
 
     tournament = Tournament(folder, confined=not unconfined)
@@ -190,10 +190,10 @@ def resume(
             raise CaboError(
                 f"{error}\nIt loaded at the start. Mend this machine, and resume."
             ) from None
-        if aside := set_aside_changed_built_ins(tournament):
+        if aside := migrate(tournament):
             tell(
-                "A built-in has changed since this tournament began, so its games are played "
-                f"again. The earlier ones are kept in {aside}."
+                "A built-in or the refereeing of forfeits has changed since this tournament began, "
+                f"so those games are played again. The earlier ones are kept in {aside}."
             )
         _play(tournament, pool, json)
 

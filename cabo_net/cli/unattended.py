@@ -14,7 +14,7 @@ from cabo_net.cli.terminal import say, startable, tell, warn_if_unconfined
 from cabo_net.client.bot_seat import BotSeat, Failed
 from cabo_net.client.client import Contact, Mismatch, News, Twin
 from cabo_net.client.guest import Guest
-from cabo_net.host.host import Host, Outdated
+from cabo_net.host.host import Host
 from cabo_net.lan.refusals import refusal
 from cabo_net.messages import Refused, SeatInfo
 from cabo_net.phrase import _
@@ -112,7 +112,7 @@ def _tell_news(language: Language, news: News) -> None:
         _warn(language, news)
 
 
-def _warn(language: Language, warning: Mismatch | Twin | Failed | Outdated) -> None:
+def _warn(language: Language, warning: Mismatch | Twin | Failed) -> None:
     trace = warning.fault.trace if isinstance(warning, Failed) else ""
     tell(f"{language(warning_words(warning))}\n{trace}".strip())
 

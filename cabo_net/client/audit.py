@@ -3,7 +3,7 @@
 import msgspec
 
 from cabo import CaboError, Record, View
-from cabo.record import RoundRecord, stored_rules
+from cabo.record import FORMAT, RoundRecord, stored_rules
 from cabo_net.messages import RoundOver, State
 
 MAX_VIEWS = 2000
@@ -48,7 +48,7 @@ class Audit:
 
     def record(self, state: State) -> Record:
         return Record(
-            format=1 if state.rules.fits_version_1(len(state.seats)) else 2,
+            format=FORMAT,
             rules=stored_rules(state.rules),
             players=[seat.name for seat in state.seats],
             starter=self._starter,

@@ -8,7 +8,6 @@ from cabo_net.client.audit import Audit
 from cabo_net.client.sanity import checked
 from cabo_net.messages import (
     HEARTBEAT_SECONDS,
-    NEWEST_PROTOCOL,
     SILENCE_SECONDS,
     FromHere,
     FromHost,
@@ -89,8 +88,7 @@ class Client:
         self._greeted = now
         serial, game = (self.state.serial, self.state.game) if self.state else (0, 0)
         rounds = len(self.audit.rounds)
-        known = (serial, game, rounds, self.failed, NEWEST_PROTOCOL)
-        self.outbox.append(Hello(self._name, self._role, *known))
+        self.outbox.append(Hello(self._name, self._role, serial, game, rounds, self.failed))
         if self._pending:
             self.outbox.append(self._pending)
 

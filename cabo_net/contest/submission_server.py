@@ -9,11 +9,11 @@ from time import monotonic
 
 from cabo import CaboError
 from cabo_bots.sandbox.limits import Limits
-from cabo_net.allowance import Allowances
 from cabo_net.lan.incoming import Incoming
 from cabo_net.lan.listener import Listener
 from cabo_net.lan.pairing import new_code, new_secret_key
 from cabo_net.messages import Alive, Enquiry, Judged, Reader, Received, Submission, encode
+from cabo_net.rate_limit import RateLimiter
 from cabo_tournaments.entries.checking import RUSH_ENTRIES, CheckQueue
 from cabo_tournaments.entries.inbox import MAX_ENTRY_BYTES, Refusal
 from cabo_tournaments.entries.ledger import LISTED
@@ -48,7 +48,7 @@ class SubmissionServer:
         self._service, self._spool, self._listener = service, service.inbox.spool, listener
         self._log, self._last_error = log, ""
         self._admitted = deque[bytes](maxlen=MAX_ADMITTED)
-        self._rates = Allowances(SUBMISSIONS_AT_ONCE, SUBMISSIONS_A_MINUTE / 60)
+        self._rates = RateLimiter(SUBMISSIONS_AT_ONCE, SUBMISSIONS_A_MINUTE / 60)
         self._waiting: dict[Incoming, tuple[Receipt, int]] = {}
         """Who waits for a verdict, each with the place that they were last told."""
         self._has_news = self._is_closing = False
@@ -140,7 +140,7 @@ class SubmissionServer:
         if earlier := self._service.inbox.earlier_receipt(sender, message.bundle, arrived):
             return earlier, False
         counted_for = sender.owner if sender.owner.startswith(LISTED) else sender.source
-        if not self._rates.of(counted_for).spend(monotonic()):
+        if not self._rates.allow(monotonic(), counted_for):
             raise Refusal("Too many submissions. Try again in a minute.")
         receipt = self._service.receive(sender, message.bundle, arrived)
         self._queue.wake()
@@ -149,7 +149,7 @@ class SubmissionServer:
 
     def _refuse(self, sender: Sender | None, source: str, cause: str, time: datetime) -> Judged:
         """Log a refusal. A flood of them has a limit of its own, which no entry counts against."""
-        is_flood = not self._rates.of(("refused", sender or source)).spend(monotonic())
+        is_flood = not self._rates.allow(monotonic(), ("refused", sender or source))
         name = sender.name if sender else ""
         self._spool.log_refusal(name, source, cause, time, is_flood)
         if not is_flood:

@@ -8,7 +8,7 @@ import msgspec
 
 from cabo import Bot, Game, Record, View
 from cabo_bots.builtin import STAND_IN, built_in
-from cabo_net.messages import MAX_TALLY, NEWEST_PROTOCOL, Hello, RoundOver, State, Tally
+from cabo_net.messages import MAX_TALLY, Hello, RoundOver, State, Tally
 from cabo_net.saves.setup import Setup
 
 SPECTATOR_EVENTS = 12
@@ -84,13 +84,12 @@ class Ending(NamedTuple):
     """The last game's end, which the lobby keeps for clients that are still at it."""
 
     states: dict[bytes, State]
-    """By key. A client of version 1 knows no way back to a lobby, so it keeps its own."""
     rounds: Sequence[RoundOver]
 
     def note(self, key: bytes, hello: Hello) -> None:
         has_all = (hello.game, hello.rounds) == (self.rounds[-1].game, len(self.rounds))
         is_new_process = not hello.serial
-        if is_new_process or (has_all and hello.protocol >= NEWEST_PROTOCOL):
+        if is_new_process or has_all:
             self.states.pop(key, None)
 
 

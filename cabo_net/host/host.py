@@ -31,12 +31,6 @@ class Invitation(NamedTuple):
     code: str
 
 
-class Outdated(NamedTuple):
-    """Somebody was turned away for an older Cabo."""
-
-    name: str
-
-
 class Host:
     """One table, served over any number of transports."""
 
@@ -48,9 +42,8 @@ class Host:
         """Only a table on the LAN has one."""
         self.phone_server: PhoneServer | None = None
         self._phones: Phones | None = None
-        self.troubles = SimpleQueue[Failed | Outdated]()
+        self.troubles = SimpleQueue[Failed]()
         """For whoever runs the table to be told."""
-        self.table.on_outdated = lambda name: self.troubles.put(Outdated(name))
         self._limits = limits or Limits()
         self._local = LocalTransport(self.wake)
         self._transports: list[Transport] = [self._local]

@@ -2,20 +2,18 @@
 
 from dataclasses import dataclass, field
 
-from cabo.rules import MAX_PLAYERS_IN_VERSION_1
 from cabo.text import clean_name, unused_name
 from cabo_bots.builtin import BUILT_INS, STAND_IN
-from cabo_net.allowance import Allowance
 from cabo_net.messages import (
     MAX_SPECTATORS,
     MESSAGES_A_SECOND,
     MESSAGES_AT_ONCE,
-    NEWEST_PROTOCOL,
     SILENCE_SECONDS,
     Hello,
     Presence,
     SeatInfo,
 )
+from cabo_net.rate_limit import RateLimiter
 from cabo_net.saves.setup import Seat, Setup
 
 MAX_REMOVED = 100
@@ -36,17 +34,12 @@ class Peer:
     """A phone whose page is not open."""
     waited: float = 0.0
     """How long the table has waited for such a phone to move."""
-    protocol: int = NEWEST_PROTOCOL
     serial: int = 0
     """Of the last state that it has."""
-    messages: Allowance = field(
-        default_factory=lambda: Allowance(MESSAGES_AT_ONCE, MESSAGES_A_SECOND)
+    messages: RateLimiter = field(
+        default_factory=lambda: RateLimiter(MESSAGES_AT_ONCE, MESSAGES_A_SECOND)
     )
-    chat: Allowance = field(default_factory=lambda: Allowance(8, 1))
-
-    @property
-    def is_older(self) -> bool:
-        return self.protocol < NEWEST_PROTOCOL
+    chat: RateLimiter = field(default_factory=lambda: RateLimiter(8, 1))
 
 
 class Roster:
@@ -66,30 +59,6 @@ class Roster:
             len(self.peers) - len(self._setup.seats) - bool(onlooker and onlooker.key in self.peers)
         )
 
-    @property
-    def size(self) -> int:
-        """No sixth player is let in at the cost of one whose Cabo knows only five."""
-        seats = self._setup.seats
-        has_older = any(self.peers[seat.key].is_older for seat in seats)
-        return min(self._setup.size, MAX_PLAYERS_IN_VERSION_1) if has_older else self._setup.size
-
-    def suits(self, protocol: int, joining: int = 0) -> bool:
-        """Whether a client of that version can follow this table."""
-        setup = self._setup
-        is_set = setup.starts_when_full and not setup.is_dealt
-        players = setup.size if is_set else len(setup.seats) + (0 if setup.is_dealt else joining)
-        return protocol >= NEWEST_PROTOCOL or setup.rules.fits_version_1(players)
-
-    def turn_away_outdated(self) -> dict[bytes, str]:
-        """After the table has changed. With a newer Cabo, they are welcome again."""
-        outdated = {key: p.name for key, p in self.peers.items() if not self.suits(p.protocol)}
-        for key in outdated:
-            if self._setup.is_dealt and self.seat_of(key) is not None:
-                self.peers[key].protocol, self.peers[key].connected = NEWEST_PROTOCOL, False
-            else:
-                self.unseat(key)
-        return outdated
-
     def start_afresh(self, now: float) -> list[bytes]:
         """After a game. Returns the phones that were gone for so long that a bot played on."""
         infos = zip(self._setup.seats, self.infos(now))
@@ -104,7 +73,7 @@ class Roster:
     def free_seats(self) -> int:
         setup = self._setup
         vacant = sum(seat.vacant for seat in setup.seats)
-        return vacant if setup.is_dealt else self.size - len(setup.seats)
+        return vacant if setup.is_dealt else setup.size - len(setup.seats)
 
     def welcome(self, key: bytes, hello: Hello, now: float) -> str | None:
         """Give a newcomer a place, or return the reason why not."""

@@ -1,17 +1,16 @@
 """The host's logic: messages and the time go in, messages come out. It has no sockets."""
 
-from collections.abc import Callable
 from typing import Protocol
 
 import msgspec
 
 from cabo import IllegalMove, Record
-from cabo.rules import MAX_PLAYERS_IN_VERSION_1, MIN_PLAYERS
-from cabo.text import clean_name, plain
+from cabo.rules import MIN_PLAYERS
+from cabo.text import plain
 from cabo_net.host.game import Ending, HostedGame
 from cabo_net.host.roster import Peer, Roster
 from cabo_net.messages import (
-    NEWEST_PROTOCOL,
+    PROTOCOL,
     Alive,
     Attention,
     Back,
@@ -35,7 +34,6 @@ SECONDS_TO_READ_SCORES = 30
 TICK_SECONDS = 0.25
 STALL_SECONDS = 2.0
 ROUNDS_AT_ONCE = 10
-UPGRADE = Refused("protocol", NEWEST_PROTOCOL)
 
 Outgoing = list[tuple[bytes, FromHost]]
 
@@ -63,8 +61,6 @@ class Table:
         self.save_error: OSError | None = None
         self.twin = ""
         """The address of another host of this game, if there is one."""
-        self.on_outdated: Callable[[str], None] = lambda _: None
-        """Told who was turned away for an older Cabo."""
         setup.life += 1
         keeper.keep_setup(setup)
         if self.play:
@@ -79,21 +75,17 @@ class Table:
 
     def receive(self, key: bytes, message: FromHere, now: float) -> Outgoing:
         self._advance(now)
+        if isinstance(message, Hello) and message.protocol < PROTOCOL:
+            return [(key, Refused("protocol", PROTOCOL))]
         if key not in self.roster.peers and isinstance(message, Hello):
-            takes_seat = message.role != "watcher" and self.roster.free_seats > 0
-            if not self.roster.suits(message.protocol, takes_seat):
-                self.on_outdated(clean_name(message.name))
-                return [(key, UPGRADE)]
             if reason := self.roster.welcome(key, message, now):
                 return [(key, Refused(reason))]
         elif key not in self.roster.peers:
             return []
         peer, seat = self.roster.peers[key], self.roster.seat_of(key)
         peer.heard, peer.connected, peer.left = now, True, False
-        if isinstance(message, Hello):
-            peer.protocol = message.protocol
-            if self._ending:
-                self._ending.note(key, message)
+        if isinstance(message, Hello) and self._ending:
+            self._ending.note(key, message)
         if seat is not None and not (peer.away and message != Attention(True)):
             self.setup.seats[seat].vacant = False
         if isinstance(message, MoveMade) and seat is not None and self._is_next(seat, message):
@@ -102,7 +94,7 @@ class Table:
             peer.away, peer.waited = not message.is_there, 0.0 if message.is_there else peer.waited
             if seat is not None:
                 self.setup.seats[seat].is_phone = True
-        elif peer.messages.spend(now):
+        elif peer.messages.allow(now):
             self._handle(key, peer, message)
         return self._settle()
 
@@ -162,7 +154,7 @@ class Table:
                 self._announce()
                 if key in self._listening():
                     self._catch_up(key, message)
-            case Chat(text) if peer.chat.spend(self._now):
+            case Chat(text) if peer.chat.allow(self._now):
                 self._tell_all(Said(peer.name, plain(text)))
             case Chat():
                 self._out.append((key, Rejected(None, "too much chat")))
@@ -305,9 +297,6 @@ class Table:
     def _announce(self) -> None:
         """If anything has changed, save it, and only then tell everybody."""
         setup = self.setup
-        for key, name in self.roster.turn_away_outdated().items():
-            self._out.append((key, UPGRADE))
-            self.on_outdated(name)
         if (encoded := msgspec.json.encode(setup)) != self._kept and self.paused != "cannot-save":
             try:
                 self._keeper.keep_setup(setup)
@@ -326,15 +315,12 @@ class Table:
         if self._ending and key in self._ending.states:
             return self._ending.states[key]
         setup, play, seat = self.setup, self.play, self.roster.seat_of(key)
-        size = self.roster.size
-        if self.roster.peers[key].is_older:
-            size = min(size, MAX_PLAYERS_IN_VERSION_1)
         return State(
             serial=self._serial,
             table=setup.table,
             seat=seat,
             seats=self.seats,
-            size=size,
+            size=setup.size,
             rules=setup.rules,
             assist=setup.assist,
             watchers=self.roster.spectators,

@@ -14,7 +14,7 @@ from cabo_net.lan.pairing import Pairing, plain_code
 from cabo_net.lan.refusals import TryLater, refusal
 from cabo_net.lan.tickets import Ticket
 from cabo_net.messages import (
-    PROTOCOL,
+    HANDSHAKE_VERSION,
     Knock,
     Message,
     Offer,
@@ -61,7 +61,7 @@ def dial(
                 )
             return answer
 
-        welcome = ask(Knock(PROTOCOL), Welcome)
+        welcome = ask(Knock(HANDSHAKE_VERSION), Welcome)
         _check_welcome(welcome, purpose, address)
         ticket = Ticket(welcome.table, name, wait=purpose == "entries")
         stored = ticket.stored
@@ -112,7 +112,7 @@ def nobody_at(address: Address, is_listening: bool = False) -> Trouble:
 
 
 def _check_welcome(welcome: Welcome, purpose: Purpose, address: Address) -> None:
-    if welcome.protocol != PROTOCOL:
+    if welcome.protocol != HANDSHAKE_VERSION:
         raise refusal(Refused("protocol", welcome.protocol))
     if welcome.purpose != purpose:
         problems = {

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cabo.text import clean_name
 from cabo_net.lan.addresses import Address, first_to_answer, nearest_first
-from cabo_net.messages import PROTOCOL, Purpose
+from cabo_net.messages import HANDSHAKE_VERSION, Purpose
 
 if TYPE_CHECKING:
     from zeroconf import Zeroconf
@@ -66,7 +66,7 @@ class Announcer:
                             SERVICE,
                             f"{name}.{SERVICE}",
                             port=self._addresses[0].port,
-                            properties={"protocol": PROTOCOL, **notice._asdict()},
+                            properties={"protocol": HANDSHAKE_VERSION, **notice._asdict()},
                             server=f"{name}.local.",
                             parsed_addresses=hosts,
                         )

@@ -3,10 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from cabo_net.allowance import Allowance, Allowances
 from cabo_net.lan.addresses import Address
 from cabo_net.lan.pairing import Pairing
-from cabo_net.messages import PROTOCOL, Knock, Message, Offer, Proof, Reader, Refused, Welcome
+from cabo_net.messages import (
+    HANDSHAKE_VERSION,
+    Knock,
+    Message,
+    Offer,
+    Proof,
+    Reader,
+    Refused,
+    Welcome,
+)
+from cabo_net.rate_limit import RateLimiter
 
 GUESSES_A_MINUTE, GUESSES_FROM_ALL, OFFERS_A_SECOND = 10, 60, 10
 
@@ -29,24 +38,24 @@ class Door:
         self.welcome, self._code, self._admit = welcome, code, admit
         self.on_twin: Callable[[Address], None] = lambda _: None
         """Told of another host that says that it has this table. That proves nothing."""
-        self._offers = Allowance(4 * OFFERS_A_SECOND, OFFERS_A_SECOND)
+        self._offers = RateLimiter(4 * OFFERS_A_SECOND, OFFERS_A_SECOND)
         self.on_wrong_code: Callable[[str], None] = lambda _source: None
         self.allow_guesses(GUESSES_A_MINUTE)
 
     def allow_guesses(self, a_minute: int) -> None:
         """Set how many wrong codes may come from one address."""
         from_all = max(a_minute, GUESSES_FROM_ALL)
-        self._guesses = Allowances(a_minute, a_minute / 60)
-        self._all_guesses = Allowance(from_all, from_all / 60)
+        self._guesses = RateLimiter(a_minute, a_minute / 60)
+        self._all_guesses = RateLimiter(from_all, from_all / 60)
 
     def answer(self, visit: Visit, data: bytes, now: float) -> Message:
         match _read(data):
             case Knock(protocol, table, twins_key, port):
                 if table == self.welcome.table and twins_key != self.welcome.key:
                     self.on_twin(Address(visit.source.removeprefix("::ffff:"), port))
-                return self.welcome if protocol == PROTOCOL else Refused("protocol")
+                return self.welcome if protocol == HANDSHAKE_VERSION else Refused("protocol")
             case Offer(key, spake):
-                if not self._offers.spend(now):
+                if not self._offers.allow(now):
                     return Refused("busy")
                 visit.key, visit.pairing = key, Pairing(True, self._code, key, self.welcome.key)
                 visit.pairing.receive(spake)
@@ -58,13 +67,12 @@ class Door:
 
     def _judge(self, visit: Visit, pairing: Pairing, proof: bytes, now: float) -> Message:
         """The host proves itself only after the client has, so each guess is seen and counted."""
-        limits = (self._guesses.of(visit.source), self._all_guesses)
-        if not all(limit.has_room(now) for limit in limits):
+        if min(self._guesses.tokens(now, visit.source), self._all_guesses.tokens(now)) < 1:
             return Refused("guesses")
         if pairing.accepts(proof):
             self._admit(visit.key)
             return Proof(pairing.proof)
         self.on_wrong_code(visit.source)
-        for limit in limits:
-            limit.spend(now)
+        self._guesses.allow(now, visit.source)
+        self._all_guesses.allow(now)
         return Refused("code")

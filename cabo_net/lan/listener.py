@@ -15,7 +15,7 @@ from cabo_net.lan.pairing import public_key
 from cabo_net.lan.ports import open_ports
 from cabo_net.lan.relay import IN, Ready, Watched, poll
 from cabo_net.lan.waker import Waker
-from cabo_net.messages import MAX_CLIENT_BYTES, PROTOCOL, Purpose, Welcome, encode
+from cabo_net.messages import HANDSHAKE_VERSION, MAX_CLIENT_BYTES, Purpose, Welcome, encode
 
 MAX_CONNECTIONS = 40
 IDLE_SECONDS = 60
@@ -58,7 +58,7 @@ class Listener:
         guests: Guests,
         max_bytes: int = MAX_CLIENT_BYTES,
     ) -> None:
-        welcome = Welcome(PROTOCOL, purpose, table, public_key(secret_key), open=not code)
+        welcome = Welcome(HANDSHAKE_VERSION, purpose, table, public_key(secret_key), open=not code)
         self.door = Door(welcome, code, guests.admit)
         self._secret_key, self._guests, self._max_bytes = secret_key, guests, max_bytes
 

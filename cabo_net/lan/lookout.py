@@ -7,7 +7,7 @@ from collections.abc import Callable
 from cabo_net.lan.addresses import Address
 from cabo_net.lan.dial import knock
 from cabo_net.lan.discovery import search
-from cabo_net.messages import PROTOCOL, Knock, Welcome
+from cabo_net.messages import HANDSHAKE_VERSION, Knock, Welcome
 
 SECONDS_BETWEEN_ROUNDS = 3.0
 
@@ -44,7 +44,9 @@ class Lookout:
         if address in self._addresses or self._done.is_set():
             return
         ours = self._ours
-        theirs = knock(address, Knock(PROTOCOL, ours.table, ours.key, self._addresses[0].port))
+        theirs = knock(
+            address, Knock(HANDSHAKE_VERSION, ours.table, ours.key, self._addresses[0].port)
+        )
         if theirs and theirs.table == ours.table and theirs.key != ours.key:
             self._found(address)
 

@@ -1,7 +1,7 @@
 """Why a host said no, in words."""
 
 from cabo.text import plain
-from cabo_net.messages import NEWEST_PROTOCOL, Refused
+from cabo_net.messages import PROTOCOL, Refused
 from cabo_net.phrase import Phrase, Trouble, _
 
 
@@ -46,7 +46,7 @@ def refusal(refused: Refused) -> Trouble:
         "protocol": _(
             "The host speaks protocol version {theirs}, and this Cabo speaks {ours}. "
             "Install the same release on both machines."
-        ).format(theirs=refused.protocol, ours=NEWEST_PROTOCOL),
+        ).format(theirs=refused.protocol, ours=PROTOCOL),
     }
     if refused.reason.startswith("rule "):
         words = _("This table plays by a rule that this Cabo does not know: {rule}. Upgrade Cabo.")

@@ -1,6 +1,5 @@
 """All that a person can do in the lobby and at the table besides moving."""
 
-from cabo import Rules
 from cabo.rules import MIN_PLAYERS
 from cabo_net.menus.front import Front, Outcome
 from cabo_net.menus.house_rules import choose_rules
@@ -9,7 +8,7 @@ from cabo_net.messages import MAX_CHAT
 from cabo_net.phrase import Trouble, Words, _, joined
 from cabo_net.viewer.telling import scoresheet
 from cabo_net.viewer.viewer import Viewer
-from cabo_net.words.game import listed, winner_words
+from cabo_net.words.game import winner_words
 from cabo_net.words.table import chat_line, tally_words
 
 RECENT_ROUNDS, RECENT_CHAT = 8, 12
@@ -53,7 +52,7 @@ async def perform(front: Front, viewer: Viewer, action: str | None) -> Outcome |
         case "menu":
             return await perform(front, viewer, await front.choose(_("Menu"), menu_of(viewer)))
         case "result" if moment and state:
-            choices = viewer.labels("lobby", "rematch", "wait", "review") | {"leave": _("Leave")}
+            choices = viewer.labels("lobby", "rematch", "review") | {"leave": _("Leave")}
             sheet = scoresheet(moment.view, viewer.names, RECENT_ROUNDS)
             title = joined(" ", ["★", winner_words(moment.view.winners, viewer.names), "★"])
             sheet = sheet._replace(note=tally_words(state))
@@ -77,22 +76,13 @@ async def perform(front: Front, viewer: Viewer, action: str | None) -> Outcome |
             if await front.confirms(_("Stop serving phones?"), _("Each phone loses its seat.")):
                 viewer.do(action)
         case "change-rules" if state:
-            await _change_rules(front, viewer, state.rules)
+            if rules := await choose_rules(front, state.rules):
+                viewer.set_rules(rules)
         case "start" if state and len(state.seats) < MIN_PLAYERS:
             await front.tell(_("Start the game"), _("Wait for another player, or add a bot."))
         case str():
             await _command(front, viewer, action)
     return None
-
-
-async def _change_rules(front: Front, viewer: Viewer, before: Rules) -> None:
-    cost = _("An older Cabo cannot play by them, so this sends away: {names}.")
-    rules: Rules | None = before
-    while rules := await choose_rules(front, rules or before):
-        names = viewer.shut_out_by(rules)
-        if not names or await front.confirms(_("Rules"), cost.format(names=listed(names))):
-            viewer.set_rules(rules)
-            return
 
 
 async def _chat(front: Front, viewer: Viewer) -> None:

@@ -1,9 +1,10 @@
 """Reading typed lines and erasing shown ones, on any system's terminal."""
 
-import locale
 import os
 import sys
 from contextlib import suppress
+
+from cabo import files
 
 MAX_LINE_BYTES = 1000
 
@@ -16,7 +17,7 @@ def read_line() -> str | None:
     with suppress(OSError):
         while not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES and (byte := raw.read(1)):
             line += byte
-    return _without_erased(_decoded(line)) if line else None
+    return _without_erased(files.decode(line, "replace")) if line else None
 
 
 def erase_lines(count: int) -> None:
@@ -27,14 +28,6 @@ def erase_lines(count: int) -> None:
         print(f"\x1b[{count}F\x1b[J", end="", flush=True)
     else:
         os.system("cls")
-
-
-def _decoded(line: bytes) -> str:
-    try:
-        return line.decode("utf-8-sig")
-    except UnicodeError:
-        own = locale.getencoding()
-        return line.decode("cp1252" if own.lower() in ("utf-8", "utf8") else own, "replace")
 
 
 def _without_erased(line: str) -> str:

@@ -146,7 +146,7 @@ def _survey(old: dict[str, _Known]) -> Iterator[tuple[str, _Known]]:
 
 
 def _read(path: Path, stamp: tuple[int, int]) -> _Known:
-    record = Record.read(path)
+    record = Record.from_json(files.read_text(path, is_ours=True), str(path))
     view = record.replay(seed=0).view(None)
     if not view.winners:
         return _Known(stamp)

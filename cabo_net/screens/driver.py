@@ -23,7 +23,7 @@ class SturdyDriver(LinuxDriver):
         super().start_application_mode()  # type: ignore[no-untyped-call]
 
     def run_input_thread(self) -> None:
-        parser, decoder = XTermParser(), KeyDecoder()
+        parser, decoder = XTermParser(), KeyDecoder(os.device_encoding(self.fileno) or "utf-8")
         while not self.exit_event.is_set():
             data = b""
             if select.select([self.fileno], [], [], 0.1)[0]:

@@ -7,18 +7,15 @@ _OLD_MOUSE = re.compile(rb"\x1b\[M(.{0,3})", re.S)
 
 
 class KeyDecoder:
-    """UTF-8, with any other byte read as Latin-1, and old mouse reports turned into new ones."""
+    """Decodes keys, drops bytes that are none, and turns old mouse reports into new ones."""
 
-    def __init__(self) -> None:
-        self._held = b""
+    def __init__(self, encoding: str) -> None:
+        self._decode, self._held = codecs.getincrementaldecoder(encoding)("ignore").decode, b""
 
     def decode(self, data: bytes) -> str:
-        """Empty `data` says that nothing more came, so what was held back is whole."""
+        """Return the text so far. Empty `data` says that nothing more is coming for now."""
         pending, self._held, is_final = self._held + data, b"", not data
-        pending = _OLD_MOUSE.sub(lambda found: self._mouse(found, is_final), pending)
-        text, used = codecs.utf_8_decode(pending, "surrogateescape", is_final or bool(self._held))
-        self._held = pending[used:] + self._held
-        return re.sub("[\udc80-\udcff]", _as_latin_1, text)
+        return self._decode(_OLD_MOUSE.sub(lambda found: self._mouse(found, is_final), pending))
 
     def _mouse(self, found: re.Match[bytes], is_final: bool) -> bytes:
         if len(found[1]) < 3:
@@ -34,8 +31,3 @@ class KeyDecoder:
             y,
             b"m" if is_release else b"M",
         )
-
-
-def _as_latin_1(stray: re.Match[str]) -> str:
-    character = chr(ord(stray[0]) - 0xDC00)
-    return character if character.isprintable() else ""

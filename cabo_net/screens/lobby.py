@@ -7,7 +7,6 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import OptionList, Static
 
-from cabo.rules import MAX_PLAYERS
 from cabo_net.menus.table import menu_of
 from cabo_net.messages import State
 from cabo_net.phrase import Words, _, joined, labelled
@@ -35,7 +34,7 @@ class Lobby(ViewerScreen):
 
     def __init__(self, viewer: Viewer) -> None:
         super().__init__(viewer)
-        self._link, self._notices, self._seated = "", list[Words](), MAX_PLAYERS
+        self._link, self._notices = "", list[Words]()
 
     def compose(self) -> ComposeResult:
         yield Static(Text(f"CABO · {self.app.say(_('Lobby'))}"), id="header")
@@ -55,9 +54,6 @@ class Lobby(ViewerScreen):
     def tell(self, lines: list[Words]) -> None:
         viewer, state, say = self.viewer, self.viewer.state, self.app.say
         log = self.query_one(Log)
-        if state and len(state.seats) > self._seated:  # Whoever was turned away may be back.
-            self._notices.clear()
-        self._seated = len(state.seats) if state else MAX_PLAYERS
         self._notices = [*(each for each in self._notices if each not in lines), *lines]
         viewer.read_chat()
         log.show([Text(say(line)) for line in (*map(chat_line, viewer.chat), *self._notices[-2:])])

@@ -83,7 +83,7 @@ class HostViewer(Viewer):
             offers["phones"] = _("Phones can join: {choice}").format(choice=choice)
         if self.link():
             offers["renew-link"] = _("Make a new link for phones")
-        if offers.pop("wait", None):
+        if self.is_over and not self.ended and not state.goes_on:
             offers["rematch"] = _("Rematch")
         if self.subjects("stand-in"):
             offers["stand-in"] = _("Let a bot play for somebody")
@@ -134,11 +134,6 @@ class HostViewer(Viewer):
             case _:
                 return super().do(action, subject)
         return True
-
-    def shut_out_by(self, rules: Rules) -> list[str]:
-        roster = self.host.table.roster
-        older = [peer.name for peer in roster.peers.copy().values() if peer.is_older]
-        return [] if rules.fits_version_1(len(self.names)) else older
 
     def set_rules(self, rules: Rules) -> None:
         self._send(Command("rules", rules=rules))

@@ -257,11 +257,8 @@ class Viewer:
             offers["hint"] = _("Hint")
         if self.is_over or (not self.is_at_game and self.record()):
             offers["review"] = _("Replay with the coach")
-        if state and self.is_over and not self.ended:
-            if state.goes_on:
-                offers["lobby"] = _("On to the next game")
-            else:
-                offers["wait"] = _("Wait for a rematch")
+        if state and self.is_over and state.goes_on and not self.ended:
+            offers["lobby"] = _("On to the next game")
         return offers
 
     def offered(self, *actions: str) -> list[Button]:
@@ -283,10 +280,6 @@ class Viewer:
         elif action == "lobby" and self.is_over:
             self.playback.clear()
         return action in ("chat", "lobby")
-
-    def shut_out_by(self, rules: Rules) -> list[str]:
-        """Those here whose Cabo is too old for them."""
-        return []
 
     def set_rules(self, rules: Rules) -> None:
         """For one who is offered `change-rules`."""

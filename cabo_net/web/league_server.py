@@ -12,8 +12,8 @@ from typing import cast
 from aiohttp import web
 
 from cabo import CaboError
-from cabo_net.allowance import Allowances
 from cabo_net.messages import MESSAGES_A_SECOND, MESSAGES_AT_ONCE
+from cabo_net.rate_limit import RateLimiter
 from cabo_net.web.guarded import GuardedServer, Handler
 from cabo_net.web.league_pages import Pages, Wanted
 from cabo_tournaments.league.book import Person
@@ -36,7 +36,7 @@ class LeagueServer(GuardedServer):
     ) -> None:
         self._league, self._contest, self._pages = league, contest, pages
         self._board: tuple[object, float, bytes] = (None, float("-inf"), b"")
-        self._allowances = Allowances(MESSAGES_AT_ONCE, MESSAGES_A_SECOND)
+        self._limiter = RateLimiter(MESSAGES_AT_ONCE, MESSAGES_A_SECOND)
         self._quick, self._slow, self._waiting = ThreadPoolExecutor(2), ThreadPoolExecutor(1), 0
         super().__init__(port, bind, MAX_CONNECTIONS)
 
@@ -99,10 +99,7 @@ class LeagueServer(GuardedServer):
     async def _made(
         self, page: Maker, threads: ThreadPoolExecutor, asker: object, cost: int = 1
     ) -> web.Response:
-        allowance = self._allowances.of(asker)
-        if self._waiting >= MAX_WAITING or not all(
-            allowance.spend(monotonic()) for _ in range(cost)
-        ):
+        if self._waiting >= MAX_WAITING or not self._limiter.allow(monotonic(), asker, cost):
             raise web.HTTPTooManyRequests(text="Too many requests. Try again in a moment.")
         self._waiting += 1
         try:

@@ -98,7 +98,6 @@ def _table(phone: Phone, say: Language) -> Page:
     mover = "" if scene.to_move is None else phone.names[scene.to_move]
     title = _("Waiting for {name}…").format(name=mover) if mover else phone.prompt()
     is_asked = phone.playback.stream.is_asked
-    next_game = _("The host starts the next game.") if phone.offered("wait") else ""
     log = list(phone.playback.log)
     news = round_words(scene.end, scene.rules, phone.names) if scene.end else log[-1:]
     return {
@@ -112,7 +111,7 @@ def _table(phone: Phone, say: Language) -> Page:
         "title": say(_("Your turn.") if is_asked else title),
         "isAsked": is_asked,
         "prompt": say(phone.prompt()),
-        "guide": say(next_game if situation == "over" else phone.guide()),
+        "guide": say(phone.guide()),
         "news": say(joined(" ", [*news, "" if scene.covered else note_of(scene)])),
         "buttons": [[button.action, say(button.label)] for button in phone.buttons()],
         "targets": choice.targets() if choice else [],

@@ -8,11 +8,11 @@ from time import monotonic
 import msgspec
 from aiohttp import WSMsgType, web
 
-from cabo_net.allowance import Allowance
 from cabo_net.host.host import Host
 from cabo_net.host.transport import LocalTransport
 from cabo_net.lan.listener import FAREWELL_SECONDS, MAX_CONNECTIONS
 from cabo_net.messages import MAX_CLIENT_BYTES, MESSAGES_A_SECOND, MESSAGES_AT_ONCE
+from cabo_net.rate_limit import RateLimiter
 from cabo_net.web import pages
 from cabo_net.web.browsers import Browsers, Tab
 from cabo_net.web.guarded import GuardedServer, Handler
@@ -55,12 +55,12 @@ class PhoneServer(GuardedServer, LocalTransport):
         link = web.WebSocketResponse(max_msg_size=MAX_CLIENT_BYTES, compress=False, timeout=1)
         await link.prepare(request)
         tab = self._tabs[request.protocol] = Tab()
-        allowance = Allowance(MESSAGES_AT_ONCE, MESSAGES_A_SECOND)
+        limiter = RateLimiter(MESSAGES_AT_ONCE, MESSAGES_A_SECOND)
         telling = asyncio.create_task(_tell(link, tab))
         try:
             with suppress(TimeoutError):
                 while (message := await link.receive(SILENCE_SECONDS)).type == WSMsgType.TEXT:
-                    if not allowance.spend(monotonic()):
+                    if not limiter.allow(monotonic()):
                         break  # A page is never that fast, and it can always connect again.
                     if (sent := read_request(message.data)) and not tab.is_closed:
                         self._browsers.receive(tab, sent)

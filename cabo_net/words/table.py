@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from cabo_net.client.bot_seat import Failed
 from cabo_net.client.client import Mismatch, Twin
-from cabo_net.host.host import Outdated
 from cabo_net.lan.discovery import Found
 from cabo_net.messages import Said, SeatInfo, State
 from cabo_net.phrase import Phrase, Words, _, joined, labelled
@@ -24,12 +23,9 @@ def found_words(found: Found) -> Words:
     return joined(" · ", [notice.host, *details, str(found.address)])
 
 
-def warning_words(warning: Mismatch | Twin | Failed | Outdated) -> Words:
+def warning_words(warning: Mismatch | Twin | Failed) -> Words:
     if isinstance(warning, Failed):
         return f"{warning.name} {warning.fault.what}."
-    if isinstance(warning, Outdated):
-        words = _("Turned away: {name} has an older Cabo, which lacks these rules or a sixth seat.")
-        return words.format(name=warning.name)
     if isinstance(warning, Mismatch):
         words = _("Warning: the host's record of round {number} is not what you saw.")
         return words.format(number=warning.round)

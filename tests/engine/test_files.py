@@ -123,7 +123,7 @@ def test_rules_made_in_python_are_those_of_a_file(settings):
 
 
 def test_a_limit_above_50_keeps_the_usual_reset_in_python_alone():
-    assert (cabo.Rules(score_limit=40).reset_to, cabo.Rules(score_limit=200).reset_to) == (20, 50)
+    assert (cabo.Rules(score_limit=40).reset_to, cabo.Rules(score_limit=200).reset_to) == (20, 100)
     assert rules_from({"score_limit": 200}).reset_to == 100
 
 

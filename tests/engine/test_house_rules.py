@@ -7,7 +7,7 @@ import pytest
 
 from cabo import CaboError, Game, Record, Rules
 from cabo.deck import stacked
-from cabo.rules import PRESETS, changed, rules_from
+from cabo.rules import changed, rules_from
 from cabo.scoring import score_round
 
 RESHUFFLING = Rules(empty_deck="reshuffle")
@@ -83,17 +83,11 @@ def test_8_5_a_game_without_an_end_is_refused():
     assert rules_from(endless | {"max_rounds": 5}).max_rounds == 5
 
 
-def test_settings_that_version_1_lacks_are_written_only_when_they_are_used():
-    spelt_out = json.dumps(msgspec.structs.asdict(Rules()))
-    for rules in (
-        Rules(),
-        rules_from(json.loads(spelt_out)),
-        msgspec.json.decode(spelt_out, type=Rules),
-    ):
-        assert list(msgspec.to_builtins(rules)) == list(Rules.__struct_fields__[:8])
-    assert len(msgspec.to_builtins(Rules(caller_locked=True))) == 9
-    tables = [(5, Rules(call_penalty=5)), (6, Rules()), (2, PRESETS["first-edition"])]
-    assert [Record.of(Game(*table), "").format for table in tables] == [1, 2, 2]
+def test_every_setting_is_written_so_that_a_bot_in_any_language_can_read_it():
+    assert msgspec.to_builtins(Game(2).view(0))["rules"] == msgspec.structs.asdict(Rules())
+
+
+def test_a_round_is_written_with_its_moves_even_if_there_are_none():
     assert set(json.loads(Record.of(Game(2), "AB").to_json())["rounds"][0]) == {"deck", "moves"}
 
 

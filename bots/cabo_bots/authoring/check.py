@@ -7,7 +7,7 @@ from time import monotonic
 from cabo import Bot, CaboError, Game, Record, Rules, View
 from cabo.options import allows
 from cabo.record import Forfeit
-from cabo.rules import MAX_PLAYERS, MAX_PLAYERS_IN_VERSION_1, MIN_PLAYERS, PRESETS
+from cabo.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS
 from cabo_bots.authoring.positions import Position, positions
 from cabo_bots.builtin import built_in
 from cabo_bots.child import script
@@ -64,11 +64,10 @@ def check(
 ) -> Verdict:
     """Play a bot through the positions, until its first fault or until `seconds` have passed.
 
-    Without rules, it asks only what any bot for version 1 of the protocol must be able to do.
+    Unless it is played `under` given rules, it meets those of `standard` and `second-chance`.
     """
     verdict, until = Verdict(name), monotonic() + seconds
-    most = MAX_PLAYERS if under else MAX_PLAYERS_IN_VERSION_1
-    for players in seats or range(MIN_PLAYERS, most + 1):
+    for players in seats or range(MIN_PLAYERS, MAX_PLAYERS + 1):
         for rules in [under] if under else [PRESETS["standard"], PRESETS["second-chance"]]:
             for position in positions(players):
                 decks = [position.deck] if position.deck else None

@@ -4,9 +4,10 @@ import linecache
 import reprlib
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from importlib.util import decode_source
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 
 from cabo import Bot, View, files
 from cabo_bots.child.diagnosis import diagnose
@@ -57,9 +58,7 @@ def load(path: Path, params: Mapping[str, str] | None = None) -> Guarded:
         sys.path.insert(0, str(path))
         module.__path__, module.__package__ = [str(path)], MODULE
     try:
-        source = _source(script)
-        linecache.cache[str(script)] = (len(source), None, source.splitlines(True), str(script))
-        exec(compile(source, str(script), "exec"), module.__dict__)
+        exec(_compile_file(script), module.__dict__)
         return Guarded(_bot_in(module, params or {}), path)
     except Fault:
         raise
@@ -67,12 +66,17 @@ def load(path: Path, params: Mapping[str, str] | None = None) -> Guarded:
         raise diagnose("load", error, path) from None
 
 
-def _source(script: Path) -> str:
+def _compile_file(script: Path) -> CodeType:
+    """Compile a script as Python would or, if Python refuses it, as Notepad may have saved it."""
     data = script.read_bytes()
-    try:
-        return files.decode(data) if b"\0" in data[:4] else decode_source(data)
-    except (SyntaxError, UnicodeError):
-        return files.decode(data)
+    with suppress(SyntaxError, ValueError):
+        return _compile(decode_source(data), str(script))
+    return _compile(files.decode(data), str(script))
+
+
+def _compile(source: str, path: str) -> CodeType:
+    linecache.cache[path] = (len(source), None, source.splitlines(True), path)
+    return compile(source, path, "exec")
 
 
 def _bot_in(module: ModuleType, params: Mapping[str, str]) -> Bot | ModuleType:

@@ -100,10 +100,7 @@ def _scripts(items: list[Item]) -> list[Item]:
 
 
 def _text(item: Item) -> str:
-    try:
-        return files.decode(item.read()) if item.size <= MAX_SCRIPT_BYTES else ""
-    except UnicodeError:
-        return ""
+    return files.decode(item.read(), "replace") if item.size <= MAX_SCRIPT_BYTES else ""
 
 
 def _imports(source: str, module: Item) -> bool:

@@ -7,12 +7,12 @@ import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from cabo import CaboError
+from cabo import CaboError, files
 from cabo_bots.bundle import is_safe_name
 
 MAX_ITEMS, MAX_ZIP_BYTES, MAX_ZIP_DEPTH = 50_000, 1_000_000_000, 3
@@ -199,9 +199,8 @@ def _stated_count(source: Path | IO[bytes]) -> int:
 def _name_of(member: zipfile.ZipInfo) -> str:
     """macOS writes UTF-8 without saying so, and old Windows tools write backslashes."""
     name = member.filename
-    if not member.flag_bits & 0x800:
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
+    if not member.flag_bits & 0x800 and not name.isascii():
+        name = files.decode(name.encode("cp437"), "replace")
     return name.replace("\\", "/")
 
 

@@ -32,8 +32,7 @@ class Room:
     def __init__(self, **settings):
         self.keeper, self.now, self.sent = MemoryKeeper(), 0.0, []
         setup = Setup(seats=[Seat("Ana", key=ANA, local=True)], size=2, pace=0, **settings)
-        self.table, self.outdated = Table(setup, None, self.keeper, self.now), []
-        self.table.on_outdated = self.outdated.append
+        self.table = Table(setup, None, self.keeper, self.now)
 
     def say(self, key, message):
         out = self.table.receive(key, message, self.now)
@@ -228,29 +227,15 @@ def test_a_host_without_a_seat_runs_the_table_and_sees_no_card():
     assert state.view.rows == ((None,) * 4,) * 2
 
 
-def test_a_client_of_version_1_is_told_of_five_seats_and_is_never_one_of_six():
-    room, newer = Room(), Hello("New", protocol=2)
-    room.table.setup.size = 6
-    room.say(BAO, Hello("Old"))
-    assert room.state(BAO).size == room.state(ANA).size == 5
-    keys = [bytes([n]) * 32 for n in range(10, 15)]
-    for key in keys[:3]:
-        room.say(key, newer)
-    assert room.say(keys[3], newer) == [Refused("full")]
-    room.say(BAO, Leave())
-    room.say(keys[3], newer)
-    room.say(CAM, Hello("Old", "watcher"))
-    assert (room.state(CAM).size, room.state(ANA).size) == (5, 6)
-    assert room.say(BAO, Hello("Old")) == [Refused("protocol", 2)]
-    room.say(keys[4], newer)
-    assert len(room.state(ANA).seats) == 6 and len(room.state(CAM).seats) == 5
-    assert (CAM, Refused("protocol", 2)) in room.sent
-    assert room.outdated == ["Old", "Old"]
+def test_a_client_that_says_version_1_is_told_to_upgrade_and_takes_no_seat():
+    room = Room()
+    assert room.say(BAO, Hello("Old", protocol=1)) == [Refused("protocol", 2)]
+    assert room.table.setup.names == ["Ana"]
 
 
 def test_only_the_host_changes_the_rules_and_only_before_the_deal():
     room, locked = Room(), Rules(caller_locked=True)
-    room.say(BAO, Hello("Bao", protocol=2))
+    room.say(BAO, Hello("Bao"))
     room.say(BAO, Command("rules", rules=Rules(max_rounds=1)))
     assert room.state(BAO).rules == Rules()
     for command in (
@@ -275,17 +260,16 @@ def evening():
     return room
 
 
-@pytest.mark.parametrize("protocol", [1, 2])
-def test_a_client_sees_the_lobby_once_it_has_the_whole_game_and_knows_the_way(protocol):
+def test_a_client_sees_the_lobby_once_it_has_the_whole_game():
     room = evening()
     last = room.state(BAO)
-    answers = room.say(BAO, Hello("Bao", serial=1, game=1, rounds=1, protocol=protocol))
+    answers = room.say(BAO, Hello("Bao", serial=1, game=1, rounds=1))
     assert last.is_over and answers[0] == last and answers[1].round == 2
     room.say(
         BAO,
-        Hello("Bao", serial=last.serial, game=1, rounds=len(last.view.scores), protocol=protocol),
+        Hello("Bao", serial=last.serial, game=1, rounds=len(last.view.scores)),
     )
-    assert room.state(BAO).is_over == (protocol == 1)
+    assert room.state(BAO).view is None
     room.say(CAM, Hello("Cam"))
     assert room.state(CAM).view is None and [t.games for t in room.state(CAM).tally] == [1, 1]
     room.say(ANA, Command("start"))

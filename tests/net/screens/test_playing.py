@@ -3,7 +3,6 @@
 import asyncio
 from contextlib import closing
 from pathlib import Path
-from time import monotonic
 
 import pytest
 
@@ -18,7 +17,7 @@ from cabo_net.host import opening
 from cabo_net.lan import discovery
 from cabo_net.menus.home import menu
 from cabo_net.menus.seating import join_table
-from cabo_net.messages import Chat, Hello
+from cabo_net.messages import Chat
 from cabo_net.saves import save
 from cabo_net.saves.history import past_games
 from cabo_net.saves.setup import Setup
@@ -226,24 +225,6 @@ async def test_a_watcher_takes_a_seat_in_the_lobby_and_reads_all_the_rules():
             await driver.sees("2. Bao (you)")
             assert str(differences(setup.rules)) in " ".join(driver.text.split())
             assert "Spectators" not in driver.text and "Join the table" not in driver.text
-
-
-async def test_the_host_is_asked_before_rules_send_an_older_cabo_away():
-    setup = Setup(seats=opening.seats_for(["Ana"], [], Limits()))
-    host = opening.new_table(setup, None, opening.HostChoice("127.0.0.1", 0, "CODE"))
-    host.table.receive(b"o" * 32, Hello("Otto", "person", protocol=1), monotonic() + 999)
-    async with driving(HostViewer(host)) as driver:
-        await driver.sees("2. Otto")
-        await driver.choose("change-rules")
-        for answer, rules in (("no", "standard"), ("yes", "first-edition")):
-            await driver.choose("first-edition")
-            await driver.sees("sends away: Otto")
-            await driver.choose(answer)
-            await driver.sees("Change a setting" if answer == "no" else "Turned away: Otto")
-            assert setup.rules.name == rules
-        await driver.choose("add-bot")
-        await driver.choose("easy")
-        await driver.until(lambda: "2. easy" in driver.text and "Otto" not in driver.text)
 
 
 async def test_a_guest_notices_a_rematch_from_the_coach_and_a_closed_table_from_the_result():

@@ -37,17 +37,20 @@ def test_bytes_that_are_not_utf_8_do_not_end_the_game(terminal, odd):
     ("writes", "text"),
     [
         ([b"caf\xc3", b"\xa9"], "café"),
-        ([b"caf\xe9", b""], "café"),
-        ([b"\xe9t\xe9\x85\r"], "été\r"),
+        ([b"caf\xe9", b"", b"e"], "cafe"),
         ([b"\x1b[M \x85*\x1b[M#\x85*"], "\x1b[<0;101;10M\x1b[<0;101;10m"),
         ([b"a\x1b[M ", b"\xc3\xa9b"], "a\x1b[<0;163;137Mb"),
         ([b"\x1b[MC\0*x"], "x"),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_what_a_terminal_sends_is_read(writes, text):
-    decoder = KeyDecoder()
+    decoder = KeyDecoder("utf-8")
     assert "".join(map(decoder.decode, writes)) == text
+
+
+def test_a_terminal_is_read_in_its_own_encoding():
+    assert KeyDecoder("latin-1").decode(b"\xe9t\xe9\r") == "été\r"
 
 
 @pytest.mark.parametrize("flags", [[], ["--plain"]], ids=["screen", "plain"])

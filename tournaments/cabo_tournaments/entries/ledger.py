@@ -98,8 +98,7 @@ def size_of(bundle: Bundle) -> int:
 
 
 def read_ledger(path: Path) -> Ledger:
-    text = files.read_text(path, MAX_LEDGER_BYTES)
-    content = files.parse_json(text, FORMAT, "a file of Cabo's", str(path))
+    content = files.read_json(path, FORMAT, dict[str, Any], MAX_LEDGER_BYTES)
     if content["format"] == 1:
         return _from_format_1(content, path)
     return files.convert(content, Ledger, str(path))

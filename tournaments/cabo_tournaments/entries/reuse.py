@@ -96,8 +96,7 @@ def copy_games(old: Tournament, plan: Plan, store: Store) -> int:
             same = played.get((seating, batch.deals.start))  # type: ignore[arg-type]
             if same and len(same.deals) >= len(batch.deals):
                 result = source.batch(same).moved(batch)
-                has_forfeit = any(seat.forfeit for game in result.games for seat in game.seats)
-                if not (has_forfeit and old.plan.format == 1):  # Those were refereed otherwise.
+                if not (result.has_forfeit and old.plan.format == 1):  # See `migrate`.
                     store.add(result)
                     copied += len(result.games)
     return copied

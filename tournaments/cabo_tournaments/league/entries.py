@@ -31,7 +31,7 @@ class LeagueEntries(EntryService):
         book = self._book()
         if not book.has_roster:
             return super().identify(name, key, token, source)
-        if not (person := book.holder_of(token or name)):  # Cabo 1.0 sends it as the name.
+        if not (person := book.holder_of(token)):
             problem = "That token is not valid" if token else "This league needs your token"
             raise Refusal(f"{problem}. Ask the organiser for it, and add: --token TOKEN")
         return Sender(person.entry, person.owner, source)

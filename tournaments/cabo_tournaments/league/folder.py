@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from filelock import FileLock
@@ -47,11 +48,10 @@ class League:
     def book(self) -> Book:
         if not self._path.exists():
             raise self._lost_book()
-        text, where = files.read_text(self._path, MAX_BOOK_BYTES), str(self._path)
-        content = files.parse_json(text, FORMAT, "a file of Cabo's", where)
+        content = files.read_json(self._path, FORMAT, dict[str, Any], MAX_BOOK_BYTES)
         if content["format"] == 1:  # Only one release wrote that format.
             content |= {"format": FORMAT, "editions": {"expert": "1.1.0"}}
-        return files.convert(content, Book, where)
+        return files.convert(content, Book, str(self._path))
 
     @contextmanager
     def editing(self) -> Iterator[Book]:

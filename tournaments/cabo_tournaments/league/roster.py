@@ -15,6 +15,7 @@ from cabo.text import clean_name, matching_key, plain
 MAX_PEOPLE, TITLE_ROWS = 2000, 10
 MAX_ROWS = 2 * MAX_PEOPLE
 """No more are read, so that a huge file is refused at once."""
+SEPARATORS = "\t;|,"
 
 _NAMES = ("name", "full name", "student", "student name", "nom complet", "họ và tên", "họ tên")
 _FIRST = ("first name", "given name", "forename", "prénom", "prenom", "vorname", "tên")
@@ -120,31 +121,35 @@ def _among(header: list[str], wanted: tuple[str, ...]) -> list[str]:
 
 
 def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    """The headings, which may stand under a title, and the numbered rows below them."""
-    text, tables, errors = files.read_text(path), [], []
-    # A spreadsheet that separates by semicolons saves one column of "Last, First" without quotes.
-    for separator in ",;\t|" if re.search(r'"|,(?! \S)', text) else ";,\t|":
-        read = csv.reader(
-            io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True
-        )
-        try:
-            filled = ((n, row) for n, row in enumerate(read, 1) if "".join(row).strip(" ,;\t|"))
-            rows = [
-                (n, [" ".join(plain(cell).split()) for cell in row])
-                for n, row in islice(filled, MAX_ROWS)
-            ]
-        except csv.Error as error:
-            errors.append(error)
-            continue
-        rows = rows or [(1, [""])]
-        top = next((n for n, (_, row) in enumerate(rows[:TITLE_ROWS]) if name_columns(row)), 0)
-        tables.append((_headings(rows[top][1]), rows[top + 1 :]))
-    best = max(
-        tables, key=lambda table: (bool(name_columns(table[0])), len(table[0])), default=None
+    """Return the headings, which may stand under a title, and the numbered rows below them."""
+    text = files.read_text(path)
+    reader = csv.reader(
+        io.StringIO(text), delimiter=_separator(text), skipinitialspace=True, strict=True
     )
-    if not best or (errors and not name_columns(best[0])):
-        raise CaboError(f"{path} is not CSV: {errors[0]}. Save it again from the spreadsheet.")
-    return best
+    filled = ((n, row) for n, row in enumerate(reader, 1) if "".join(row).strip(" " + SEPARATORS))
+    try:
+        rows = [
+            (n, [" ".join(plain(cell).split()) for cell in row])
+            for n, row in islice(filled, MAX_ROWS)
+        ] or [(1, [""])]
+    except csv.Error as error:
+        raise CaboError(
+            f"{path} is not CSV: {error}. Save it again from the spreadsheet."
+        ) from None
+    top = next((n for n, (_, row) in enumerate(rows[:TITLE_ROWS]) if name_columns(row)), 0)
+    return _headings(rows[top][1]), rows[top + 1 :]
+
+
+def _separator(text: str) -> str:
+    """Sniff the line of headings, since a title or a "Last, First" would mislead the sniffer."""
+    lines = [line[:2000] for line in text[:100_000].split("\n")]
+    headings = next((x for x in lines if name_columns(re.split(f"[{SEPARATORS}]", x))), lines[0])
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(SEPARATORS)
+    try:
+        return sniffer.sniff(headings, SEPARATORS).delimiter
+    except csv.Error:  # There is one column, which Excel may save as Last, First without quotes.
+        return "," if re.search(",(?! )", text) else ";"
 
 
 def _headings(cells: list[str]) -> list[str]:

@@ -34,9 +34,9 @@ class Settings(msgspec.Struct, frozen=True):
                 raise CaboError(f"{name} must be from 1 to 10,000,000")
 
 
-def has_stand_in(seats: int, is_format_1: bool) -> bool:
+def has_stand_in(seats: int) -> bool:
     """Whether a forfeited seat is played on. At two seats, there is nobody left to rank."""
-    return seats > 2 and not is_format_1
+    return seats > 2
 
 
 _LIMITS = Limits.__struct_fields__

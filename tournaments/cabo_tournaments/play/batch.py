@@ -7,7 +7,6 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from cabo import Bot, Game, Record, Rules, View
-from cabo.record import Forfeit
 from cabo_bots.builtin import STAND_IN, built_in
 from cabo_bots.child.fault import Fault
 from cabo_bots.entry import Entry
@@ -45,8 +44,6 @@ class Job(NamedTuple):
     limits: Limits
     deal_seeds: list[bytes]
     bot_seeds: list[int]
-    is_format_1: bool = False
-    """Then any fault ends its game, one in `on_game_end` forfeits, and only moves are timed."""
     patience: float | None = None
     """If a bot's games take more seconds than this, the batch ends with its pace and no games."""
 
@@ -57,7 +54,6 @@ class Job(NamedTuple):
         entries: Sequence[Entry] | Mapping[int, Entry],
         settings: Settings,
         secret: Secret,
-        is_format_1: bool = False,
     ) -> "Job":
         return cls(
             batch,
@@ -66,7 +62,6 @@ class Job(NamedTuple):
             settings.limits,
             [secret.deal(deal) for deal in batch.deals],
             [secret.bot_seed(batch.number, seat) for seat in range(len(batch.seating))],
-            is_format_1,
         )
 
 
@@ -79,7 +74,7 @@ class Contestant(Player):
     """A bot through one batch, and how it has behaved in it."""
 
     def __init__(self, entry: Entry, job: Job, seed: int) -> None:
-        super().__init__(entry, job.limits, seed, is_ranked=not job.is_format_1)
+        super().__init__(entry, job.limits, seed)
         self.stopwatch, self._patience = Stopwatch(), job.patience
         self.faults_in_a_row = self.slow_endings = 0
         self.starts: list[Key] = []
@@ -169,9 +164,7 @@ def _play(job: Job, tell_if_slow: Callable[[Pace], None]) -> BatchResult:
             for player in players:
                 player.starts.append(player.next_start)
             outcome = play_game(game, players, stopwatches, _stand_ins(job, index), benched)
-            if job.is_format_1:
-                outcome = _as_format_1(outcome)
-            _follow_up(job, number, outcome, players, benched)
+            _follow_up(number, outcome, players, benched)
             record = Record.of(game, names, *outcome.forfeits)
             trace = next((fault.trace for fault in outcome.faults.values()), "")
             seats = seat_results(game, record, batch.seating)
@@ -195,18 +188,13 @@ def _play(job: Job, tell_if_slow: Callable[[Pace], None]) -> BatchResult:
 
 
 def _stand_ins(job: Job, index: int) -> Callable[[int], Bot] | None:
-    if not has_stand_in(len(job.entries), job.is_format_1):
+    if not has_stand_in(len(job.entries)):
         return None
     return lambda seat: built_in(STAND_IN, job.bot_seeds[seat] + index)
 
 
-def _as_format_1(outcome: Faults) -> Faults:
-    faults = outcome.faults | outcome.late_faults
-    return Faults([Forfeit(seat, str(fault)) for seat, fault in faults.items()][:1], faults, {})
-
-
 def _follow_up(
-    job: Job, number: int, outcome: Faults, players: list[Contestant], benched: dict[int, Fault]
+    number: int, outcome: Faults, players: list[Contestant], benched: dict[int, Fault]
 ) -> None:
     """A bot that failed gets a new process, and one that keeps failing is benched."""
     for seat, fault in outcome.late_faults.items():
@@ -223,10 +211,10 @@ def _follow_up(
         player = players[seat]
         player.close()
         player.faults_in_a_row += 1
-        if player.faults_in_a_row == MAX_FAULTS_IN_A_ROW and not (job.is_format_1 and benched):
+        if player.faults_in_a_row == MAX_FAULTS_IN_A_ROW:
             what = f"was not asked again after {MAX_FAULTS_IN_A_ROW} faults ({fault})"
             benched[seat] = Fault("kept-failing", what)
-    if not outcome.faults or has_stand_in(len(players), job.is_format_1):
+    if not outcome.faults or has_stand_in(len(players)):
         for seat, player in enumerate(players):
             if seat not in outcome.faults:
                 player.faults_in_a_row = 0

@@ -22,7 +22,7 @@ def play_rest(
         tally = Tally.of(tournament, store)
         progress(tally)
         jobs = (
-            Job.of(batch, tournament.entries, plan.settings, tournament.secret, plan.format == 1)
+            Job.of(batch, tournament.entries, plan.settings, tournament.secret)
             for batch in plan.schedule.batches()
             if batch.number not in finished
         )

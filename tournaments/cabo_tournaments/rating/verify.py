@@ -3,21 +3,13 @@
 from itertools import zip_longest
 
 from cabo import CaboError, Game, Record, files
-from cabo.record import stored_rules
+from cabo.rules import rules_from
 from cabo_tournaments.plan.selection import Lineup
 from cabo_tournaments.rating.standings import FORMAT, Standings, shared_ranks, summarise
 from cabo_tournaments.store.folder import STANDINGS, Tournament
 from cabo_tournaments.store.results import GameResult, seat_results
 
-_COUNTED = (
-    "games",
-    "wins",
-    "forfeits",
-    "calls",
-    "calls_won",
-    "mean_round_score",
-    "against",
-)
+_COUNTED = ("games", "wins", "forfeits", "calls", "calls_won", "mean_round_score", "against")
 
 
 def verify(tournament: Tournament, announced_hash: str | None = None) -> Standings:
@@ -58,13 +50,14 @@ def verify(tournament: Tournament, announced_hash: str | None = None) -> Standin
 def _verify_game(tournament: Tournament, stored: GameResult, deal: int, seating: Lineup) -> None:
     record, rules = stored.record, tournament.plan.settings.rules
     names = [tournament.names[bot] for bot in seating]
-    if (stored.deal, record.players, record.rules) != (deal, names, stored_rules(rules)):
+    if (stored.deal, record.players, rules_from(record.rules)) != (deal, names, rules):
         raise CaboError("Its deal, its players or its rules are not the scheduled ones.")
     game = Game(len(seating), rules, tournament.secret.deal(deal))
     for played in record.rounds:
         for seat, move in played.moves:
             game.play(seat, move)
-    if Record.of(game, names, *record.forfeits) != record:
+    dealt = Record.of(game, names)
+    if (dealt.starter, dealt.rounds) != (record.starter, record.rounds):
         raise CaboError("Its decks do not come from the secret.")
     plays_on = tournament.plan.has_stand_in
     if not game.over and (plays_on or not record.forfeit):

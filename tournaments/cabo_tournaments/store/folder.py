@@ -19,7 +19,6 @@ from cabo_tournaments.plan.settings import Settings, has_stand_in
 from cabo_tournaments.store.database import Store, advice_for, open_store
 
 FORMAT = 3
-"""The plan's version also says by which rules its games are refereed: see `Job.is_format_1`."""
 PLAN, RESULTS, STANDINGS, ENTRIES, LOCK = (
     "tournament.json",
     "results.sqlite",
@@ -74,7 +73,8 @@ class Plan(msgspec.Struct, frozen=True):
 
     @property
     def has_stand_in(self) -> bool:
-        return has_stand_in(self.settings.seats, self.format == 1)
+        """Whether its forfeited seats are played on. In format 1, any fault ended its game."""
+        return self.format > 1 and has_stand_in(self.settings.seats)
 
 
 class Tournament:

@@ -88,6 +88,10 @@ class BatchResult(NamedTuple):
     paces: list[Pace]
     prints: list[Prints]
 
+    @property
+    def has_forfeit(self) -> bool:
+        return any(seat.forfeit for game in self.games for seat in game.seats)
+
     def moved(self, batch: Batch) -> "BatchResult":
         """Under another batch's numbers and seating, with as many games as that has."""
         shift = batch.first_game - self.games[0].number
