@@ -48,7 +48,7 @@ class Night(NamedTuple):
     def lost(self) -> list[int]:
         """List the students who hold a receipt, and have neither their entry nor a reason."""
         league = League(FOLDER)
-        ledger, people = league.inbox.ledger(), league.book().people
+        ledger, people = league.inbox.ledger(), league.config().people
         refused = {each.name for each in league.inbox.spool.refusals() if "raised" in each.cause}
 
         def is_settled(student: Student, name: str) -> bool:
@@ -100,8 +100,8 @@ def play(people: int, seconds: float, kills: int, slow: int, seed: int) -> Night
     events: list[tuple[float, int | None]] = [(rng.uniform(0, seconds), n) for n in range(people)]
     events += [(rng.uniform(0, 1.2 * seconds), None) for _ in range(kills)]
     with _served() as league:
-        book, answers = League(FOLDER).book(), {}
-        address, start = Address("127.0.0.1", book.port or 0), time()
+        config, answers = League(FOLDER).config(), {}
+        address, start = Address("127.0.0.1", config.port or 0), time()
         for at, number in sorted(events, key=lambda event: event[0]):
             sleep(max(0, start + at - time()))
             if number is None:
@@ -109,7 +109,7 @@ def play(people: int, seconds: float, kills: int, slow: int, seed: int) -> Night
                 continue
             source = f"# {number}\n{SCRIPT.read_text()}{endings[number]}"
             answers[number], answer = context.Pipe(duplex=False)
-            arguments = address, book.people[number].token, source, Path.cwd(), answer
+            arguments = address, config.people[number].token, source, Path.cwd(), answer
             context.Process(target=_submit, args=arguments, daemon=True).start()
             answer.close()
         students = [Student(endings[n] in BROKEN, *answers[n].recv()) for n in range(people)]

@@ -22,7 +22,7 @@ from cabo import Game, Record
 from cabo_bots.builtin import built_in
 from cabo_bots.bundle import Bundle
 from cabo_tournaments.entries.ledger import Claim, StoredVersion
-from cabo_tournaments.league.book import Person
+from cabo_tournaments.league.config import Person
 from cabo_tournaments.league.folder import League
 from cabo_tournaments.league.snapshot import snapshot
 from cabo_tournaments.rating.standings import BotTally
@@ -60,15 +60,15 @@ def run() -> str:
 
 def _enter(league: League) -> str:
     script, versions = Bundle.of(SCRIPT), league.inbox.versions
-    with league.editing() as book, league.inbox.editing() as ledger:
+    with league.editing() as config, league.inbox.editing() as ledger:
         for name in (f"entrant {number}" for number in range(ENTRANTS)):
             history = [
                 StoredVersion(versions.write(name, number, script), 1, name, datetime.now(UTC))
                 for number in range(1, VERSIONS + 1)
             ]
             ledger.claims[name] = Claim(name, name, "127.0.0.1", history)
-            book.people.append(Person(name, name))
-    return book.people[0].link
+            config.people.append(Person(name, name))
+    return config.people[0].link
 
 
 def _make_up_games(league: League) -> None:

@@ -46,7 +46,7 @@ def tap(slowness: int = 1) -> float:
                 slowing.send("Emulation.setCPUThrottlingRate", {"rate": slowness})
                 page.goto(link.decode())
                 page.fill("#name", "Ana")
-                page.click("#door-form .main")
+                page.click("#join-form .main")
                 while len(times) < TAPS and page.get_attribute("body", "data-situation") != "over":
                     page.wait_for_timeout(100)
                     times += filter(None, [page.evaluate(_TAP)])

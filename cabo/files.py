@@ -34,7 +34,7 @@ class TooNew(CaboError):
     """A file that a later release wrote. It is not damaged, and must be left as it is."""
 
 
-def patiently(action: Callable[..., T], *arguments: object) -> T:
+def with_retries(action: Callable[..., T], *arguments: object) -> T:
     """Windows denies access to a file while a virus scanner or a backup has it open."""
     for seconds in PATIENCE:
         with suppress(PermissionError):
@@ -65,7 +65,7 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES, is_ours: bool = False) ->
     """
     try:
         is_lockable = sys.platform == "win32" and path.is_file()
-        with patiently(lambda: path.open("rb")) if is_lockable else path.open("rb") as file:
+        with with_retries(lambda: path.open("rb")) if is_lockable else path.open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
         raise CaboError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
@@ -176,7 +176,7 @@ def write_private(path: Path, data: bytes, durable: bool = False) -> None:
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        patiently(os.replace, draft, path)
+        with_retries(os.replace, draft, path)
         if durable:
             sync(path.parent)
     except OSError:

@@ -40,7 +40,7 @@ class Message(msgspec.Struct, frozen=True, tag_field="type", tag=str.lower):
     """Its `type` is its class's name in lower case, unless it names another."""
 
 
-# At the door
+# The handshake
 
 
 class Knock(Message, frozen=True, omit_defaults=True):
@@ -190,7 +190,7 @@ class State(Message, frozen=True):
     clock: Seconds | None = None
     """What is left of `turn_seconds`."""
     turn_seconds: Seconds | None = None
-    twin: Short | UnsetType = UNSET
+    duplicate_host: Short | UnsetType = msgspec.field(default=UNSET, name="twin")
     """The address of another host of this same game."""
     goes_on: bool = False
     """Whether the table returns to its lobby after a game."""
@@ -261,7 +261,7 @@ class Received(Message, frozen=True):
     """In the queue for the check, from 1. It is 0 if the verdict follows at once."""
 
 
-class Judged(Message, frozen=True, omit_defaults=True):
+class CheckResult(Message, frozen=True, tag="judged", omit_defaults=True):
     """The outcome of a submission's check."""
 
     accepted: bool

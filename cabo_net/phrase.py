@@ -42,7 +42,7 @@ def labelled(label: Words, value: object) -> Phrase:
     return _("{label}: {value}").format(label=label, value=value)
 
 
-class Trouble(CaboError):
+class TranslatedError(CaboError):
     """An error that a player is told in their own language."""
 
     def __init__(self, phrase: Phrase) -> None:
@@ -51,4 +51,4 @@ class Trouble(CaboError):
 
 
 def error_words(error: CaboError) -> Words:
-    return error.phrase if isinstance(error, Trouble) else str(error)
+    return error.phrase if isinstance(error, TranslatedError) else str(error)

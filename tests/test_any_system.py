@@ -35,7 +35,7 @@ def test_a_host_plays_on_while_a_scanner_holds_its_record(cabo):
     bots = ("--bot", "easy", "--bot", "easy", "--rules", write("short.toml", "score_limit = 30"))
     host = cabo.start("host", "--headless", *LOOPBACK, *bots, "--pace", 0.02, "--record", "g.json")
     wait_for(Path("g.json").exists)
-    with files.patiently(open, "g.json"):
+    with files.with_retries(open, "g.json"):
         let_pass(0.7)
     host.ends()
     assert Record.read("g.json").replay().over

@@ -93,7 +93,7 @@ def test_collected_entries():
         ("table-1.json.private", lambda path: Save(path.with_suffix("")).load()),
         ("tournament-1/tournament.json", lambda path: Tournament(path.parent)),
         ("entries-1/.inbox/ledger.json", lambda path: Inbox(path.parents[1]).ledger()),
-        ("league-1/.league/league.json", lambda path: League(path.parents[1]).book()),
+        ("league-1/.league/league.json", lambda path: League(path.parents[1]).config()),
     ],
 )
 def test_a_newer_format_is_named(name, read):
@@ -122,9 +122,9 @@ def test_a_record_with_a_stand_ins_moves():
 
 
 def test_a_league(cabo):
-    book = League(Path("league-1")).book()
-    assert (book.port, book.rules.score_limit) == (17440, 20)
-    assert book.holder_of(book.people[1].token.upper()).columns["Email"] == "absent@example.org"
+    config = League(Path("league-1")).config()
+    assert (config.port, config.rules.score_limit) == (17440, 20)
+    assert config.holder_of(config.people[1].token.upper()).columns["Email"] == "absent@example.org"
     said = cabo("league", "standings", "league-1").stdout
     # It won 16.5% against easy, none of 4 games against medium, and has not met the others.
     assert (

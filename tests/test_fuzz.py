@@ -10,18 +10,19 @@ from types import SimpleNamespace
 
 import msgspec
 import pytest
+from net.web.test_phone import Hand
 
 from cabo import CaboError, Game, IllegalMove, Record
 from cabo.rules import load_rules
-from cabo_bots.child.fault import Fault
+from cabo_bots.child.fault import BotFault
 from cabo_bots.child.params import set_params
 from cabo_bots.child.protocol import read_answer
 from cabo_bots.entry import find_bot
 from cabo_bots.sandbox.manifest import read_command
 from cabo_net.host.table import Table
 from cabo_net.lan.addresses import parse_address
-from cabo_net.lan.door import Door, Visit
-from cabo_net.lan.pairing import Pairing
+from cabo_net.lan.handshake import Handshake, HandshakeServer
+from cabo_net.lan.key_exchange import Pairing
 from cabo_net.messages import (
     Chat,
     FromClient,
@@ -34,20 +35,19 @@ from cabo_net.messages import (
     Welcome,
     encode,
 )
+from cabo_net.phone.requests import Pick, Press, read_request
 from cabo_net.plain.typed import read_move
 from cabo_net.saves.setup import Setup
 from cabo_net.viewer.choice import Choice
-from cabo_net.viewer.replay import Study, transcript
-from cabo_net.web.requests import Pick, Press, read_request
+from cabo_net.viewer.replay import ReplayOptions, transcript
 from cabo_tournaments.entries.field import find_field
 from cabo_tournaments.entries.inbox import is_entry_name
-from cabo_tournaments.league.folder import Book
+from cabo_tournaments.league.folder import LeagueConfig
 from cabo_tournaments.league.roster import read_roster
 from cabo_tournaments.plan.settings import choose
 from harness import ROOT, SAMPLES, write, zipped
 from mangling import mangled, scratched
-from net.memory_keeper import MemoryKeeper
-from net.web.test_phone import Hand
+from net.memory_store import MemoryStore
 
 pytestmark = pytest.mark.timeout(1800)
 
@@ -103,7 +103,7 @@ def test_records(tries):
         )
         record = Record.from_json(spoilt)
         record.replay(0)
-        assert all(str(line).isprintable() for line in transcript(Study(record)))
+        assert all(str(line).isprintable() for line in transcript(ReplayOptions(record)))
 
     outcomes(lambda rng=rng: attempt(rng) for rng in tries(500, 150_000))
 
@@ -145,22 +145,22 @@ def test_answers_of_bots(tries):
         line = json.dumps(mangled(sound, rng)).encode()
         read_answer(scratched(line, rng) if rng.random() < 0.5 else line)
 
-    outcomes((lambda rng=rng: attempt(rng) for rng in tries(3000, 15_000_000)), Fault)
+    outcomes((lambda rng=rng: attempt(rng) for rng in tries(3000, 15_000_000)), BotFault)
 
 
 def test_messages_to_a_host(tries):
     key, read, now = bytes(32), Reader(FromClient), 0
-    door = Door(Welcome(1, "table", "0" * 16, key, False), "CODE", pytest.fail)
+    door = HandshakeServer(Welcome(1, "table", "0" * 16, key, False), "CODE", pytest.fail)
     offer, visit, table, moves = (
         Offer(key, Pairing(False, "X", key, key).offer),
-        Visit("a"),
+        Handshake("a"),
         None,
         0,
     )
     for rng in tries(4000, 3_000_000):
         if not table or (table.play and table.play.game.over):
             table = Table(
-                Setup(size=2, starts_when_full=True, pace=0, grace=5), None, MemoryKeeper(), now
+                Setup(size=2, starts_when_full=True, pace=0, grace=5), None, MemoryStore(), now
             )
         now, sender = now + 0.02, bytes([rng.randrange(3)]) * 32
         move = MoveMade(1, rng.randrange(4), rng.choice(("look 0 1", "draw", "discard", "cabo")))
@@ -200,7 +200,8 @@ def test_rosters(tries):
     def attempt(rng):
         Path("class.csv").write_bytes(scratched(data, rng))
         assert all(
-            is_entry_name(each.name) for each in Book().enrol(read_roster(Path("class.csv")))
+            is_entry_name(each.name)
+            for each in LeagueConfig().enrol(read_roster(Path("class.csv")))
         )
 
     outcomes(lambda rng=rng: attempt(rng) for rng in tries(500, 200_000))
@@ -229,4 +230,4 @@ def test_parameters(tries):
         holder = SimpleNamespace(N=1, ON=True, STEPS=[1], ANY=None)
         set_params(holder, find_bot(typed).params)
 
-    outcomes((lambda rng=rng: attempt(rng) for rng in tries(1000, 300_000)), (CaboError, Fault))
+    outcomes((lambda rng=rng: attempt(rng) for rng in tries(1000, 300_000)), (CaboError, BotFault))

@@ -7,24 +7,24 @@ from typing import Self
 
 from cabo import Bot, CaboError, View
 from cabo_bots import builtin
-from cabo_bots.child.fault import Fault
+from cabo_bots.child.fault import BotFault
 from cabo_bots.child.protocol import Request
-from cabo_bots.child.script import Guarded
+from cabo_bots.child.script import InProcessBot
 from cabo_bots.entry import Entry
-from cabo_bots.sandbox.clock import Spent
+from cabo_bots.sandbox.clock import TimeSpent
 from cabo_bots.sandbox.limits import Limits
 from cabo_bots.sandbox.log import Key, Log
 from cabo_bots.sandbox.process import BotProcess
 
 
 class Player(Bot):
-    """Its methods raise `Fault` or `Mishap`. After `close`, the next game starts the bot afresh.
+    """Its methods raise `BotFault` or `MachineError`. After `close`, the next game starts the bot afresh.
 
     Unless it `is_ranked`, as at a table of people, a game as a whole has no time limit.
     """
 
     def __init__(self, entry: Entry, limits: Limits, seed: int, is_ranked: bool = True) -> None:
-        self.entry, self.log, self.spent = entry, Log(), Spent()
+        self.entry, self.log, self.spent = entry, Log(), TimeSpent()
         self._limits, self._seed, self._is_ranked = limits, seed, is_ranked
         self._is_interrupted = False
         self._built_in: Bot | None = None
@@ -55,12 +55,12 @@ class Player(Bot):
             self._process.load(self.entry.params)
         else:
             bot = builtin.built_in(self.entry.source, self._seed)
-            self._built_in = Guarded(bot, Path(builtin.__file__).parent)
+            self._built_in = InProcessBot(bot, Path(builtin.__file__).parent)
 
     def load_or_refuse(self) -> None:
         try:
             self.load()
-        except Fault as fault:
+        except BotFault as fault:
             raise refusal(self.entry.name, fault) from None
 
     def act(self, view: View) -> str:
@@ -69,7 +69,7 @@ class Player(Bot):
             return self._built_in.act(view)
         move = self._process.ask(Request("act", view))
         if move is None:
-            raise Fault("bad-answer", 'answered without a "move"')
+            raise BotFault("bad-answer", 'answered without a "move"')
         return move
 
     def on_game_start(self, view: View) -> None:
@@ -98,7 +98,7 @@ class Player(Bot):
             process.close()
 
 
-def refusal(name: str, fault: Fault) -> CaboError:
+def refusal(name: str, fault: BotFault) -> CaboError:
     return CaboError(f"{name} {fault.what}{'' if fault.what.endswith('?') else '.'}")
 
 

@@ -8,7 +8,7 @@ import msgspec
 
 from cabo import Bot, Game, IllegalMove, View
 from cabo.record import Forfeit, winners_despite
-from cabo_bots.child.fault import Fault
+from cabo_bots.child.fault import BotFault
 
 LISTED_MOVES = 12
 
@@ -24,9 +24,9 @@ class Faults(NamedTuple):
     """What went wrong in a game, if anything. Faults are by seat, in the order that they came."""
 
     forfeits: list[Forfeit]
-    faults: dict[int, Fault]
+    faults: dict[int, BotFault]
     """Those that caused the forfeits."""
-    late_faults: dict[int, Fault]
+    late_faults: dict[int, BotFault]
     """Those in `on_game_end`, which change no result."""
 
 
@@ -35,7 +35,7 @@ def play_game(
     bots: Sequence[Bot],
     stopwatches: Sequence[Stopwatch],
     stand_in: Callable[[int], Bot] | None = None,
-    benched: Mapping[int, Fault] | None = None,
+    benched: Mapping[int, BotFault] | None = None,
 ) -> Faults:
     """A fault ends the game, unless there is a `stand_in` to finish that seat.
 
@@ -44,7 +44,7 @@ def play_game(
     outcome, seated, watches = Faults([], {}, {}), list(bots), list(stopwatches)
     started = []
 
-    def forfeit(seat: int, fault: Fault) -> None:
+    def forfeit(seat: int, fault: BotFault) -> None:
         step = sum(len(moves) for _deck, moves in game.history()[1]) if stand_in else None
         outcome.forfeits.append(Forfeit(seat, str(fault), step))
         outcome.faults[seat] = fault
@@ -58,12 +58,12 @@ def play_game(
             try:
                 bot.on_game_start(game.view(seat))
                 started.append(seat)
-            except Fault as fault:
+            except BotFault as fault:
                 forfeit(seat, fault)
     while (mover := game.to_move) is not None and (stand_in or not outcome.faults):
         try:
             play_move(game, mover, seated[mover], watches[mover])
-        except Fault as fault:
+        except BotFault as fault:
             if mover in outcome.faults:
                 raise  # The stand-in is ours, so this is a bug and not a result.
             forfeit(mover, fault)
@@ -71,7 +71,7 @@ def play_game(
         if seat not in outcome.faults:
             try:
                 bots[seat].on_game_end(_last_view(game, seat, outcome.forfeits))
-            except Fault as fault:
+            except BotFault as fault:
                 outcome.late_faults[seat] = fault
     return outcome
 
@@ -89,7 +89,7 @@ def play_move(game: Game, seat: int, bot: Bot, stopwatch: Stopwatch) -> None:
     began = perf_counter()
     try:
         move = bot.act(view)
-    except Fault as fault:
+    except BotFault as fault:
         raise with_legal_moves(fault, view) from None
     seconds = perf_counter() - began
     stopwatch.moves += 1
@@ -102,14 +102,14 @@ def play_move(game: Game, seat: int, bot: Bot, stopwatch: Stopwatch) -> None:
         raise illegal(move, str(error), view) from None
 
 
-def illegal(move: str, reason: str, view: View) -> Fault:
+def illegal(move: str, reason: str, view: View) -> BotFault:
     what = f"returned {move[:40]!r} in round {view.round}, but {reason}"
-    return with_legal_moves(Fault("illegal-move", what), view)
+    return with_legal_moves(BotFault("illegal-move", what), view)
 
 
-def with_legal_moves(fault: Fault, view: View) -> Fault:
+def with_legal_moves(fault: BotFault, view: View) -> BotFault:
     if fault.kind not in ("bad-answer", "illegal-move"):
         return fault
     more = ", ..." if len(view.options) > LISTED_MOVES else ""
     moves = ", ".join(view.options[:LISTED_MOVES]) + more
-    return Fault(fault.kind, f"{fault.what}. Legal moves: {moves}", fault.trace)
+    return BotFault(fault.kind, f"{fault.what}. Legal moves: {moves}", fault.trace)

@@ -171,7 +171,7 @@ def look(flat: Array, seat: int, sight: Array, unseen: Array, odds: Array) -> No
     copy(flat, sight)
     for owner in range(flat[f.PLAYERS]):
         for index in range(f.place(owner, 0), f.place(owner, flat[f.SIZES + owner])):
-            if not flat[index] & f.eyes(seat):
+            if not flat[index] & f.seen_bit(seat):
                 sight[index] = flat[index] & ~f.VALUE | f.HIDDEN
     count_unseen(sight, unseen)
     read_rows(sight, unseen, odds)
@@ -224,7 +224,9 @@ def deal(arena: Arena, game: int) -> None:
         flat[f.SIZES + seat], arena.last[game, seat] = 4, -1
         for slot in range(4):
             seen = slot < 2 or (seat == lucky and slot < gifts)
-            flat[f.place(seat, slot)] = deck[51 - 4 * seat - slot] | f.UNTOLD | f.eyes(seat) * seen
+            flat[f.place(seat, slot)] = (
+                deck[51 - 4 * seat - slot] | f.UNTOLD | f.seen_bit(seat) * seen
+            )
     flat[f.DECK_SIZE] = 51 - 4 * players
     flat[f.PILE], flat[f.PILE_SIZE] = deck[51 - 4 * players], 1
     # Good players seldom have long rows, but people do.

@@ -16,7 +16,7 @@ from cabo import Game
 from cabo.rules import PRESETS
 from cabo.scoring import beats_caller
 from cabo_bots.builtin import built_in
-from cabo_bots.builtin.expert.judge import Judge
+from cabo_bots.builtin.expert.evaluator import MoveEvaluator
 from cabo_bots.builtin.expert.tracking import Tracker
 from cabo_bots.coach.advice import advise
 from cabo_bots.coach.pricing import Pricing
@@ -47,7 +47,7 @@ def claims(seed: str) -> Iterator[Claim]:
         if seat or view.phase not in ("turn", "drawn"):
             game.play(seat, bots[seat].act(view))
             continue
-        pricing = Pricing(view, Judge(flat, 0))
+        pricing = Pricing(view, MoveEvaluator(flat, 0))
         move, why, *_ = advise(view, pricing)
         game.play(0, move)
         if move == "draw" and why.chance is not None:

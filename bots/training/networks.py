@@ -20,7 +20,7 @@ class Network(nn.Module):
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         return self._finish(self.layers[0](inputs))
 
-    def judge(self, inputs: Array, count: int) -> Array:
+    def evaluate(self, inputs: Array, count: int) -> Array:
         """The same for the first `count` rows, but quicker where each is much like the last."""
         first = self.layers[0]
         weight, bias = first.weight.detach().T.contiguous().numpy(), first.bias.detach().numpy()

@@ -47,7 +47,7 @@ def burden(flat: f.Flat, seat: int, style: Floats, future: bool) -> float:
         value = card & f.VALUE
         cost += mean(card) + future * style[SHRINKING]
         if value == f.HIDDEN:
-            cost += future * style[KNOWING] * (not card & f.eyes(seat))
+            cost += future * style[KNOWING] * (not card & f.seen_bit(seat))
         elif held >> value & 1:
             cost -= future * style[PAIRING] * (value + style[SHRINKING])
         held |= 1 << value

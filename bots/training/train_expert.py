@@ -128,8 +128,8 @@ class Trainer:
     def play(self, step: int, points_share: float) -> None:
         arena, moves = self.arena, np.zeros(GAMES, np.int64)
         values = (
-            self.value.judge(arena.inputs[LEARNER], arena.candidates[LEARNER]),
-            self.frozen.judge(arena.inputs[FROZEN], arena.candidates[FROZEN]),
+            self.value.evaluate(arena.inputs[LEARNER], arena.candidates[LEARNER]),
+            self.frozen.evaluate(arena.inputs[FROZEN], arena.candidates[FROZEN]),
         )
         choose(arena, values, self.memory, step * GAMES % MEMORY, moves)
         games.step(arena, moves)

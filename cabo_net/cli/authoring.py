@@ -100,7 +100,7 @@ def debug(
     from cabo import Bot, CaboError, Game, IllegalMove
     from cabo_bots.authoring.retrace import fault_move, question_at
     from cabo_bots.child import libraries, script
-    from cabo_bots.child.fault import Fault
+    from cabo_bots.child.fault import BotFault
     from cabo_bots.player import Player
     from cabo_bots.sandbox.limits import Limits
     from cabo_bots.sandbox.manifest import read_command
@@ -115,14 +115,14 @@ def debug(
         try:
             player: Bot = stack.enter_context(program := Player(entry, Limits(), seed=0))
             if entry.path and not (entry.path.is_dir() and read_command(entry.path)):
-                libraries.fit_libraries(seed=0)
+                libraries.patch_libraries(seed=0)
                 player = script.load(entry.path, entry.params)
             question.lead_up(player)
             mover = record.players[question.view.seat or 0]
             say(f"--- Move {move}{f', of {mover}' * (mover != entry.name)}\n{question.view}")
             say(f"Then: {question.played or 'it forfeited'}")
             now = player.act(question.view)
-        except Fault as fault:
+        except BotFault as fault:
             raise CaboError(f"{entry.name} {fault.what}.\n{fault.trace}".strip()) from None
     if printed := program.log.prints().get((1, len(question.earlier) + 3)):
         say(printed.rstrip())

@@ -165,7 +165,7 @@ def entries(
     """
     from cabo.text import matching_key
     from cabo_net.cli.terminal import say
-    from cabo_net.words.entries import claim_words, refusal_words, waiting_entry_words
+    from cabo_net.contest.entry_words import claim_words, refusal_words, waiting_entry_words
     from cabo_tournaments.league.entries import entry_service
 
     service = entry_service(folder)

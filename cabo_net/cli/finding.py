@@ -7,7 +7,7 @@ from typing import TypeVar
 from cabo import CaboError
 from cabo_net.cli.terminal import has_keyboard, tell
 from cabo_net.lan.addresses import Address, parse_address
-from cabo_net.lan.dial import CodeNeeded
+from cabo_net.lan.connecting import CodeNeeded
 from cabo_net.lan.discovery import search
 from cabo_net.lan.refusals import WrongCode
 from cabo_net.messages import Purpose

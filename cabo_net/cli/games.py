@@ -22,7 +22,7 @@ def menu(context: Context, lang: str | None, plain: bool, ascii_only: bool) -> N
     if plain or terminal.has_screen():
         from cabo_net.menus.home import menu
 
-        terminal.follow(menu, terminal.greet(None, lang), plain, ascii_only)
+        terminal.follow(menu, terminal.load_preferences(None, lang), plain, ascii_only)
     else:
         print(context.get_help())
 
@@ -65,9 +65,9 @@ def play(
     from cabo_net.host import opening
     from cabo_net.saves.own_rules import find_rules
     from cabo_net.saves.setup import Setup
-    from cabo_net.viewer.hosting import HostViewer
+    from cabo_net.viewer.host import HostViewer
 
-    preferences = terminal.greet(name[0] if name else None, lang, pace)
+    preferences = terminal.load_preferences(name[0] if name else None, lang, pace)
     limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
     if resume is not None:
         refuse_with_resume(bot=bot, rules=rules, seed=seed, record=record, assist=assist or None)
@@ -98,7 +98,7 @@ def learn(lang: o.Lang = None, plain: o.Plain = False, ascii_only: o.Ascii = Fal
     from cabo_net.menus.home import perform
     from cabo_net.viewer.lesson import Lesson
 
-    preferences = terminal.greet(None, lang)
+    preferences = terminal.load_preferences(None, lang)
     if terminal.has_keyboard():
         terminal.follow(lambda front: perform(front, "learn"), preferences, plain, ascii_only)
     else:
@@ -117,7 +117,7 @@ def history(json: o.Json = False, lang: o.Lang = None) -> None:
     from cabo_net.saves.history import history
     from cabo_net.words import history as words
 
-    past, say = history(), terminal.greet(None, lang).say
+    past, say = history(), terminal.load_preferences(None, lang).say
     if json:
         terminal.say_json(past)
         return
@@ -167,15 +167,15 @@ def replay(
             result["winners"] = winners_despite(played, record.forfeits)
         terminal.say_json(result)
         return
-    from cabo_net.viewer.replay import Study, player_names, transcript
+    from cabo_net.viewer.replay import ReplayOptions, player_names, transcript
     from cabo_tournaments.store.folder import index_of
 
-    preferences, names = terminal.greet(None, lang), player_names(record)
+    preferences, names = terminal.load_preferences(None, lang), player_names(record)
     numbers = [str(number) for number in range(len(names))]
     eyes = None if seat is None else index_of(seat, numbers if seat in numbers else names)
     if move > (moves := sum(len(each.moves) for each in record.rounds) + bool(record.forfeit)):
         raise CaboError(f"That game has moves 1 to {moves}, not {move}.")
-    study = Study(record, eyes, coach, move, prints)
+    study = ReplayOptions(record, eyes, coach, move, prints)
     if plain or not terminal.has_screen():
         terminal.say("\n".join(map(preferences.say, transcript(study))))
     else:

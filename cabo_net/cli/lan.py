@@ -71,7 +71,7 @@ def host(
         raise BadParameter("choose either --code or --open.")
     if watch and headless:
         raise BadParameter("choose either --watch or --headless.")
-    preferences = terminal.greet(None if headless else name, lang)
+    preferences = terminal.load_preferences(None if headless else name, lang)
     limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
     choice = opening.HostChoice(
         *(bind, port, "" if is_open else code, pace, clock, grace, headless),
@@ -84,7 +84,7 @@ def host(
             )
         if not (save := find_save(resume or "", "copy" if take_over else "lan")):
             return
-        with terminal.troubles_told_to(preferences):
+        with terminal.errors_translated_for(preferences):
             table = opening.saved_table(save, choice, limits)
     else:
         people, bots = (
@@ -100,11 +100,11 @@ def host(
         setup.seats = opening.seats_for(people, bots, limits)
         setup.onlooker = Seat(preferences.name, local=True) if watch else None
         setup.starts_when_full = headless or not terminal.has_keyboard()
-        with terminal.troubles_told_to(preferences):
+        with terminal.errors_translated_for(preferences):
             table = opening.new_table(setup, record, choice, limits)
     tell_if_displaced(table)
     if table.table.setup.hosts:
-        from cabo_net.viewer.hosting import HostViewer
+        from cabo_net.viewer.host import HostViewer
 
         terminal.attend(HostViewer(table, terminal.has_keyboard()), preferences, plain, ascii_only)
     else:
@@ -143,9 +143,9 @@ def join(
 
     if bot and watch:
         raise BadParameter("choose either --bot or --watch.")
-    preferences = terminal.greet(None if bot else name, lang)
+    preferences = terminal.load_preferences(None if bot else name, lang)
     role: Role = "watcher" if watch else "person"
-    with terminal.troubles_told_to(preferences):
+    with terminal.errors_translated_for(preferences):
         if bot:
             from cabo_net.cli.unattended import run_bot
 
@@ -159,7 +159,7 @@ def join(
             flow = partial(join_table, role=role, code=code, address=at)
             terminal.follow(flow, preferences, plain, ascii_only)
         else:
-            from cabo_net.viewer.visiting import GuestViewer
+            from cabo_net.viewer.guest import GuestViewer
 
             enter = partial(GuestViewer, name=preferences.name, role=role)
             viewer = reach("table", address, code, enter, preferences.say)

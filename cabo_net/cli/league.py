@@ -57,10 +57,10 @@ def serve(
     from cabo_net.lan.listener import Listener
     from cabo_net.lan.ports import open_web_port
     from cabo_net.saves.own_rules import find_rules
-    from cabo_tournaments.league.contest import Contest
     from cabo_tournaments.league.entries import LeagueEntries
     from cabo_tournaments.league.folder import League, LostResults
     from cabo_tournaments.league.roster import read_roster
+    from cabo_tournaments.league.runner import LeagueRunner
 
     people, under = read_roster(roster) if roster else [], find_rules(rules) if rules else None
     if deadline and not folder.exists():
@@ -72,35 +72,37 @@ def serve(
     with (service := LeagueEntries(league)).locked():
         with league.inbox.editing() as ledger:  # This migrates a ledger of an earlier format.
             has_entries = ledger.claims or league.inbox.spool.waiting()
-        with league.editing() as book:
-            if under and under != book.rules and has_entries:
+        with league.editing() as config:
+            if under and under != config.rules and has_entries:
                 raise CaboError(
-                    f"The ratings in {folder} rest on its {book.rules.name} rules. Leave out "
+                    f"The ratings in {folder} rest on its {config.rules.name} rules. Leave out "
                     "--rules, or start a league in another folder."
                 )
-            book.rules, book.limits = under or book.rules, replace(book.limits, **flags)
-            book.enrol(people, tell)
-            book.roster = str(roster.absolute()) if roster else book.roster
-            for name in book.follow_built_ins():
+            config.rules, config.limits = under or config.rules, replace(config.limits, **flags)
+            config.enrol(people, tell)
+            config.roster = str(roster.absolute()) if roster else config.roster
+            for name in config.follow_built_ins():
                 tell(f"This release's {name} plays otherwise, so it is a new version on the board.")
-            listener = Listener(bind or book.bind, port or book.port or port)
+            listener = Listener(bind or config.bind, port or config.port or port)
             pages = open_web_port(
-                listener.bind, web_port or book.web_port or web_port, listener.port
+                listener.bind, web_port or config.web_port or web_port, listener.port
             )
-            book.bind, book.port = listener.bind, listener.port
-            book.web_port = pages.getsockname()[1]
-        unlisted = {person.entry for person in book.people if book.has_roster and not person.token}
+            config.bind, config.port = listener.bind, listener.port
+            config.web_port = pages.getsockname()[1]
+        unlisted = {
+            person.entry for person in config.people if config.has_roster and not person.token
+        }
         for claim in ledger.claims.values():
             if not claim.is_removed and claim.name in unlisted:
                 way_out = f"cabo league remove {quoted(folder)} {quoted(claim.name)}"
                 tell(f"{claim.name} is from before the list, and nobody can update it: {way_out}")
         try:
-            games = Contest(league, tell, confined=not unconfined)
+            games = LeagueRunner(league, tell, confined=not unconfined)
         except LostResults:  # Sound results stay, since a service may keep the flag.
             if not fresh_results:
                 raise
             league.start_results_afresh()
-            games = Contest(league, tell, confined=not unconfined)
+            games = LeagueRunner(league, tell, confined=not unconfined)
         apply_deadline_flag(service, deadline)
         host_league(
             league,
@@ -147,7 +149,7 @@ def standings(folder: o.Folder, json: o.Json = False, grades: o.Grades = False) 
     elif grades:
         if unrated := sum(row.rating is None for row in now.ladder.rows):
             terminal.tell(f"Unfinished: {unrated} of the entries have no games, and so no rating.")
-        field = participants(now.book, now.ledger)
+        field = participants(now.config, now.ledger)
         students = {each.name: each.columns for each in field if each.columns}
         counted = {each.name: each.counted for each in field}
         terminal.write_utf8()
@@ -168,7 +170,7 @@ def tokens(folder: o.Folder) -> None:
     from cabo_tournaments.league.folder import League
     from cabo_tournaments.rating.export import write_for_excel
 
-    people = [person for person in League(folder).book().people if person.token]
+    people = [person for person in League(folder).config().people if person.token]
     if not people:
         raise CaboError(f"{folder} has no roster, so names belong to keys. Serve it with --roster.")
     header = list(dict.fromkeys(column for person in people for column in person.columns))
@@ -188,20 +190,22 @@ def add(folder: o.Folder, name: Annotated[str, Argument(metavar="NAME")]) -> Non
     from cabo.text import clean_name
     from cabo_net.cli.terminal import say
     from cabo_tournaments.league.folder import League
-    from cabo_tournaments.league.roster import Listed, name_columns
+    from cabo_tournaments.league.roster import RosterRow, name_columns
 
     if not name.strip():
         raise BadParameter("give the person's name.")
     name = clean_name(name, 200)
-    with League(folder).editing() as book:
-        if book.known_as(name):
-            person = book.person(name)
+    with League(folder).editing() as config:
+        if config.known_as(name):
+            person = config.person(name)
             said = f"{person.name} is {'back in' if person.is_barred else 'in already'}."
             person.is_barred = False
-        elif book.has_roster:
-            headings = list(next(each.columns for each in book.people if each.token))
-            row = Listed.of({name_columns(headings)[-1]: name})
-            said = "\n".join(f"Added {p.name}, with the token {p.token}" for p in book.enrol([row]))
+        elif config.has_roster:
+            headings = list(next(each.columns for each in config.people if each.token))
+            row = RosterRow.of({name_columns(headings)[-1]: name})
+            said = "\n".join(
+                f"Added {p.name}, with the token {p.token}" for p in config.enrol([row])
+            )
         else:
             raise CaboError(f"{folder} has no roster, so anybody who has the code can submit.")
     say(said or f"{name} is in already.")
@@ -217,8 +221,8 @@ def bar(folder: o.Folder, name: Who) -> None:
     from cabo_net.cli.terminal import say
     from cabo_tournaments.league.folder import League
 
-    with League(folder).editing() as book:
-        person = book.person(name)
+    with League(folder).editing() as config:
+        person = config.person(name)
         person.is_barred = True
     say(f"{person.name} is barred. Their versions and games are kept.")
 
@@ -233,8 +237,8 @@ def renew(folder: o.Folder, name: Who) -> None:
     from cabo_net.cli.terminal import say
     from cabo_tournaments.league.folder import League
 
-    with League(folder).editing() as book:
-        book.renew(person := book.person(name))
+    with League(folder).editing() as config:
+        config.renew(person := config.person(name))
     if person.token:
         say(f"The token of {person.name} is now {person.token}")
     say(f"Their private page is the board's address with: /private/{person.link}")
@@ -272,15 +276,15 @@ def final(
     from cabo_tournaments.store.folder import Tournament
 
     league, old = League(folder), Tournament(reuse) if reuse else None
-    book = league.book()
-    book.follow_built_ins()
+    config = league.config()
+    config.follow_built_ins()
     flags = {"deals": deals, "gauntlet": gauntlet, "max_tables": max_tables}
     _, chosen = choose(None, flags, old.plan.settings if old else None)
-    limits = replace(book.limits, confined=not unconfined)
+    limits = replace(config.limits, confined=not unconfined)
     check_waiting(folder, limits)
-    field = finalists(league, book)
+    field = finalists(league, config)
     if not any(each.entry.source for each in field if each.counted):
         raise CaboError(f"{folder} has no entries that count, so there is no final to play.")
-    settings = replace(chosen, seats=2, rules=book.rules, limits=limits)
+    settings = replace(chosen, seats=2, rules=config.rules, limits=limits)
     pool = workers_for(workers, scheduler, tls)
-    run_new(out, field, settings, pool, json, old, book.anchors)
+    run_new(out, field, settings, pool, json, old, config.anchors)

@@ -10,15 +10,15 @@ from cabo import CaboError
 from cabo.text import quoted
 from cabo_net.cli.entries import take_entries
 from cabo_net.cli.terminal import log, tell
+from cabo_net.contest.league_pages import Pages
+from cabo_net.contest.league_server import LeagueServer
+from cabo_net.contest.standings_words import counted
 from cabo_net.lan.addresses import Address
 from cabo_net.lan.listener import Listener
-from cabo_net.web.league_pages import Pages
-from cabo_net.web.league_server import LeagueServer
 from cabo_net.words.link import qr_for_terminal
-from cabo_net.words.standings import counted
-from cabo_tournaments.league.contest import Contest
 from cabo_tournaments.league.entries import LeagueEntries
 from cabo_tournaments.league.folder import League
+from cabo_tournaments.league.runner import LeagueRunner
 from cabo_tournaments.play.workers import Workers
 
 RETRY_SECONDS = 5
@@ -26,7 +26,7 @@ RETRY_SECONDS = 5
 
 def host_league(
     league: League,
-    games: Contest,
+    games: LeagueRunner,
     listener: Listener,
     port: socket.socket,
     code: str | None,
@@ -36,13 +36,13 @@ def host_league(
     service, folder = LeagueEntries(league, board), quoted(league.folder)
     with ExitStack() as stack:
         pool = stack.enter_context(first := ExitStack()).enter_context(workers())
-        pages = Pages(league, board, desk=str(listener.addresses[0]))
+        pages = Pages(league, board, entry_address=str(listener.addresses[0]))
         stack.enter_context(closing(LeagueServer(league, games, port, listener.bind, pages)))
         if sys.stdout.isatty():  # First, so that what scrolls away is not the address or the code.
             print(qr_for_terminal(board))
-        stack.enter_context(take_entries(service, listener, code, games.now.book.limits))
+        stack.enter_context(take_entries(service, listener, code, games.now.config.limits))
         log(f"Board: {board}")
-        if listed := sum(bool(person.token) for person in games.now.book.people):
+        if listed := sum(bool(person.token) for person in games.now.config.people):
             tell(f"Hand out {counted(listed, 'token')}: cabo league tokens {folder}")
         tell(f"Authors run: cabo submit FILE{' --token TOKEN' * bool(listed)}. Stop with Ctrl-C.")
         with suppress(KeyboardInterrupt):
@@ -51,7 +51,7 @@ def host_league(
 
 
 def _keep_playing(
-    games: Contest,
+    games: LeagueRunner,
     stack: ExitStack,
     pool: Workers | None,
     workers: Callable[[], AbstractContextManager[Workers]],

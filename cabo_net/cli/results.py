@@ -32,7 +32,7 @@ def standings(
     """
     from cabo.text import quoted
     from cabo_net.cli import scoreboard, terminal
-    from cabo_net.words.standings import unfinished_words
+    from cabo_net.contest.standings_words import unfinished_words
     from cabo_tournaments.rating.export import write_grades, write_standings
     from cabo_tournaments.rating.standings import summarise
     from cabo_tournaments.store.folder import Tournament
@@ -68,18 +68,18 @@ def report(
     """
     from cabo import files
     from cabo_net.cli.terminal import say, tell
-    from cabo_net.web.report import render_report
+    from cabo_net.contest.report import render_report
     from cabo_tournaments.store.folder import Tournament
 
     page, path = render_report(Tournament(folder)), out or folder / "report.html"
     try:
-        files.patiently(path.write_text, page, "utf-8", "replace")
+        files.with_retries(path.write_text, page, "utf-8", "replace")
     except OSError as error:
         if out or Path.cwd().is_relative_to(folder.resolve()):
             raise
         tell(f"Cannot write to {folder} ({error.strerror}), so the report goes here.")
         path = Path(f"{folder.resolve().name}-report.html")
-        files.patiently(path.write_text, page, "utf-8", "replace")
+        files.with_retries(path.write_text, page, "utf-8", "replace")
     say(path)
 
 
@@ -268,7 +268,7 @@ def verify(
       cabo tournament verify results
     """
     from cabo_net.cli.terminal import say
-    from cabo_net.words.standings import caveats
+    from cabo_net.contest.standings_words import caveats
     from cabo_tournaments.rating.verify import verify
     from cabo_tournaments.store.folder import Tournament
 

@@ -280,7 +280,7 @@ def workers_for(
     size: int | None, scheduler: str | None, tls: Path | None, niceness: int = 0
 ) -> AbstractContextManager["Workers"]:
     from cabo_net.cli.terminal import tell
-    from cabo_net.words.standings import slow_words
+    from cabo_net.contest.standings_words import slow_words
     from cabo_tournaments.play.workers import local_workers
 
     if not scheduler:

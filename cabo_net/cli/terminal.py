@@ -17,7 +17,7 @@ from cabo_bots.entry import Entry, find_bot
 from cabo_bots.sandbox.confine import why_unconfined
 from cabo_bots.sandbox.limits import Limits
 from cabo_net import home
-from cabo_net.phrase import Trouble, error_words
+from cabo_net.phrase import TranslatedError, error_words
 from cabo_net.viewer.preferences import Preferences
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
     from cabo_net.host.host import Host
     from cabo_net.host.transport import Phones
-    from cabo_net.menus.front import Flow, Front
+    from cabo_net.menus.front_end import Flow, FrontEnd
     from cabo_net.viewer.viewer import Viewer
 
 
@@ -114,7 +114,9 @@ def has_screen() -> bool:
     return has_keyboard() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def greet(name: str | None, language: str | None, pace: float | None = None) -> Preferences:
+def load_preferences(
+    name: str | None, language: str | None, pace: float | None = None
+) -> Preferences:
     """Remember what the player has just told us. A name is kept once a table has taken it."""
     preferences = Preferences.load()
     if language or pace is not None:
@@ -127,17 +129,17 @@ def greet(name: str | None, language: str | None, pace: float | None = None) -> 
 
 
 @contextmanager
-def troubles_told_to(preferences: Preferences) -> Iterator[None]:
+def errors_translated_for(preferences: Preferences) -> Iterator[None]:
     """In their language, as it is when the trouble comes."""
     try:
         yield
-    except Trouble as trouble:
-        raise CaboError(preferences.say(trouble.phrase)) from None
+    except TranslatedError as error:
+        raise CaboError(preferences.say(error.phrase)) from None
 
 
 def phone_server(host: "Host", port: "socket") -> "Phones":
     """aiohttp is loaded only when phones are wanted."""
-    from cabo_net.web.server import PhoneServer
+    from cabo_net.phone.server import PhoneServer
 
     return PhoneServer(host, port)
 
@@ -148,16 +150,19 @@ def follow(flow: "Flow", preferences: Preferences, plain: bool, ascii_only: bool
 
     hosting = HostChoice(phone_server=phone_server)
     if plain or not has_screen():
-        from cabo_net.plain.front import PlainFront
+        from cabo_net.plain.front_end import PlainFrontEnd
 
-        with troubles_told_to(preferences), _getting_up(typed := PlainFront(preferences, hosting)):
+        with (
+            errors_translated_for(preferences),
+            _closing_viewer(typed := PlainFrontEnd(preferences, hosting)),
+        ):
             typed.follow(flow)
         return
     from cabo_net.screens.ascii import has_unicode
-    from cabo_net.screens.front import ScreenFront
+    from cabo_net.screens.front_end import ScreenFrontEnd
 
-    front = ScreenFront(flow, preferences, hosting, ascii_only or not has_unicode())
-    with _getting_up(front):
+    front = ScreenFrontEnd(flow, preferences, hosting, ascii_only or not has_unicode())
+    with _closing_viewer(front):
         error = front.app.run()
     if error:
         raise CaboError(preferences.say(error_words(error)))
@@ -172,11 +177,11 @@ def attend(viewer: "Viewer", preferences: Preferences, plain: bool, ascii_only: 
 
 
 @contextmanager
-def _getting_up(front: "Front") -> Iterator[None]:
+def _closing_viewer(front: "FrontEnd") -> Iterator[None]:
     try:
         yield
     finally:
         if front.viewer:
             front.viewer.close()
-            if farewell := front.viewer.farewell():
-                tell(front.preferences.say(farewell))
+            if resume_hint := front.viewer.resume_hint():
+                tell(front.preferences.say(resume_hint))

@@ -12,7 +12,7 @@ from cabo_bots.sandbox.limits import Limits
 from cabo_net.cli.finding import reach
 from cabo_net.cli.terminal import say, startable, tell, warn_if_unconfined
 from cabo_net.client.bot_seat import BotSeat, Failed
-from cabo_net.client.client import Contact, Mismatch, News, Twin
+from cabo_net.client.client import Contact, DuplicateHost, Mismatch, News
 from cabo_net.client.guest import Guest
 from cabo_net.host.host import Host
 from cabo_net.lan.refusals import refusal
@@ -28,7 +28,7 @@ LINGER_SECONDS = 10
 
 
 def run_host(host: Host, language: Language) -> None:
-    table, seats, twin = host.table, tuple[SeatInfo, ...](), ""
+    table, seats, duplicate_host = host.table, tuple[SeatInfo, ...](), ""
     assert host.invitation
     say(language(invitation_words(*host.invitation)))
     if host.link:
@@ -40,16 +40,16 @@ def run_host(host: Host, language: Language) -> None:
             if table.seats != seats:
                 _tell_changes(seats, table.seats, language)
                 seats = table.seats
-            while not host.troubles.empty():
-                _warn(language, host.troubles.get())
+            while not host.bot_failures.empty():
+                _warn(language, host.bot_failures.get())
             if table.save_error:
                 way_on = "run the same command again."  # No game was dealt, so none is saved.
                 if table.play:
                     way_on = f"go on with: cabo host --resume {quoted(host.save.path)}"
                 error = table.save_error
                 raise CaboError(f"{host.save.failure(error)} {files.remedy(error)}, then {way_on}")
-            if table.twin != twin and (twin := table.twin):
-                _warn(language, Twin(twin))
+            if table.duplicate_host != duplicate_host and (duplicate_host := table.duplicate_host):
+                _warn(language, DuplicateHost(duplicate_host))
             if not ended and table.play and table.play.game.over:
                 ended = monotonic()
     finally:
@@ -108,11 +108,11 @@ def _tell_news(language: Language, news: News) -> None:
     if isinstance(news, Contact):
         lost = _("The host does not answer. Waiting for it to come back.")
         tell(language(_("The host is back.") if news.restored else lost))
-    elif isinstance(news, Mismatch | Twin):
+    elif isinstance(news, Mismatch | DuplicateHost):
         _warn(language, news)
 
 
-def _warn(language: Language, warning: Mismatch | Twin | Failed) -> None:
+def _warn(language: Language, warning: Mismatch | DuplicateHost | Failed) -> None:
     trace = warning.fault.trace if isinstance(warning, Failed) else ""
     tell(f"{language(warning_words(warning))}\n{trace}".strip())
 

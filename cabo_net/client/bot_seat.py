@@ -6,10 +6,10 @@ from contextlib import suppress
 from queue import Empty
 from typing import NamedTuple
 
-from cabo_bots.child.fault import Fault
+from cabo_bots.child.fault import BotFault
 from cabo_bots.player import Player
 from cabo_bots.referee import illegal, with_legal_moves
-from cabo_bots.sandbox.limits import Mishap
+from cabo_bots.sandbox.limits import MachineError
 from cabo_net.client.client import News
 from cabo_net.client.connection import Connection
 from cabo_net.messages import Rejected, State
@@ -19,7 +19,7 @@ class Failed(NamedTuple):
     """A bot cannot play on."""
 
     name: str
-    fault: Fault
+    fault: BotFault
 
 
 class BotSeat:
@@ -71,10 +71,10 @@ class BotSeat:
                 self._react(news)
             elif isinstance(news, Rejected) and self._answered and (view := self._answered[0].view):
                 raise illegal(self._answered[1], news.reason, view)
-        except (Fault, Mishap) as error:
+        except (BotFault, MachineError) as error:
             self._player.close()
             if not self._stopping:
-                fault = error if isinstance(error, Fault) else _excused(error)
+                fault = error if isinstance(error, BotFault) else _excused(error)
                 self._report(Failed(self._player.entry.name, fault))
                 if not (isinstance(news, State) and news.is_over):  # It may still play a rematch.
                     self._connection.give_up()
@@ -93,11 +93,13 @@ class BotSeat:
         if view.options and not (last and (last.game, last.number) == (state.game, state.number)):
             try:
                 move = self._player.act(view)
-            except Fault as fault:
+            except BotFault as fault:
                 raise with_legal_moves(fault, view) from None
             self._answered = state, move
             self._connection.move(state, move)
 
 
-def _excused(mishap: Mishap) -> Fault:
-    return Fault("exit", f"cannot play on, through no fault of its own. {mishap}".rstrip("."))
+def _excused(machine_error: MachineError) -> BotFault:
+    return BotFault(
+        "exit", f"cannot play on, through no fault of its own. {machine_error}".rstrip(".")
+    )

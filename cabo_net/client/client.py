@@ -5,7 +5,7 @@ from typing import NamedTuple
 from cabo import Record
 from cabo.text import clean_name, plain
 from cabo_net.client.audit import Audit
-from cabo_net.client.sanity import checked
+from cabo_net.client.validation import checked
 from cabo_net.messages import (
     HEARTBEAT_SECONDS,
     SILENCE_SECONDS,
@@ -38,13 +38,13 @@ class Mismatch(NamedTuple):
     round: int
 
 
-class Twin(NamedTuple):
+class DuplicateHost(NamedTuple):
     """Somebody else hosts this game too."""
 
     address: str
 
 
-News = State | Said | Rejected | Refused | Contact | Mismatch | Twin
+News = State | Said | Rejected | Refused | Contact | Mismatch | DuplicateHost
 
 
 class Client:
@@ -60,7 +60,7 @@ class Client:
         self.outbox: list[FromHere] = []
         self._name, self._role = name, role
         self._pending: MoveMade | None = None
-        self._heard, self._greeted = now, float("-inf")
+        self._heard, self._hello_sent_at = now, float("-inf")
         self._ticked, self._woke = now, float("-inf")
 
     @property
@@ -77,15 +77,15 @@ class Client:
         if now - self._ticked > SILENCE_SECONDS:  # It was this machine that fell silent.
             self._heard = self._woke = now
         self._ticked = now
-        if now - self._greeted >= HEARTBEAT_SECONDS:
-            self.greet(now)
+        if now - self._hello_sent_at >= HEARTBEAT_SECONDS:
+            self.send_hello(now)
         if not self.is_lost and now - self._heard > SILENCE_SECONDS:
             self.is_lost = True
             return [Contact(restored=False)]
         return [Refused("gone")] if now - self._heard > self._patience() else []
 
-    def greet(self, now: float) -> None:
-        self._greeted = now
+    def send_hello(self, now: float) -> None:
+        self._hello_sent_at = now
         serial, game = (self.state.serial, self.state.game) if self.state else (0, 0)
         rounds = len(self.audit.rounds)
         self.outbox.append(Hello(self._name, self._role, serial, game, rounds, self.failed))
@@ -98,15 +98,21 @@ class Client:
         match message:
             case State() if not self.state or message.serial > self.state.serial:
                 if state := checked(message):
-                    is_new_twin = state.twin and not (self.state and self.state.twin)
+                    is_new_duplicate = state.duplicate_host and not (
+                        self.state and self.state.duplicate_host
+                    )
                     self._adopt(state)
-                    news += [state, Twin(plain(str(state.twin)))] if is_new_twin else [state]
+                    news += (
+                        [state, DuplicateHost(plain(str(state.duplicate_host)))]
+                        if is_new_duplicate
+                        else [state]
+                    )
             case RoundOver() if self.state and self._is_next(message, self.state):
                 if not self.audit.add(message, self.state):
                     news.append(Mismatch(message.round))
                 if self.state.is_over and self.has_every_round:
                     self.last_game = self.audit.record(self.state) if self.audit.is_sound else None
-                    self.greet(now)  # The host waits for this, to close or to show its lobby.
+                    self.send_hello(now)  # The host waits for this, to close or to show its lobby.
             case Rejected(number, reason):
                 if number is None or (self._pending and self._pending.number == number):
                     self._pending = self._pending if number is None else None

@@ -36,7 +36,7 @@ class Link(Protocol):
     def send(self) -> Callable[[FromHere], None]: ...
     def receive(self, seconds: float) -> FromHost | None: ...
     def wake(self) -> None: ...
-    def redial(self) -> None: ...
+    def reconnect(self) -> None: ...
     def close(self) -> None: ...
 
 
@@ -48,7 +48,7 @@ class Connection:
     ) -> None:
         """`keep` is called after each message, before its news is passed on."""
         self.client = Client(name, role, _now())
-        self.client.greet(_now())  # Before anything else that is sent.
+        self.client.send_hello(_now())  # Before anything else that is sent.
         self.news = SimpleQueue[News | None]()
         """Ends with None."""
         self.answered = threading.Event()
@@ -72,7 +72,7 @@ class Connection:
         """Have the host's stand-in play this seat."""
         with self._lock:
             self.client.failed = True
-            self.client.greet(_now())
+            self.client.send_hello(_now())
         self._link.wake()
 
     def close(self) -> None:
@@ -81,7 +81,7 @@ class Connection:
         self._thread.join()
 
     def _run(self) -> None:
-        client, link, dialled = self.client, self._link, _now()
+        client, link, connected_at = self.client, self._link, _now()
         message: FromHost | None = None
         while not self.refused and not self._closing:
             now = _now()
@@ -89,9 +89,9 @@ class Connection:
                 news = client.receive(message, now) if message else []
                 news += client.tick(now)
                 outgoing, client.outbox = client.outbox, []
-            if client.is_lost and outgoing and now - dialled > SILENCE_SECONDS:
-                link.redial()
-                dialled = now
+            if client.is_lost and outgoing and now - connected_at > SILENCE_SECONDS:
+                link.reconnect()
+                connected_at = now
             for each in outgoing:
                 link.send(each)
             if message and self._keep:

@@ -10,8 +10,8 @@ from cabo_net import home
 from cabo_net.client.client import Client
 from cabo_net.client.connection import Connection
 from cabo_net.lan.addresses import Address
-from cabo_net.lan.dial import ANSWER_SECONDS, dial, nobody_at
-from cabo_net.lan.line import Line
+from cabo_net.lan.client_socket import ClientSocket
+from cabo_net.lan.connecting import ANSWER_SECONDS, connect, nobody_at
 from cabo_net.lan.refusals import refusal
 from cabo_net.lan.tickets import Ticket
 from cabo_net.messages import (
@@ -34,9 +34,9 @@ _read = Reader[FromHost](FromHost)
 class RemoteLink:
     """A client's link to a host on another machine. It holds the seat's ticket while it lasts."""
 
-    def __init__(self, line: Line, ticket: Ticket) -> None:
+    def __init__(self, line: ClientSocket, ticket: Ticket) -> None:
         self._line, self._ticket = line, ticket
-        self.wake, self.redial = line.wake, line.redial
+        self.wake, self.reconnect = line.wake, line.reconnect
 
     def close(self) -> None:
         self._line.close()
@@ -72,7 +72,7 @@ class Guest:
         self._has_whole_game = threading.Event()
         # Watching must not use a seat's ticket.
         holder = f"\t{name}" if role == "watcher" else name
-        line, self._ticket = dial(address, "table", holder, code)
+        line, self._ticket = connect(address, "table", holder, code)
         self.code = self._ticket.stored.code
         self.connection = Connection(RemoteLink(line, self._ticket), name, role, self._keep)
         self.connection.answered.wait(ANSWER_SECONDS)
@@ -87,7 +87,7 @@ class Guest:
             raise refusal(refused) if refused else nobody_at(address)
         retire(self.connection.client.state.table)
 
-    def lend_ticket(self) -> None:
+    def release_ticket(self) -> None:
         """So that a connection to a new host of this table can claim our seat."""
         self._ticket.release()
 
@@ -97,7 +97,7 @@ class Guest:
             self._has_whole_game.wait(ANSWER_SECONDS)  # The last one follows the last state.
         self.connection.close()
         if self.connection.refused and self.connection.refused.reason == "removed":
-            self._ticket.tear_up()
+            self._ticket.delete()
 
     def _keep(self, client: Client) -> None:
         state, audit = client.state, client.audit
@@ -131,14 +131,14 @@ class Guest:
         ours = f"{self._ticket.stored.host_key.hex()[:6]}{self._ticket.key.hex()[:6]}-g{state.game}"
         copy = Save.in_home(ours)
         try:
-            copy.keep_record(audit.record(state))
+            copy.write_record(audit.record(state))
             if state.is_over or state.seat is None:
-                copy.forget_setup()
+                copy.delete_setup()
             else:
-                copy.keep_setup(setup)
+                copy.write_setup(setup)
                 self.copy = copy
         except OSError as error:  # A copy that lacks a round would deal that round again.
             self.copy = None
             with suppress(OSError):
-                copy.forget_setup()
+                copy.delete_setup()
             home.warn(f"{copy.failure(error)} You can play on, but not replay it or take over.")

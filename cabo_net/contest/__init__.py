@@ -1,1 +1,1 @@
-"""Both ends of submitting an entry over the LAN."""
+"""Contests as people meet them: submitting an entry, a league's pages, and the report."""

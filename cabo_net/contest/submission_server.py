@@ -9,10 +9,10 @@ from time import monotonic
 
 from cabo import CaboError
 from cabo_bots.sandbox.limits import Limits
-from cabo_net.lan.incoming import Incoming
+from cabo_net.lan.key_exchange import new_code, new_secret_key
 from cabo_net.lan.listener import Listener
-from cabo_net.lan.pairing import new_code, new_secret_key
-from cabo_net.messages import Alive, Enquiry, Judged, Reader, Received, Submission, encode
+from cabo_net.lan.peer_socket import PeerSocket
+from cabo_net.messages import Alive, CheckResult, Enquiry, Reader, Received, Submission, encode
 from cabo_net.rate_limit import RateLimiter
 from cabo_tournaments.entries.checking import RUSH_ENTRIES, CheckQueue
 from cabo_tournaments.entries.inbox import MAX_ENTRY_BYTES, Refusal
@@ -49,7 +49,7 @@ class SubmissionServer:
         self._log, self._last_error = log, ""
         self._admitted = deque[bytes](maxlen=MAX_ADMITTED)
         self._rates = RateLimiter(SUBMISSIONS_AT_ONCE, SUBMISSIONS_A_MINUTE / 60)
-        self._waiting: dict[Incoming, tuple[Receipt, int]] = {}
+        self._waiting: dict[PeerSocket, tuple[Receipt, int]] = {}
         """Who waits for a verdict, each with the place that they were last told."""
         self._has_news = self._is_closing = False
         ledger = service.inbox.credentials(code, new_code(), new_secret_key())
@@ -57,9 +57,12 @@ class SubmissionServer:
         listener.serve(
             "entries", ledger.id, ledger.secret_key, self.code, self, 2 * MAX_ENTRY_BYTES
         )
-        listener.max_connections, listener.door.on_wrong_code = MAX_CONNECTIONS, self._on_wrong_code
+        listener.max_connections, listener.handshakes.on_wrong_code = (
+            MAX_CONNECTIONS,
+            self._on_wrong_code,
+        )
         if service.has_tokens():
-            listener.door.allow_guesses(WRONG_CODES_A_MINUTE_IN_A_CLASS)
+            listener.handshakes.allow_guesses(WRONG_CODES_A_MINUTE_IN_A_CLASS)
         settings = service.check_settings(limits)
         delay = HEAD_START_SECONDS if len(self._spool.waiting()) > RUSH_ENTRIES else 0
         self._queue = CheckQueue(service.inbox, settings, self._on_verdict, self._on_error, delay)
@@ -72,9 +75,9 @@ class SubmissionServer:
     def is_admitted(self, key: bytes) -> bool:
         return key in self._admitted
 
-    def belongs(self, incoming: Incoming) -> bool:
+    def belongs(self, peer: PeerSocket) -> bool:
         """Whoever holds a receipt loses nothing with the connection, and so makes way first."""
-        return incoming not in self._waiting
+        return peer not in self._waiting
 
     def close(self) -> None:
         """Stop. What waits for its check stays on disk, and is checked at the next start."""
@@ -88,14 +91,14 @@ class SubmissionServer:
         while not self._is_closing:
             messages = self._listener.wait(1)
             arrived = datetime.now(UTC)
-            for incoming, data in messages:
+            for peer, data in messages:
                 message = data and _read(data)
                 if data is None:
-                    self._waiting.pop(incoming, None)
+                    self._waiting.pop(peer, None)
                 elif isinstance(message, Alive):
-                    incoming.send(encode(message))
+                    peer.send(encode(message))
                 elif message:
-                    self._answer(incoming, message, arrived)
+                    self._answer(peer, message, arrived)
             if self._has_news:
                 self._has_news = False
                 try:
@@ -103,22 +106,22 @@ class SubmissionServer:
                 except (CaboError, OSError) as error:
                     self._on_error(error)
 
-    def _answer(self, incoming: Incoming, message: Submission | Enquiry, arrived: datetime) -> None:
-        assert incoming.key
-        source, sender = _address(incoming.visit.source), None
+    def _answer(self, peer: PeerSocket, message: Submission | Enquiry, arrived: datetime) -> None:
+        assert peer.key
+        source, sender = _address(peer.handshake.source), None
         try:
-            sender = self._service.identify(message.name, incoming.key.hex(), message.token, source)
+            sender = self._service.identify(message.name, peer.key.hex(), message.token, source)
             self._service.admit(sender)
             receipt, is_new = self._receipt_for(sender, message, arrived)
             words = self._service.receipt_words(receipt)
             if isinstance(message, Submission) and not is_new:
                 words = f"These files are unchanged since you last sent them.\n{words}"
             place = 0 if receipt.verdict else self._places().get(receipt.id, 1)
-            incoming.send(encode(Received(words, receipt.fingerprint, place)))
+            peer.send(encode(Received(words, receipt.fingerprint, place)))
             if receipt.verdict:
-                incoming.send(encode(self._judged(receipt)))
+                peer.send(encode(self._with_verdict(receipt)))
             else:  # Its check may have ended meanwhile.
-                self._waiting[incoming], self._has_news = (receipt, place), True
+                self._waiting[peer], self._has_news = (receipt, place), True
         except (CaboError, OSError) as error:
             cause = str(error)
             if not isinstance(error, Refusal):
@@ -126,7 +129,7 @@ class SubmissionServer:
                 problem = error.strerror if isinstance(error, OSError) else "its folder is damaged"
                 way_out = "Tell the organiser, and send it again."
                 cause = f"The entry could not be stored: {problem}. {way_out}"
-            incoming.send(encode(self._refuse(sender, source, cause, arrived)))
+            peer.send(encode(self._refuse(sender, source, cause, arrived)))
 
     def _receipt_for(
         self, sender: Sender, message: Submission | Enquiry, arrived: datetime
@@ -147,7 +150,9 @@ class SubmissionServer:
         self._log(self._service.log_words(receipt))
         return receipt, True
 
-    def _refuse(self, sender: Sender | None, source: str, cause: str, time: datetime) -> Judged:
+    def _refuse(
+        self, sender: Sender | None, source: str, cause: str, time: datetime
+    ) -> CheckResult:
         """Log a refusal. A flood of them has a limit of its own, which no entry counts against."""
         is_flood = not self._rates.allow(monotonic(), ("refused", sender or source))
         name = sender.name if sender else ""
@@ -156,28 +161,30 @@ class SubmissionServer:
             with suppress(CaboError):
                 name = self._service.shown_names().get(name, name)
             self._log(f"Refused {repr(name) if name else 'somebody'} from {source}. {cause}")
-        return Judged(False, cause)
+        return CheckResult(False, cause)
 
     def _tell_news(self) -> None:
         places = self._places()
-        for incoming, (receipt, told) in list(self._waiting.items()):
+        for peer, (receipt, told) in list(self._waiting.items()):
             if receipt.id not in places:
                 known = self._spool.receipts(receipt.sender.name, receipt.sender.owner)
                 judged = next((each for each in known if each.id == receipt.id), None)
-                lost = Judged(False, "The organiser's folder has lost this entry. Send it again.")
-                incoming.send(encode(self._judged(judged) if judged else lost))
-                del self._waiting[incoming]
+                lost = CheckResult(
+                    False, "The organiser's folder has lost this entry. Send it again."
+                )
+                peer.send(encode(self._with_verdict(judged) if judged else lost))
+                del self._waiting[peer]
             elif (place := places[receipt.id]) != told:
-                self._waiting[incoming] = receipt, place
-                incoming.send(encode(Received("", receipt.fingerprint, place)))
+                self._waiting[peer] = receipt, place
+                peer.send(encode(Received("", receipt.fingerprint, place)))
 
     def _places(self) -> dict[str, int]:
         return {receipt.id: place for place, receipt in enumerate(self._queue.in_order(), 1)}
 
-    def _judged(self, receipt: Receipt) -> Judged:
+    def _with_verdict(self, receipt: Receipt) -> CheckResult:
         service, name = self._service, receipt.sender.name
         words = f"{service.verdict_words(receipt)}\n{service.receipt_words(receipt)}"
-        return Judged(bool(receipt.version), words, service.shown_names().get(name, name))
+        return CheckResult(bool(receipt.version), words, service.shown_names().get(name, name))
 
     def _on_verdict(self, receipt: Receipt) -> None:
         self._has_news, self._last_error = True, ""

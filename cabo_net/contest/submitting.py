@@ -8,14 +8,14 @@ from time import monotonic, sleep
 from cabo import CaboError
 from cabo.text import plain, plain_lines
 from cabo_net.lan.addresses import Address
-from cabo_net.lan.dial import dial
-from cabo_net.lan.line import Line
+from cabo_net.lan.client_socket import ClientSocket
+from cabo_net.lan.connecting import connect
 from cabo_net.lan.refusals import TryLater
 from cabo_net.messages import (
     HEARTBEAT_SECONDS,
     Alive,
+    CheckResult,
     Enquiry,
-    Judged,
     Reader,
     Received,
     Submission,
@@ -29,7 +29,7 @@ FIRST_SECONDS, LATER_SECONDS = 45.0, 180.0
 NEAR_THE_FRONT, PAUSE_SECONDS_A_PLACE, LONGEST_PAUSE_SECONDS = 20, 1.0, 30.0
 """Further back in the queue it hangs up and asks now and then, so that others can connect."""
 
-_read = Reader[Received | Judged | Alive](Received | Judged | Alive)
+_read = Reader[Received | CheckResult | Alive](Received | CheckResult | Alive)
 
 
 class Submitter:
@@ -47,12 +47,12 @@ class Submitter:
     def has_receipt(self) -> bool:
         return self._received is not None
 
-    def submit(self, address: Address, code: str | None) -> Judged:
+    def submit(self, address: Address, code: str | None) -> CheckResult:
         began, told = monotonic(), ""
         self._give_up_at = began + FIRST_SECONDS
         while True:
             try:
-                line, ticket = dial(address, "entries", "", code, ANSWER_SECONDS)
+                line, ticket = connect(address, "entries", "", code, ANSWER_SECONDS)
                 ticket.release()
                 with closing(line):
                     if judged := self._converse(line):
@@ -77,7 +77,7 @@ class Submitter:
                 else uniform(0.1, 0.5)
             )
 
-    def _converse(self, line: Line) -> Judged | None:
+    def _converse(self, line: ClientSocket) -> CheckResult | None:
         """Return the verdict, or None if the connection is lost first."""
         line.send(encode(self._request()))
         heard = monotonic()
@@ -88,14 +88,16 @@ class Submitter:
                 line.send(encode(Alive()))
                 continue
             heard, self._give_up_at = monotonic(), monotonic() + LATER_SECONDS
-            if isinstance(answer, Judged):
+            if isinstance(answer, CheckResult):
                 said = self._received.receipt.splitlines() if self._received else []
                 news = [each for each in answer.verdict.splitlines() if each not in said]
-                return Judged(answer.accepted, plain_lines("\n".join(news)), plain(answer.name))
+                return CheckResult(
+                    answer.accepted, plain_lines("\n".join(news)), plain(answer.name)
+                )
             if isinstance(answer, Received):
                 self._show(answer)
                 if answer.place > NEAR_THE_FRONT:
-                    line.redial()
+                    line.reconnect()
                     sleep(self._pause())
                     line.was_cut = False
                     line.send(encode(self._request()))

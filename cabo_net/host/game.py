@@ -80,7 +80,7 @@ class HostedGame:
         return msgspec.structs.replace(Record.of(game, self._setup.names), stand_ins=stand_ins)
 
 
-class Ending(NamedTuple):
+class FinalStates(NamedTuple):
     """The last game's end, which the lobby keeps for clients that are still at it."""
 
     states: dict[bytes, State]

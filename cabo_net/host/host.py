@@ -42,7 +42,7 @@ class Host:
         """Only a table on the LAN has one."""
         self.phone_server: PhoneServer | None = None
         self._phones: Phones | None = None
-        self.troubles = SimpleQueue[Failed]()
+        self.bot_failures = SimpleQueue[Failed]()
         """For whoever runs the table to be told."""
         self._limits = limits or Limits()
         self._local = LocalTransport(self.wake)
@@ -124,11 +124,11 @@ class Host:
             bot.stop()
         is_done = not self.table.play or self.table.play.game.over
         if self.invitation:
-            self._send(self.table.last_words() if is_done else self.table.adjourn(monotonic()))
+            self._send(self.table.final_messages() if is_done else self.table.suspend(monotonic()))
         for transport in self._transports:
             transport.close(for_good=is_done)
         if is_done:
-            self.save.forget_setup()
+            self.save.delete_setup()
         self.save.release()
 
     def _run(self) -> None:
@@ -148,5 +148,7 @@ class Host:
                 player = Player(
                     Entry(seat.name, seat.bot, seat.params), self._limits, seed, is_ranked=False
                 )
-                bot = self._bots[seat.key] = BotSeat(self.connect(seat), player, self.troubles.put)
+                bot = self._bots[seat.key] = BotSeat(
+                    self.connect(seat), player, self.bot_failures.put
+                )
                 bot.start()

@@ -123,8 +123,8 @@ def _open_web_port(setup: Setup, choice: HostChoice) -> socket.socket | None:
 
 
 def _listen(setup: Setup, choice: HostChoice, is_new: bool) -> "Listener":
+    from cabo_net.lan.key_exchange import new_code, new_secret_key
     from cabo_net.lan.listener import Listener
-    from cabo_net.lan.pairing import new_code, new_secret_key
     from cabo_net.lan.tickets import Ticket
 
     old = setup.lan

@@ -7,8 +7,8 @@ import msgspec
 from cabo import IllegalMove, Record
 from cabo.rules import MIN_PLAYERS
 from cabo.text import plain
-from cabo_net.host.game import Ending, HostedGame
-from cabo_net.host.roster import Peer, Roster
+from cabo_net.host.attendance import Attendance, Peer
+from cabo_net.host.game import FinalStates, HostedGame
 from cabo_net.messages import (
     PROTOCOL,
     Alive,
@@ -38,37 +38,37 @@ ROUNDS_AT_ONCE = 10
 Outgoing = list[tuple[bytes, FromHost]]
 
 
-class Keeper(Protocol):
+class TableStore(Protocol):
     """Where a table saves itself. Each method raises OSError if it cannot."""
 
-    def keep_setup(self, setup: Setup) -> None: ...
-    def keep_record(self, record: Record) -> None: ...
+    def write_setup(self, setup: Setup) -> None: ...
+    def write_record(self, record: Record) -> None: ...
     def archive(self, record: Record) -> None: ...
 
 
 class Table:
     """A `key` is the sender's authenticated public key. It alone decides the seat."""
 
-    def __init__(self, setup: Setup, record: Record | None, keeper: Keeper, now: float) -> None:
-        self.setup, self.roster, self._keeper = setup, Roster(setup, now), keeper
-        self.play = HostedGame(setup, record, keeper.keep_record) if setup.is_dealt else None
+    def __init__(self, setup: Setup, record: Record | None, store: TableStore, now: float) -> None:
+        self.setup, self.attendance, self._store = setup, Attendance(setup, now), store
+        self.play = HostedGame(setup, record, store.write_record) if setup.is_dealt else None
         self.last_game = record if setup.between_games else None
         """The finished one that lies in the save."""
         self.goes_on = False
         """Whether somebody is there to start another game, so that the lobby comes back."""
-        self._ending: Ending | None = None
+        self._ending: FinalStates | None = None
         self.paused: Paused | None = None
         self.save_error: OSError | None = None
-        self.twin = ""
+        self.duplicate_host = ""
         """The address of another host of this game, if there is one."""
         setup.life += 1
-        keeper.keep_setup(setup)
+        store.write_setup(setup)
         if self.play:
-            keeper.keep_record(self.play.record)
+            store.write_record(self.play.record)
         self._serial = self._stepped = setup.life << 32  # So it grows across a resume too.
         self._kept = msgspec.json.encode(setup)
         self._told: object = None
-        self.seats = self.roster.infos(now)
+        self.seats = self.attendance.infos(now)
         self._held: dict[int, MoveMade] = {}
         self._out: Outgoing = []
         self._now = self._moved = self._turn_began = now
@@ -77,12 +77,12 @@ class Table:
         self._advance(now)
         if isinstance(message, Hello) and message.protocol < PROTOCOL:
             return [(key, Refused("protocol", PROTOCOL))]
-        if key not in self.roster.peers and isinstance(message, Hello):
-            if reason := self.roster.welcome(key, message, now):
+        if key not in self.attendance.peers and isinstance(message, Hello):
+            if reason := self.attendance.welcome(key, message, now):
                 return [(key, Refused(reason))]
-        elif key not in self.roster.peers:
+        elif key not in self.attendance.peers:
             return []
-        peer, seat = self.roster.peers[key], self.roster.seat_of(key)
+        peer, seat = self.attendance.peers[key], self.attendance.seat_of(key)
         peer.heard, peer.connected, peer.left = now, True, False
         if isinstance(message, Hello) and self._ending:
             self._ending.note(key, message)
@@ -99,15 +99,15 @@ class Table:
         return self._settle()
 
     def hung_up(self, key: bytes, now: float) -> Outgoing:
-        if peer := self.roster.peers.get(key):
+        if peer := self.attendance.peers.get(key):
             peer.connected = False
         return self.tick(now)
 
-    def adjourn(self, now: float) -> Outgoing:
+    def suspend(self, now: float) -> Outgoing:
         self.paused = "host-left"
         return self.tick(now)
 
-    def last_words(self) -> Outgoing:
+    def final_messages(self) -> Outgoing:
         """The end of the game, for those who fell silent before it and may yet wake up."""
         ending = self._ending or self._end_of(self.play)
         silent = set(ending.states).difference(self._listening())
@@ -129,7 +129,7 @@ class Table:
     @property
     def all_have_heard(self) -> bool:
         """Whether every player elsewhere has the present step, or has said goodbye."""
-        peers = (self.roster.peers[seat.key] for seat in self.setup.seats if not seat.local)
+        peers = (self.attendance.peers[seat.key] for seat in self.setup.seats if not seat.local)
         return all(peer.left or peer.serial >= self._stepped for peer in peers)
 
     def needs_tick(self, now: float) -> bool:
@@ -140,12 +140,12 @@ class Table:
         passed, self._now = now - self._now, now
         if self.paused or passed > STALL_SECONDS:
             self._turn_began += passed
-            for peer in self.roster.peers.values():
+            for peer in self.attendance.peers.values():
                 if passed > STALL_SECONDS or not peer.connected:
                     peer.heard += passed
-        elif absent := self.roster.absent_phones():
+        elif absent := self.attendance.absent_phones():
             for seat in set(absent).intersection(self._waited_for()):
-                self.roster.peers[self.setup.seats[seat].key].waited += passed
+                self.attendance.peers[self.setup.seats[seat].key].waited += passed
 
     def _handle(self, key: bytes, peer: Peer, message: FromHere) -> None:
         match message:
@@ -175,20 +175,22 @@ class Table:
         self._out += [(key, round_over) for round_over in missed[:ROUNDS_AT_ONCE]]
 
     def _obey(self, command: Command) -> None:
-        setup, number = self.setup, self.roster.seat_of(command.key)
+        setup, number = self.setup, self.attendance.seat_of(command.key)
         seat = None if number is None else setup.seats[number]
         match command.action:
             case "start" if not self.play or self.play.game.over:
                 self._start()
-            case "add-bot" if not self.play and self.roster.free_seats:
-                self.roster.add(Seat(command.bot, "bot", local=True, bot=command.bot), self._now)
+            case "add-bot" if not self.play and self.attendance.free_seats:
+                self.attendance.add(
+                    Seat(command.bot, "bot", local=True, bot=command.bot), self._now
+                )
             case "remove" if not self.play and seat and seat not in setup.people_here:
-                self.roster.remove(seat.key)
+                self.attendance.remove(seat.key)
                 self._out.append((seat.key, Refused("removed")))
             case "free-seat" if seat and self.seats[number or 0].presence in ("dropped", "left"):
                 seat.vacant = True
             case "stand-in" if self.play and seat:
-                self.roster.peers[seat.key].idle = True
+                self.attendance.peers[seat.key].idle = True
             case "clock":
                 setup.clock, self._turn_began = command.seconds, self._now
             case "assist" if not self.play:
@@ -196,7 +198,7 @@ class Table:
             case "rules" if not self.play and command.rules:
                 setup.rules = command.rules
             case "own-seat" if not self.play:
-                self.roster.switch_own_seat()
+                self.attendance.switch_own_seat()
             case "pause":
                 self.paused = "by-host"
             case "carry-on":
@@ -208,35 +210,35 @@ class Table:
         upcoming = msgspec.structs.replace(
             self.setup, game=self.setup.game + 1, between_games=False
         )
-        dealt = HostedGame(upcoming, None, self._keeper.keep_record).record
+        dealt = HostedGame(upcoming, None, self._store.write_record).record
         try:
             # In this order, a crash leaves no game without its record, and no record whose later
             # decks would be those of the game before.
             if finished := self.play.record if self.play else self.last_game:
-                self._keeper.archive(finished)
+                self._store.archive(finished)
             if not self.play:
-                self._keeper.keep_record(dealt)
+                self._store.write_record(dealt)
                 self.last_game = None
-            self._keeper.keep_setup(upcoming)
-            self._keeper.keep_record(dealt)
+            self._store.write_setup(upcoming)
+            self._store.write_record(dealt)
         except OSError as error:
             self.paused, self.save_error = "cannot-save", error
             return
         if self.paused == "cannot-save":
             self.paused = self.save_error = None
         self.setup.game, self.setup.between_games, self._ending = upcoming.game, False, None
-        self.play = HostedGame(self.setup, None, self._keeper.keep_record)
+        self.play = HostedGame(self.setup, None, self._store.write_record)
         self._held.clear()
         self._moved = self._turn_began = self._now
 
     def _settle(self) -> Outgoing:
-        self.roster.sweep(self._now)
-        starts = self.setup.starts_when_full and not self.play and not self.roster.free_seats
+        self.attendance.sweep(self._now)
+        starts = self.setup.starts_when_full and not self.play and not self.attendance.free_seats
         if starts and not self.paused and not self._ending:
             self._start()
         if self._clock() == 0:
             for seat in self._waited_for():
-                self.roster.peers[self.setup.seats[seat].key].idle = True
+                self.attendance.peers[self.setup.seats[seat].key].idle = True
         self._announce()
         if self.play and not self.paused:
             self._make_due_moves(self.play)
@@ -246,21 +248,21 @@ class Table:
         return out
 
     def _return_to_lobby(self, play: HostedGame) -> None:
-        gone = self.roster.start_afresh(self._now)
+        gone = self.attendance.reset_after_game(self._now)
         self._announce()  # A client that keeps this state must not be left thinking it is idle.
         self._ending, self.last_game = self._end_of(play), play.record
         self.setup.tally = play.tally_after(self.setup.tally)
         self.play, self.setup.between_games = None, True
         self._held.clear()
         for key in gone:
-            self.roster.unseat(key)
+            self.attendance.unseat(key)
             self._out.append((key, Refused("away")))
-        self.roster.sweep(self._now)
+        self.attendance.sweep(self._now)
         self._announce()
 
-    def _end_of(self, play: HostedGame | None) -> Ending:
-        states = {key: self._state(key) for key in self.roster.peers}
-        return Ending(states, play.finished_rounds(0) if play else ())
+    def _end_of(self, play: HostedGame | None) -> FinalStates:
+        states = {key: self._state(key) for key in self.attendance.peers}
+        return FinalStates(states, play.finished_rounds(0) if play else ())
 
     def _make_due_moves(self, play: HostedGame) -> None:
         is_bots_time = self._now >= self._moved + self._pace()
@@ -299,14 +301,14 @@ class Table:
         setup = self.setup
         if (encoded := msgspec.json.encode(setup)) != self._kept and self.paused != "cannot-save":
             try:
-                self._keeper.keep_setup(setup)
+                self._store.write_setup(setup)
                 self._kept = encoded
             except OSError as error:
                 self.paused, self.save_error = "cannot-save", error
-        self.seats = self.roster.infos(self._now)
+        self.seats = self.attendance.infos(self._now)
         step = self.play and self.play.step
-        progress = (setup.game, step, self.paused, self.twin, setup.clock)
-        news = (self.seats, self.roster.spectators, setup.assist, setup.rules, *progress)
+        progress = (setup.game, step, self.paused, self.duplicate_host, setup.clock)
+        news = (self.seats, self.attendance.spectators, setup.assist, setup.rules, *progress)
         if news != self._told:
             self._told, self._serial = news, self._serial + 1
             self._out += [(key, self._state(key)) for key in self._listening()]
@@ -314,7 +316,7 @@ class Table:
     def _state(self, key: bytes) -> State:
         if self._ending and key in self._ending.states:
             return self._ending.states[key]
-        setup, play, seat = self.setup, self.play, self.roster.seat_of(key)
+        setup, play, seat = self.setup, self.play, self.attendance.seat_of(key)
         return State(
             serial=self._serial,
             table=setup.table,
@@ -323,7 +325,7 @@ class Table:
             size=setup.size,
             rules=setup.rules,
             assist=setup.assist,
-            watchers=self.roster.spectators,
+            watchers=self.attendance.spectators,
             game=setup.game,
             step=play.step if play else 0,
             number=play.numbers[seat] if play and seat is not None else 0,
@@ -331,7 +333,7 @@ class Table:
             paused=self.paused,
             clock=self._clock(),
             turn_seconds=setup.clock,
-            twin=self.twin or msgspec.UNSET,
+            duplicate_host=self.duplicate_host or msgspec.UNSET,
             goes_on=self.goes_on,
             tally=setup.tally,
         )
@@ -340,7 +342,7 @@ class Table:
         self._out += [(key, message) for key in self._listening()]
 
     def _listening(self) -> list[bytes]:
-        return [key for key, peer in self.roster.peers.items() if peer.connected]
+        return [key for key, peer in self.attendance.peers.items() if peer.connected]
 
     def _is_next(self, seat: int, move: MoveMade) -> bool:
         play = self.play
@@ -365,5 +367,5 @@ class Table:
     def _pace(self) -> float:
         if self.setup.pace is not None:
             return self.setup.pace
-        followed = self.roster.spectators or any(seat.role == "person" for seat in self.seats)
+        followed = self.attendance.spectators or any(seat.role == "person" for seat in self.seats)
         return BOT_PACE if followed else 0.0

@@ -52,7 +52,7 @@ class LocalLink:
     def wake(self) -> None:
         self.inbox.put(None)
 
-    def redial(self) -> None:
+    def reconnect(self) -> None:
         pass
 
     def close(self) -> None:

@@ -10,7 +10,7 @@ from ipaddress import IPv4Interface, IPv6Interface
 from threading import Thread
 from typing import NamedTuple
 
-from cabo_net.phrase import Trouble, _
+from cabo_net.phrase import TranslatedError, _
 
 DEFAULT_PORT = 7420
 LAST_PORT = 65534  # A table takes the next port too.
@@ -43,7 +43,7 @@ def parse_address(typed: str) -> Address:
     found = re.fullmatch(r"(?:\[([\w:.%-]+)\]|([\w.-]+))(?::(\d{1,5}))?", text)
     if not found or not 0 < int(found[3] or DEFAULT_PORT) <= LAST_PORT:
         problem = _("{text} is not an address. Type it as the host shows it: {example}")
-        raise Trouble(problem.format(text=repr(typed.strip()), example="192.168.1.20:7420"))
+        raise TranslatedError(problem.format(text=repr(typed.strip()), example="192.168.1.20:7420"))
     return Address(found[1] or found[2], int(found[3] or DEFAULT_PORT))
 
 

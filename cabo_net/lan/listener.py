@@ -9,9 +9,9 @@ from typing import Protocol
 import zmq
 
 from cabo_net.lan.addresses import Address, own_hosts
-from cabo_net.lan.door import Door
-from cabo_net.lan.incoming import Incoming
-from cabo_net.lan.pairing import public_key
+from cabo_net.lan.handshake import HandshakeServer
+from cabo_net.lan.key_exchange import public_key
+from cabo_net.lan.peer_socket import PeerSocket
 from cabo_net.lan.ports import open_ports
 from cabo_net.lan.relay import IN, Ready, Watched, poll
 from cabo_net.lan.waker import Waker
@@ -19,7 +19,7 @@ from cabo_net.messages import HANDSHAKE_VERSION, MAX_CLIENT_BYTES, Purpose, Welc
 
 MAX_CONNECTIONS = 40
 IDLE_SECONDS = 60
-FAREWELL_SECONDS = 0.3
+FLUSH_SECONDS = 0.3
 """For last words to leave, before the sockets close."""
 
 
@@ -28,7 +28,7 @@ class Guests(Protocol):
 
     def admit(self, key: bytes) -> None: ...
     def is_admitted(self, key: bytes) -> bool: ...
-    def belongs(self, incoming: Incoming) -> bool: ...
+    def belongs(self, peer: PeerSocket) -> bool: ...
 
 
 class Listener:
@@ -36,8 +36,8 @@ class Listener:
 
     def __init__(self, bind: str | None, port: int | None) -> None:
         self.bind = bind and bind.strip().strip("[]")
-        self._door_port, self._curve_port = open_ports(self.bind, port)
-        self.port: int = self._door_port.getsockname()[1]
+        self._handshake_port, self._curve_port = open_ports(self.bind, port)
+        self.port: int = self._handshake_port.getsockname()[1]
         self.addresses = [Address(host, self.port) for host in own_hosts(self.bind)]
         self.max_connections = MAX_CONNECTIONS
         self._context = zmq.Context()
@@ -46,8 +46,8 @@ class Listener:
         self._zap.bind("inproc://zeromq.zap.01")
         self._waker = Waker()
         self.wake: Callable[[], None] = self._waker.wake
-        self._incoming: dict[Incoming, bool] = {}  # Whether it came to the door.
-        self._arrived: list[tuple[Incoming, bytes | None]] = []
+        self._peers: dict[PeerSocket, bool] = {}  # Whether it came to the door.
+        self._arrived: list[tuple[PeerSocket, bytes | None]] = []
 
     def serve(
         self,
@@ -59,57 +59,57 @@ class Listener:
         max_bytes: int = MAX_CLIENT_BYTES,
     ) -> None:
         welcome = Welcome(HANDSHAKE_VERSION, purpose, table, public_key(secret_key), open=not code)
-        self.door = Door(welcome, code, guests.admit)
+        self.handshakes = HandshakeServer(welcome, code, guests.admit)
         self._secret_key, self._guests, self._max_bytes = secret_key, guests, max_bytes
 
-    def wait(self, seconds: float) -> list[tuple[Incoming, bytes | None]]:
+    def wait(self, seconds: float) -> list[tuple[PeerSocket, bytes | None]]:
         """The messages from admitted connections, with None for a connection that ended."""
-        fixed = (self._door_port.fileno(), self._curve_port.fileno(), self._waker.descriptor)
+        fixed = (self._handshake_port.fileno(), self._curve_port.fileno(), self._waker.descriptor)
         watched: Watched = [(each, IN) for each in (*fixed, self._zap)]
-        for incoming in self._incoming:
-            watched += incoming.watched()
+        for peer in self._peers:
+            watched += peer.watched()
         ready = poll(watched, seconds)
         now = monotonic()
-        for incoming in list(self._incoming):
+        for peer in list(self._peers):
             try:
-                self._attend(incoming, ready, now)
+                self._attend(peer, ready, now)
             except (OSError, zmq.ZMQError):
-                self.hang_up(incoming)
+                self.hang_up(peer)
         if self._zap in ready:
             self._authenticate()
         if self._waker.descriptor in ready:
             self._waker.clear()
-        for port in (self._door_port, self._curve_port):
+        for port in (self._handshake_port, self._curve_port):
             if port.fileno() in ready:
                 self._accept(port, now)
         arrived, self._arrived = self._arrived, []
         return arrived
 
-    def hang_up(self, incoming: Incoming) -> None:
-        if self._incoming.pop(incoming, None) is not None:
+    def hang_up(self, peer: PeerSocket) -> None:
+        if self._peers.pop(peer, None) is not None:
             with suppress(OSError, zmq.ZMQError):  # A last word may still be on its way in.
-                if incoming.key and incoming.has_last_word(0.005):
-                    self._arrived.append((incoming, incoming.receive(incoming.heard)))
-            incoming.close()
-            if incoming.key:
-                self._arrived.append((incoming, None))
+                if peer.key and peer.has_unread_message(0.005):
+                    self._arrived.append((peer, peer.receive(peer.heard)))
+            peer.close()
+            if peer.key:
+                self._arrived.append((peer, None))
 
     def close(self) -> None:
-        for incoming in self._incoming:
-            incoming.close()
-        for each in (self._door_port, self._curve_port, self._waker):
+        for peer in self._peers:
+            peer.close()
+        for each in (self._handshake_port, self._curve_port, self._waker):
             each.close()
         self._context.destroy()
 
-    def _attend(self, incoming: Incoming, ready: Ready, now: float) -> None:
-        if incoming.zeromq in ready:
-            data = incoming.receive(now)
-            if self._incoming[incoming]:
-                incoming.send(encode(self.door.answer(incoming.visit, data, now)))
+    def _attend(self, peer: PeerSocket, ready: Ready, now: float) -> None:
+        if peer.zeromq in ready:
+            data = peer.receive(now)
+            if self._peers[peer]:
+                peer.send(encode(self.handshakes.answer(peer.handshake, data, now)))
             else:
-                self._arrived.append((incoming, data))
-        incoming.pump(ready)
-        if now - incoming.heard > IDLE_SECONDS:
+                self._arrived.append((peer, data))
+        peer.pump(ready)
+        if now - peer.heard > IDLE_SECONDS:
             raise TimeoutError
 
     def _accept(self, port: socket.socket, now: float) -> None:
@@ -117,19 +117,19 @@ class Listener:
             outer, (source, *_) = port.accept()
         except OSError:
             return
-        if len(self._incoming) >= self.max_connections:
-            self.hang_up(min(self._incoming, key=lambda c: (self._guests.belongs(c), c.heard)))
-        at_door = port is self._door_port
-        limit = MAX_CLIENT_BYTES if at_door else self._max_bytes
+        if len(self._peers) >= self.max_connections:
+            self.hang_up(min(self._peers, key=lambda c: (self._guests.belongs(c), c.heard)))
+        is_handshake = port is self._handshake_port
+        limit = MAX_CLIENT_BYTES if is_handshake else self._max_bytes
         try:
             router = self._context.socket(zmq.ROUTER)
         except zmq.ZMQError:
             outer.close()
             return
-        if not at_door:
+        if not is_handshake:
             router.curve_server, router.curve_secretkey = True, self._secret_key
         try:
-            self._incoming[Incoming(outer, source, router, limit, now)] = at_door
+            self._peers[PeerSocket(outer, source, router, limit, now)] = is_handshake
         except OSError:
             outer.close()
             router.close()

@@ -5,7 +5,7 @@ import socket
 from itertools import repeat
 
 from cabo_net.lan.addresses import DEFAULT_PORT, LAST_PORT
-from cabo_net.phrase import Trouble, _
+from cabo_net.phrase import TranslatedError, _
 
 TRIES = 50
 DEFAULT_WEB_PORT = 7520
@@ -21,19 +21,19 @@ def open_ports(bind: str | None, port: int | None) -> tuple[socket.socket, socke
                 return first, second
             first.close()
     problem = _("Port {port} or the next is in use. Stop what uses it, or choose another --port.")
-    raise Trouble(problem.format(port=port or DEFAULT_PORT))
+    raise TranslatedError(problem.format(port=port or DEFAULT_PORT))
 
 
 def open_web_port(bind: str | None, port: int | None, pair: int) -> socket.socket:
     """`pair` is the first of the two that are open already."""
     if port in (pair, pair + 1):
         problem = _("Cabo itself takes ports {first} and {second}. Choose another --web-port.")
-        raise Trouble(problem.format(first=pair, second=pair + 1))
+        raise TranslatedError(problem.format(first=pair, second=pair + 1))
     for number in range(DEFAULT_WEB_PORT, DEFAULT_WEB_PORT + TRIES) if port is None else [port]:
         if opened := _listen(bind, number):
             return opened
     problem = _("Port {port} is in use. Stop what uses it, or choose another --web-port.")
-    raise Trouble(problem.format(port=port or DEFAULT_WEB_PORT))
+    raise TranslatedError(problem.format(port=port or DEFAULT_WEB_PORT))
 
 
 def _listen(bind: str | None, port: int) -> socket.socket | None:
@@ -48,6 +48,8 @@ def _listen(bind: str | None, port: int) -> socket.socket | None:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             return None
         problem = _("Cannot listen on {address}: {reason}. Check --bind and --port.")
-        raise Trouble(problem.format(address=f"{bind or '*'}:{port}", reason=error)) from None
+        raise TranslatedError(
+            problem.format(address=f"{bind or '*'}:{port}", reason=error)
+        ) from None
     listener.setblocking(False)
     return listener

@@ -2,14 +2,14 @@
 
 from cabo.text import plain
 from cabo_net.messages import PROTOCOL, Refused
-from cabo_net.phrase import Phrase, Trouble, _
+from cabo_net.phrase import Phrase, TranslatedError, _
 
 
-class WrongCode(Trouble):
+class WrongCode(TranslatedError):
     """The player may try another."""
 
 
-class TryLater(Trouble):
+class TryLater(TranslatedError):
     """The host does not answer or is busy, which may pass."""
 
     def __init__(self, phrase: Phrase, is_listening: bool = True) -> None:
@@ -17,7 +17,7 @@ class TryLater(Trouble):
         self.is_listening = is_listening
 
 
-def refusal(refused: Refused) -> Trouble:
+def refusal(refused: Refused) -> TranslatedError:
     reasons = {
         "code": _("Wrong code. Check it on the host's screen, and try again."),
         "guesses": _("Too many wrong codes were tried. Wait a minute, and try again."),
@@ -50,6 +50,12 @@ def refusal(refused: Refused) -> Trouble:
     }
     if refused.reason.startswith("rule "):
         words = _("This table plays by a rule that this Cabo does not know: {rule}. Upgrade Cabo.")
-        return Trouble(words.format(rule=plain(refused.reason.removeprefix("rule "))))
-    kinds: dict[str, type[Trouble]] = {"code": WrongCode, "busy": TryLater, "guesses": TryLater}
-    return kinds.get(refused.reason, Trouble)(reasons.get(refused.reason, reasons["closed"]))
+        return TranslatedError(words.format(rule=plain(refused.reason.removeprefix("rule "))))
+    kinds: dict[str, type[TranslatedError]] = {
+        "code": WrongCode,
+        "busy": TryLater,
+        "guesses": TryLater,
+    }
+    return kinds.get(refused.reason, TranslatedError)(
+        reasons.get(refused.reason, reasons["closed"])
+    )

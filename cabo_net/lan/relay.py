@@ -68,7 +68,7 @@ class Relay:
         self._in_zeromq = max(0, self._in_zeromq - len(frame) - FRAMING_BYTES)
         return frame
 
-    def has_last_word(self, seconds: float) -> bool:
+    def has_unread_message(self, seconds: float) -> bool:
         """Once the connection has ended: whether a message was still on its way in."""
         with suppress(OSError):
             self._pass_in(readable=self._in_zeromq <= self._limit)

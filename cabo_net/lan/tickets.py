@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from cabo import CaboError, files
 from cabo_net import home
-from cabo_net.lan.pairing import new_secret_key, public_key
+from cabo_net.lan.key_exchange import new_secret_key, public_key
 from cabo_net.messages import Key
 
 FORMAT = 1
@@ -53,8 +53,8 @@ class Ticket:
     def save(self) -> None:
         files.write_private(self._path, msgspec.json.encode(self.stored), durable=True)
 
-    def tear_up(self) -> None:
-        files.patiently(self._path.unlink, True)
+    def delete(self) -> None:
+        files.with_retries(self._path.unlink, True)
 
     def release(self) -> None:
         self._lock.release()
@@ -67,7 +67,7 @@ class Ticket:
                 if isinstance(error, files.TooNew):
                     raise
                 self.obstacle = "key-lost"
-                files.patiently(self._path.replace, self._path.with_suffix(".damaged"))
+                files.with_retries(self._path.replace, self._path.with_suffix(".damaged"))
                 home.warn(f"The key in {self._path} was damaged, so a new one takes its place.")
         if not self._path.exists():
             self.stored = StoredTicket(FORMAT, new_secret_key())

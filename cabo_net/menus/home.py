@@ -3,7 +3,7 @@
 from cabo import CaboError, Rules
 from cabo_bots.sandbox.limits import Limits
 from cabo_net.host.opening import FIRST_OPPONENT, new_table, saved_table, seats_for
-from cabo_net.menus.front import Front
+from cabo_net.menus.front_end import FrontEnd
 from cabo_net.menus.history import browse_history, choose_save
 from cabo_net.menus.house_rules import choose_rules
 from cabo_net.menus.local_game import against_bots, deal, with_anybody
@@ -12,12 +12,12 @@ from cabo_net.menus.settings import edit_settings, name_for_others
 from cabo_net.phrase import Words, _, error_words
 from cabo_net.saves.save import Save, unfinished
 from cabo_net.saves.setup import Setup
-from cabo_net.viewer.hosting import HostViewer
+from cabo_net.viewer.host import HostViewer
 from cabo_net.viewer.lesson import Lesson
 from cabo_net.viewer.viewer import Viewer
 
 
-async def menu(front: Front) -> None:
+async def menu(front: FrontEnd) -> None:
     while True:
         saves = {
             "resume": list(unfinished("local", "lan")),
@@ -49,7 +49,7 @@ async def menu(front: Front) -> None:
             await front.tell(choices[answer], error_words(error))
 
 
-async def perform(front: Front, answer: str) -> None:
+async def perform(front: FrontEnd, answer: str) -> None:
     viewer: Viewer | None = None
     if answer == "learn" and await _learn(front):
         viewer = deal([front.preferences.name], [FIRST_OPPONENT], Setup())
@@ -70,13 +70,13 @@ async def perform(front: Front, answer: str) -> None:
         await sit(front, viewer)
 
 
-async def _go_on(front: Front, title: Words, saves: list[Save]) -> None:
+async def _go_on(front: FrontEnd, title: Words, saves: list[Save]) -> None:
     if save := await choose_save(front, title, saves):
         lan = None if save.setup().kind == "local" else front.hosting
         await sit(front, HostViewer(saved_table(save, lan)))
 
 
-async def _learn(front: Front) -> bool:
+async def _learn(front: FrontEnd) -> bool:
     """Whether the player wants a real game next."""
     preferences = front.preferences
     if await sit(front, Lesson(preferences.name, preferences.say, front.is_typed)) != "learnt":

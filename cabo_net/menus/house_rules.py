@@ -3,13 +3,13 @@
 from cabo import CaboError, Rules
 from cabo.rules import PRESETS, SETTINGS, Endless, changed, load_rules
 from cabo.text import MAX_NAME, clean_name
-from cabo_net.menus.front import Front
+from cabo_net.menus.front_end import FrontEnd
 from cabo_net.phrase import Words, _, error_words, labelled
 from cabo_net.saves import own_rules
 from cabo_net.words.rules import LINES, preset_lines, rules_name, setting_line
 
 
-async def choose_rules(front: Front, rules: Rules) -> Rules | None:
+async def choose_rules(front: FrontEnd, rules: Rules) -> Rules | None:
     saved = {f"/{name}": path for name, path in own_rules.saved().items()}
     choices = preset_lines() | {key: clean_name(key[1:]) for key in saved}
     choices["change"] = _("Change a setting")
@@ -24,7 +24,7 @@ async def choose_rules(front: Front, rules: Rules) -> Rules | None:
     return None
 
 
-async def _edit(front: Front, rules: Rules) -> Rules:
+async def _edit(front: FrontEnd, rules: Rules) -> Rules:
     """Esc keeps the changes too, as it does in the settings."""
     answer: str | None = None
     while True:
@@ -46,7 +46,7 @@ async def _edit(front: Front, rules: Rules) -> Rules:
             await front.tell(title, error_words(error))
 
 
-async def _change(front: Front, rules: Rules, name: str) -> Rules:
+async def _change(front: FrontEnd, rules: Rules, name: str) -> Rules:
     words, value = LINES[name], getattr(rules, name)
     if isinstance(words, dict):
         others = [each for each in words if each != value]
@@ -64,7 +64,7 @@ async def _change(front: Front, rules: Rules, name: str) -> Rules:
     return rules
 
 
-async def _save(front: Front, rules: Rules) -> None:
+async def _save(front: FrontEnd, rules: Rules) -> None:
     if not (name := await front.ask(_("Name"), limit=MAX_NAME)):
         return
     question = _("Replace the rules called {name}?").format(name=name)

@@ -6,12 +6,12 @@ from cabo_bots.builtin import BUILT_INS
 from cabo_bots.entry import find_bot
 from cabo_bots.sandbox.limits import Limits
 from cabo_net.host.opening import local_table, seats_for
-from cabo_net.menus.front import Front
+from cabo_net.menus.front_end import FrontEnd
 from cabo_net.menus.house_rules import choose_rules
 from cabo_net.phrase import Words, _, labelled
 from cabo_net.saves.history import PastGame, past_games
 from cabo_net.saves.setup import Setup
-from cabo_net.viewer.hosting import HostViewer
+from cabo_net.viewer.host import HostViewer
 from cabo_net.viewer.viewer import Viewer
 from cabo_net.words.rules import rules_name
 from cabo_net.words.table import assist_words, bot_choices
@@ -24,7 +24,7 @@ def deal(people: list[str], bots: list[str], setup: Setup) -> Viewer:
     return HostViewer(local_table(setup, seats))
 
 
-async def against_bots(front: Front) -> Viewer | None:
+async def against_bots(front: FrontEnd) -> Viewer | None:
     chosen, levels = front.preferences, list(BUILT_INS)
     start = chosen.opponent
     advice: Words = ""
@@ -50,7 +50,7 @@ def _recent_wins(games: list[PastGame], name: str, bot: str) -> int:
     return sum(me in map(matching_key, game.winners) for game in met[:RECENT_GAMES])
 
 
-async def with_anybody(front: Front) -> Viewer | None:
+async def with_anybody(front: FrontEnd) -> Viewer | None:
     people, bots, setup = [front.preferences.name], list[str](), Setup()
     answer: str | None = "bot"
     while True:

@@ -5,7 +5,7 @@ from functools import partial
 from cabo import CaboError
 from cabo_net.lan.addresses import Address, parse_address
 from cabo_net.lan.refusals import WrongCode
-from cabo_net.menus.front import Front, Outcome
+from cabo_net.menus.front_end import FrontEnd, Outcome
 from cabo_net.menus.settings import ask_name, name_for_others
 from cabo_net.messages import Role
 from cabo_net.phrase import Words, _, error_words
@@ -13,7 +13,7 @@ from cabo_net.viewer.viewer import Viewer
 from cabo_net.words.table import found_words
 
 
-async def sit(front: Front, viewer: Viewer) -> Outcome:
+async def sit(front: FrontEnd, viewer: Viewer) -> Outcome:
     front.viewer = viewer
     front.preferences.keep_name()
     while (outcome := await front.attend(viewer)) in ("take-over", "new-host", "sit"):
@@ -26,33 +26,33 @@ async def sit(front: Front, viewer: Viewer) -> Outcome:
 
 
 async def join_table(
-    front: Front, role: Role, code: str | None = None, address: Address | None = None
+    front: FrontEnd, role: Role, code: str | None = None, address: Address | None = None
 ) -> None:
     """A table that was named and cannot be joined is an error. Otherwise, another is sought."""
     await name_for_others(front)
     if address:
-        viewer = await _knock(front, address, front.preferences.name, role, code)
+        viewer = await _join(front, address, front.preferences.name, role, code)
     else:
         viewer = await _find_table(front, role, code)
     if viewer:
         await sit(front, viewer)
 
 
-async def _successor(front: Front, viewer: Viewer, way: Outcome) -> Viewer | None:
-    from cabo_net.viewer.visiting import GuestViewer
+async def _successor(front: FrontEnd, viewer: Viewer, way: Outcome) -> Viewer | None:
+    from cabo_net.viewer.guest import GuestViewer
 
     assert isinstance(viewer, GuestViewer)
     successor: Viewer | None = None
     if way == "sit":
         await front.wait_for(viewer.close)  # First, or the player would be their own namesake.
-        knock = partial(GuestViewer, viewer.address, viewer.code, viewer.name)
+        join = partial(GuestViewer, viewer.address, viewer.code, viewer.name)
         try:
-            return await front.wait_for(partial(knock, "person"))
+            return await front.wait_for(partial(join, "person"))
         except CaboError as error:
             await front.tell(_("Cannot join"), error_words(error))
-            return await front.wait_for(partial(knock, "watcher"))
+            return await front.wait_for(partial(join, "watcher"))
     if way == "new-host":
-        viewer.lend_seat()
+        viewer.release_seat()
         successor = await _find_table(front, viewer.role, name=viewer.name)
     else:
         try:
@@ -65,14 +65,14 @@ async def _successor(front: Front, viewer: Viewer, way: Outcome) -> Viewer | Non
 
 
 async def _find_table(
-    front: Front, role: Role, code: str | None = None, name: str | None = None
+    front: FrontEnd, role: Role, code: str | None = None, name: str | None = None
 ) -> Viewer | None:
     """Until a table takes us, or the player gives up."""
     while True:
         try:
             if not (address := await _choose_address(front)):
                 return None
-            if viewer := await _knock(front, address, name or front.preferences.name, role, code):
+            if viewer := await _join(front, address, name or front.preferences.name, role, code):
                 return viewer
         except CaboError as error:
             choices = {"close": _("Close"), "name": _("Try under another name")}
@@ -82,7 +82,7 @@ async def _find_table(
                 name = None
 
 
-async def _choose_address(front: Front) -> Address | None:
+async def _choose_address(front: FrontEnd) -> Address | None:
     from cabo_net.lan.discovery import search
 
     title, looking = _("Join a table"), _("Looking for tables on the network…")
@@ -102,15 +102,15 @@ async def _choose_address(front: Front) -> Address | None:
     return None if answer is None else parse_address(answer)
 
 
-async def _knock(
-    front: Front, address: Address, name: str, role: Role, code: str | None
+async def _join(
+    front: FrontEnd, address: Address, name: str, role: Role, code: str | None
 ) -> Viewer | None:
-    from cabo_net.lan.dial import CodeNeeded
-    from cabo_net.viewer.visiting import GuestViewer
+    from cabo_net.lan.connecting import CodeNeeded
+    from cabo_net.viewer.guest import GuestViewer
 
     try:
         return await front.wait_for(partial(GuestViewer, address, code, name, role))
     except (CodeNeeded, WrongCode) as error:
         advice = error.phrase if code else _("The host's screen shows it.")
         code = await front.ask(_("Code"), advice)
-        return await _knock(front, address, name, role, code) if code else None
+        return await _join(front, address, name, role, code) if code else None

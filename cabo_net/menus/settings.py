@@ -1,7 +1,7 @@
 """Changing the preferences that are remembered."""
 
 from cabo.text import MAX_NAME, clean_name
-from cabo_net.menus.front import Front
+from cabo_net.menus.front_end import FrontEnd
 from cabo_net.phrase import Phrase, _, labelled
 from cabo_net.viewer.preferences import PACES
 from cabo_net.words.catalogues import CODES, language_name
@@ -17,20 +17,20 @@ def next_pace(pace: float, steps: int) -> float:
     return PACES[max(0, min(nearest + steps, len(PACES) - 1))]
 
 
-async def name_for_others(front: Front) -> str:
+async def name_for_others(front: FrontEnd) -> str:
     """Asked for once."""
     if not front.preferences.is_named:
         await ask_name(front)
     return front.preferences.name
 
 
-async def ask_name(front: Front) -> None:
+async def ask_name(front: FrontEnd) -> None:
     chosen = front.preferences
     typed = await front.ask(_("Name"), value=chosen.name, limit=MAX_NAME)
     chosen.name, chosen.is_named = clean_name(typed or chosen.name), True
 
 
-async def edit_settings(front: Front) -> None:
+async def edit_settings(front: FrontEnd) -> None:
     chosen = front.preferences
     answer: str | None = "name"
     while answer not in (None, "close"):

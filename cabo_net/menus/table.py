@@ -1,12 +1,12 @@
 """All that a person can do in the lobby and at the table besides moving."""
 
 from cabo.rules import MIN_PLAYERS
-from cabo_net.menus.front import Front, Outcome
+from cabo_net.menus.front_end import FrontEnd, Outcome
 from cabo_net.menus.house_rules import choose_rules
 from cabo_net.menus.settings import edit_settings
 from cabo_net.messages import MAX_CHAT
-from cabo_net.phrase import Trouble, Words, _, joined
-from cabo_net.viewer.telling import scoresheet
+from cabo_net.phrase import TranslatedError, Words, _, joined
+from cabo_net.viewer.narration import scoresheet
 from cabo_net.viewer.viewer import Viewer
 from cabo_net.words.game import winner_words
 from cabo_net.words.table import chat_line, tally_words
@@ -34,12 +34,12 @@ def menu_of(viewer: Viewer) -> dict[str, Words]:
     }
 
 
-async def perform(front: Front, viewer: Viewer, action: str | None) -> Outcome | None:
+async def perform(front: FrontEnd, viewer: Viewer, action: str | None) -> Outcome | None:
     """Returns an outcome if this person is done with the table."""
     state, table, moment = viewer.state, viewer.table, viewer.playback.moment
     match action:
         case "leave":
-            question, cost = _("Leave the table?"), viewer.cost_of_leaving()
+            question, cost = _("Leave the table?"), viewer.leave_warning()
             return "left" if viewer.is_over or await front.confirms(question, cost) else None
         case "take-over":
             consequence = _(
@@ -85,14 +85,14 @@ async def perform(front: Front, viewer: Viewer, action: str | None) -> Outcome |
     return None
 
 
-async def _chat(front: Front, viewer: Viewer) -> None:
+async def _chat(front: FrontEnd, viewer: Viewer) -> None:
     viewer.read_chat()
     said = "\n".join(map(chat_line, list(viewer.chat)[-RECENT_CHAT:]))
     if text := await front.ask(_("Chat"), said, limit=MAX_CHAT):
         viewer.do("chat", text)
 
 
-async def _command(front: Front, viewer: Viewer, action: str) -> None:
+async def _command(front: FrontEnd, viewer: Viewer, action: str) -> None:
     subject: str | None = ""
     if subjects := viewer.subjects(action):
         seconds = viewer.state and viewer.state.turn_seconds
@@ -101,8 +101,8 @@ async def _command(front: Front, viewer: Viewer, action: str) -> None:
     try:
         if subject is not None:
             viewer.do(action, subject)
-    except Trouble as trouble:
-        await front.tell(_("Phones"), trouble.phrase)
+    except TranslatedError as error:
+        await front.tell(_("Phones"), error.phrase)
     is_new_link = action in ("phones", "renew-link") and viewer.link() and viewer.is_at_game
     if action == "invitation" or is_new_link:
         await front.show_invitation(viewer)

@@ -8,7 +8,7 @@ from cabo_net.viewer.viewer import Viewer
 from cabo_net.words.rules import LINES, preset_lines, setting_line
 
 
-def obey_rules_command(word: str, rest: str, viewer: Viewer) -> list[Words]:
+def run_rules_command(word: str, rest: str, viewer: Viewer) -> list[Words]:
     """`save NAME`, `set RULES`, `set SETTING VALUE`, or `set` alone. Returns the answer."""
     assert viewer.state
     rules, (first, *value) = viewer.state.rules, rest.replace("=", " ").split() or [""]

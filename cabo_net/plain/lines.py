@@ -13,7 +13,7 @@ from cabo_net.plain.console import erase_lines, read_line
 from cabo_net.viewer.preferences import Preferences
 
 
-class Left(Exception):
+class InputEnded(Exception):
     """The input has ended."""
 
 
@@ -22,10 +22,10 @@ class Lines:
 
     def __init__(self, preferences: Preferences) -> None:
         self.is_live = sys.stdin.isatty()
-        self.stirred = threading.Event()
-        self.keep_up: Callable[[], None] = lambda: None
+        self.wakeup = threading.Event()
+        self.on_wakeup: Callable[[], None] = lambda: None
         """Called whenever something has stirred."""
-        self.is_moot: Callable[[], bool] = lambda: False
+        self.is_obsolete: Callable[[], bool] = lambda: False
         """Whether the question that is being asked has been overtaken."""
         self._preferences, self._typed = preferences, deque[str | None]()
         self._wanted, self._written = threading.Semaphore(0), 0
@@ -46,18 +46,18 @@ class Lines:
         if not self.is_live:
             self._wanted.release()
         while not self._typed:
-            if self.is_moot():
+            if self.is_obsolete():
                 return None
             self.wait()
         if self._typed[0] is None:
-            raise Left
+            raise InputEnded
         self._written += 1
         return self._typed.popleft()
 
     def wait(self) -> None:
-        self.stirred.wait(1)
-        self.stirred.clear()
-        self.keep_up()
+        self.wakeup.wait(1)
+        self.wakeup.clear()
+        self.on_wakeup()
 
     def begin_secret(self) -> None:
         self._written = 0
@@ -69,6 +69,6 @@ class Lines:
     def _read(self) -> None:
         while self.is_live or self._wanted.acquire():
             self._typed.append(line := read_line())
-            self.stirred.set()
+            self.wakeup.set()
             if line is None:
                 return

@@ -4,14 +4,14 @@ from string import ascii_uppercase
 from time import monotonic
 
 from cabo_net.menus import table as menu
-from cabo_net.menus.front import Front, Outcome
+from cabo_net.menus.front_end import FrontEnd, Outcome
 from cabo_net.phrase import Words, _, joined
-from cabo_net.plain.house_rules import obey_rules_command
+from cabo_net.plain.house_rules import run_rules_command
 from cabo_net.plain.lines import Lines
 from cabo_net.plain.typed import numbered, read_host_command, read_move
 from cabo_net.viewer.choice import Choice
+from cabo_net.viewer.narration import log_of, note_of, row_lines
 from cabo_net.viewer.scene import Scene
-from cabo_net.viewer.telling import log_of, note_of, row_lines
 from cabo_net.viewer.viewer import Viewer
 from cabo_net.words.game import listed, winner_words
 from cabo_net.words.rules import differences
@@ -28,7 +28,7 @@ class Done(Exception):
 class PlainTable:
     """Tells what a viewer shows, and asks for what it offers."""
 
-    def __init__(self, front: Front, lines: Lines, viewer: Viewer) -> None:
+    def __init__(self, front: FrontEnd, lines: Lines, viewer: Viewer) -> None:
         self._front, self._lines, self._say = front, lines, lines.say
         self._viewer, self._playback = viewer, viewer.playback
         self._status: Words = ""
@@ -39,20 +39,20 @@ class PlainTable:
         if viewer.invitation():
             await self._front.show_invitation(viewer)
         self._say(_("Type help at any time for the commands."))
-        viewer.on_news, lines.keep_up = lines.stirred.set, self._keep_up
-        lines.stirred.set()
+        viewer.on_news, lines.on_wakeup = lines.wakeup.set, self._take_in_changes
+        lines.wakeup.set()
         try:
             while not viewer.is_finished:
                 await self._next()
         except Done as done:
             return done.outcome
         finally:
-            lines.keep_up, lines.is_moot = lambda: None, lambda: False
+            lines.on_wakeup, lines.is_obsolete = lambda: None, lambda: False
         return "learnt"
 
     async def _next(self) -> None:
         viewer, playback = self._viewer, self._playback
-        self._lines.is_moot = lambda: False
+        self._lines.is_obsolete = lambda: False
         if playback.stream.moments:
             self._has_told_result = False
             self._show(playback.advance(monotonic()))
@@ -65,7 +65,10 @@ class PlainTable:
         elif viewer.is_over and (viewer.ended or not self._has_told_result):
             await self._end_game()
         elif self._lines.has_typed:
-            if not await self._obey(self._lines.read() or "") and not viewer.come_back():
+            if (
+                not await self._run_command(self._lines.read() or "")
+                and not viewer.resume_control()
+            ):
                 self._say(_("It is not your turn. Type help for the commands."))
         else:
             self._lines.wait()
@@ -79,12 +82,12 @@ class PlainTable:
         if viewer.ended or not self._lines.is_live:
             raise Done("left")
         self._has_told_result = True
-        self._lines.is_moot = lambda: bool(viewer.ended or not viewer.is_over)
+        self._lines.is_obsolete = lambda: bool(viewer.ended or not viewer.is_over)
         await self._perform("result")
         if viewer.offered("lobby"):
             viewer.do("lobby")
 
-    def _keep_up(self) -> None:
+    def _take_in_changes(self) -> None:
         viewer = self._viewer
         self._say(*viewer.update(), *map(chat_line, viewer.read_chat()))
         if viewer.ended and not viewer.is_over:
@@ -93,22 +96,22 @@ class PlainTable:
             raise Done("left" if viewer.has_seen_it_through else "ended")
         if (status := self._waiting_words()) not in (self._status, ""):
             self._say(status)
-        if self._was_held_up and viewer.is_at_game and not viewer.hold_up():
+        if self._was_held_up and viewer.is_at_game and not viewer.pause_reason():
             self._say(
                 joined(" ", [_("The game goes on."), _("Your turn.") if viewer.can_move else ""])
             )
-        self._status, self._was_held_up = status, bool(viewer.hold_up())
+        self._status, self._was_held_up = status, bool(viewer.pause_reason())
 
     def _waiting_words(self) -> Words:
-        viewer, state, hold_up = self._viewer, self._viewer.state, self._viewer.hold_up()
+        viewer, state, pause_reason = self._viewer, self._viewer.state, self._viewer.pause_reason()
         if viewer.has_no_host:
             way_on = _("If it is gone for good, one of you quits and runs: {command}")
-            return joined(" ", [hold_up, way_on.format(command="cabo host --take-over")])
-        if hold_up:
+            return joined(" ", [pause_reason, way_on.format(command="cabo host --take-over")])
+        if pause_reason:
             go = _("Type go to carry on.") if viewer.offered("carry-on") else ""
-            return joined(" ", [hold_up, go])
-        if viewer.is_played_for:
-            return joined(" ", [viewer.why_played_for(), _("Press Enter.")])
+            return joined(" ", [pause_reason, go])
+        if viewer.has_stand_in:
+            return joined(" ", [viewer.stand_in_reason(), _("Press Enter.")])
         if not state or state.view or viewer.is_at_game:
             return ""
         ending: Words = _("The host starts the game.")
@@ -153,13 +156,13 @@ class PlainTable:
             state = viewer.state or moment.state
             return (state.game, state.number) != (moment.state.game, moment.state.number)
 
-        lines.is_moot = is_answered
+        lines.is_obsolete = is_answered
         while not move:
             buttons = numbered(button.label for button in choice.buttons())
             self._say(joined(" ", [choice.prompt(), self._example(choice) or buttons]))
             if (line := lines.read()) is None or is_answered():
                 return
-            if not await self._obey(line):
+            if not await self._run_command(line):
                 say = self._front.preferences.say
                 choice, move, problem = read_move(choice, line, viewer.names, say)
                 self._say(*filter(None, [problem]))
@@ -180,7 +183,7 @@ class PlainTable:
     def _describe(self, scene: Scene) -> None:
         self._say(*row_lines(scene, self._viewer.names))
 
-    async def _obey(self, line: str) -> bool:
+    async def _run_command(self, line: str) -> bool:
         """Whether the line was one of the commands that are not moves."""
         viewer, moment, link = self._viewer, self._playback.moment, self._viewer.link()
         word, _space, rest = line.strip().partition(" ")
@@ -192,7 +195,7 @@ class PlainTable:
             case "menu" | "rules" | "scores" | "review" | "settings":
                 await self._perform(word)
             case "set" | "save" if viewer.state and viewer.offered("change-rules"):
-                self._say(*obey_rules_command(word, rest.strip(), viewer))
+                self._say(*run_rules_command(word, rest.strip(), viewer))
             case "table" if moment:
                 self._describe(moment.scene)
             case "hint" if viewer.offered("hint"):

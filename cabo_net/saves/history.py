@@ -37,7 +37,7 @@ class PastGame(msgspec.Struct, frozen=True):
     """The players whose game this is not, since a stand-in finished it or played most of it."""
 
 
-class Meeting(msgspec.Struct):
+class HeadToHead(msgspec.Struct):
     """The games with one opponent. Those that neither won went to a third player."""
 
     games: int = 0
@@ -56,7 +56,7 @@ class PlayerRecord(msgspec.Struct):
     rounds: int = 0
     points: int = 0
     mean_round_score: float = 0.0
-    against: dict[str, Meeting] = {}
+    against: dict[str, HeadToHead] = {}
 
 
 class History(msgspec.Struct, frozen=True):
@@ -96,7 +96,7 @@ def past_games() -> list[PastGame]:
             for file, known in index.files.items()
             if not (is_outdated and _may_have_stand_ins(Path(file)))
         }
-    known = dict(_survey(old))
+    known = dict(_scan(old))
     if known != old or is_outdated:
         with suppress(OSError, UnicodeError):
             files.write_private(path, msgspec.json.encode(_Index(FORMAT, known)))
@@ -120,7 +120,7 @@ def player_records(games: Iterable[PastGame]) -> list[PlayerRecord]:
             player.mean_round_score = round(player.points / player.rounds, 2)
             for other, opponent in present:
                 if other != seat:
-                    met = player.against.setdefault(opponent.name, Meeting())
+                    met = player.against.setdefault(opponent.name, HeadToHead())
                     met.games, met.wins = met.games + 1, met.wins + won[seat]
                     met.losses += won[other] and not won[seat]
     return sorted(players.values(), key=lambda player: (-player.games, -player.wins))
@@ -134,7 +134,7 @@ def _may_have_stand_ins(record: Path) -> bool:
         return True
 
 
-def _survey(old: dict[str, _Known]) -> Iterator[tuple[str, _Known]]:
+def _scan(old: dict[str, _Known]) -> Iterator[tuple[str, _Known]]:
     for path in sorted(records()):
         with suppress(OSError):
             status, known = path.stat(), old.get(str(path))

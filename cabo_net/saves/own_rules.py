@@ -13,7 +13,7 @@ from cabo.rules import PRESETS, load_rules
 from cabo.text import MAX_NAME, matching_key
 from cabo_bots.bundle import is_safe_name
 from cabo_net import home
-from cabo_net.phrase import Trouble, _
+from cabo_net.phrase import TranslatedError, _
 
 _NAME = re.compile(rf"\w[\w '-]{{0,{MAX_NAME - 1}}}")
 
@@ -31,7 +31,7 @@ def save(name: str, rules: Rules) -> None:
     name = unicodedata.normalize("NFC", name.strip())
     is_fit = _NAME.fullmatch(name) and is_safe_name(name, everywhere=True)
     if not is_fit or files.keyword(name) in PRESETS:
-        raise Trouble(_("Choose another name, of letters, digits, spaces and dashes."))
+        raise TranslatedError(_("Choose another name, of letters, digits, spaces and dashes."))
     usual = asdict(PRESETS["standard"]) | {"reset_to": rules.score_limit // 2}
     lines = (f"{k} = {json.dumps(v)}\n" for k, v in asdict(rules).items() if v != usual[k])
     path = path_of(name) or home.folder("rules") / f"{name}.toml"
@@ -39,7 +39,7 @@ def save(name: str, rules: Rules) -> None:
         files.write_private(path, "".join(["format = 1\n", *lines]).encode())
     except OSError as error:
         words = _("Cannot save to {path}: {reason}")
-        raise Trouble(words.format(path=path, reason=error.strerror)) from None
+        raise TranslatedError(words.format(path=path, reason=error.strerror)) from None
 
 
 def find_rules(typed: str | None) -> Rules:

@@ -74,16 +74,16 @@ class Save:
             raise CaboError(f"{self.path} is not a file. Name a file for the record.")
         aside = self._spare()
         if self.can_resume:
-            files.patiently(self._private.rename, aside._private)
-        self.displaced = files.patiently(self.path.rename, aside.path)
+            files.with_retries(self._private.rename, aside._private)
+        self.displaced = files.with_retries(self.path.rename, aside.path)
 
     def failure(self, error: OSError) -> CaboError:
         return CaboError(f"Cannot save the game to {self.path}: {error.strerror}.")
 
-    def keep_setup(self, setup: Setup) -> None:
+    def write_setup(self, setup: Setup) -> None:
         files.write_private(self._private, msgspec.json.encode(setup))
 
-    def keep_record(self, record: Record) -> None:
+    def write_record(self, record: Record) -> None:
         record.write(self.path)
 
     def archive(self, record: Record) -> None:
@@ -94,8 +94,8 @@ class Save:
             os.utime(spare.path, (ended := self.path.stat().st_mtime, ended))
         remember(self, spare.path)
 
-    def forget_setup(self) -> None:
-        files.patiently(self._private.unlink, True)
+    def delete_setup(self) -> None:
+        files.with_retries(self._private.unlink, True)
 
     def load(self) -> tuple[Setup, Record | None]:
         record = Record.read(self.path) if self.path.exists() or not self.can_resume else None
@@ -174,7 +174,7 @@ def retire(table: str) -> None:
     with suppress(CaboError, OSError):
         if (save := latest("lan")) and save.setup().table == table:
             save.hold()  # Fails if it is that very host's.
-            save.forget_setup()
+            save.delete_setup()
             save.release()
 
 

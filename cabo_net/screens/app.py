@@ -16,9 +16,9 @@ from textual.theme import Theme
 
 from cabo import CaboError
 from cabo_net import home
-from cabo_net.menus.front import Flow, Front
+from cabo_net.menus.front_end import Flow, FrontEnd
 from cabo_net.screens.ascii import AsciiFilter
-from cabo_net.screens.cards import CURSOR, FELT, GOLD, INK
+from cabo_net.screens.cards import BACKGROUND, CURSOR, GOLD, INK
 from cabo_net.words.language import Language
 
 Bindings = list[BindingType]
@@ -34,7 +34,7 @@ class CaboApp(App[CaboError | None]):
 
     def __init__(
         self,
-        front: Front,
+        front: FrontEnd,
         flow: Flow,
         ascii_only: bool = False,
     ) -> None:
@@ -44,7 +44,7 @@ class CaboApp(App[CaboError | None]):
         self.preferences, self._flow = front.preferences, flow
         self._warned = 0
         self.register_theme(
-            Theme("cabo", primary=CURSOR, accent=GOLD, foreground=INK, background=FELT)
+            Theme("cabo", primary=CURSOR, accent=GOLD, foreground=INK, background=BACKGROUND)
         )
         self.theme = "cabo"
 
@@ -61,9 +61,9 @@ class CaboApp(App[CaboError | None]):
         if sys.platform == "win32":
             return super().get_driver_class()
         else:  # noqa: RET505  # mypy needs it, to pass over this import for Windows.
-            from cabo_net.screens.driver import SturdyDriver
+            from cabo_net.screens.driver import TolerantDriver
 
-            return SturdyDriver
+            return TolerantDriver
 
     def panic(self, *renderables: RenderableType) -> None:
         """Textual leaves the exit status at 0 when it is its own input that fails."""

@@ -85,7 +85,7 @@ class Log(Widget):
         )
 
 
-class Felt(Vertical):
+class TableArea(Vertical):
     """The board above the log. It shares out the space again when that changes."""
 
     def __init__(self) -> None:
@@ -119,7 +119,7 @@ def wrapped(lines: Sequence[Text], width: int) -> list[Text]:
     return [part for line in lines for part in line.wrap(Console(), max(width, 1))]
 
 
-class Bar(Widget):
+class ButtonBar(Widget):
     """A line of things to click. As the footer, it shows their keys."""
 
     app: CaboApp

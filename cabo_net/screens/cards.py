@@ -9,7 +9,7 @@ from cabo_net.viewer.scene import Face, Mark
 from cabo_net.words.game import power_name
 from cabo_net.words.language import Language
 
-FELT, INK, FAINT, GOLD, CURSOR = "#10402f", "#f2efe4", "#93b8a6", "#ffd166", "#7fe7ff"
+BACKGROUND, INK, FAINT, GOLD, CURSOR = "#10402f", "#f2efe4", "#93b8a6", "#ffd166", "#7fe7ff"
 PAPER, BACK, BACK_PATTERN = "#f7f3e6", "#7d2433", "#b04a5b"
 
 _SIGNS: dict[Mark, str] = {"seen": "◉", "new": "▼", "swapped": "↔", "missed": "×", "hinted": "★"}

@@ -13,7 +13,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
-from cabo_net.menus.front import Labels
+from cabo_net.menus.front_end import Labels
 from cabo_net.phrase import Phrase, Words, _
 from cabo_net.screens.app import Bindings, CaboApp
 from cabo_net.words.language import ENGLISH

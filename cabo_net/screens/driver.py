@@ -15,11 +15,11 @@ from cabo_net.screens.keys import KeyDecoder
 assert sys.platform != "win32"
 
 
-class SturdyDriver(LinuxDriver):
+class TolerantDriver(LinuxDriver):
     """The original dies of a byte that is not UTF-8, and spins when its terminal is gone."""
 
     def start_application_mode(self) -> None:
-        self._file = _Forgiving(sys.__stderr__)  # type: ignore[assignment,arg-type]
+        self._file = _ErrorlessWriter(sys.__stderr__)  # type: ignore[assignment,arg-type]
         super().start_application_mode()  # type: ignore[no-untyped-call]
 
     def run_input_thread(self) -> None:
@@ -44,7 +44,7 @@ class SturdyDriver(LinuxDriver):
         os.kill(os.getpid(), signal.SIGHUP)
 
 
-class _Forgiving:
+class _ErrorlessWriter:
     """A failed write would end Textual's writer, and everything would then wait for it."""
 
     def __init__(self, file: TextIO) -> None:

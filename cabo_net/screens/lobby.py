@@ -68,7 +68,7 @@ class Lobby(ViewerScreen):
             advice = _("On the other machines, run: cabo join")
         self.set_class(not invitation, "guest")
         self._show_link(link := viewer.link())
-        welcome.append(say(viewer.hold_up() or ("" if link else advice)))
+        welcome.append(say(viewer.pause_reason() or ("" if link else advice)))
         welcome.rstrip()
         self.query_one("#invitation", Static).update(welcome)
         self.query_one("#seats", Static).update(_seat_list(state, say, is_brief=bool(link)))

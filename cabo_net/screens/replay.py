@@ -12,11 +12,11 @@ from textual.widgets import Static
 
 from cabo_net.phrase import Words, _, joined
 from cabo_net.screens.app import Bindings, CaboApp
-from cabo_net.screens.board import Bar, Board, Felt, log_texts
+from cabo_net.screens.board import Board, ButtonBar, TableArea, log_texts
 from cabo_net.screens.layout import Picture
 from cabo_net.viewer.choice import Button
-from cabo_net.viewer.replay import WELL_PLAYED, Remark, Study, frames, player_names, remarks
-from cabo_net.viewer.telling import round_heading
+from cabo_net.viewer.narration import round_heading
+from cabo_net.viewer.replay import WELL_PLAYED, Remark, ReplayOptions, frames, player_names, remarks
 
 PRINTED_LINES = 6
 
@@ -42,7 +42,7 @@ class ReplayScreen(Screen[None]):
         ("pagedown", "scroll(3)"),
     ]
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: ReplayOptions) -> None:
         super().__init__()
         self._study, self._record, self._names = study, study.record, player_names(study.record)
         self.seat, self._frames = study.seat, frames(study.record, study.seat, study.prints)
@@ -53,9 +53,9 @@ class ReplayScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield Static(id="header")
-        yield Felt()
-        yield Bar("buttons")
-        yield Bar("footer")
+        yield TableArea()
+        yield ButtonBar("buttons")
+        yield ButtonBar("footer")
 
     def on_mount(self) -> None:
         self._draw()
@@ -65,7 +65,7 @@ class ReplayScreen(Screen[None]):
     def action_scroll(self, lines: int) -> None:
         self.query_one(Board).shift(lines)
 
-    def on_bar_pressed(self, event: Bar.Pressed) -> None:
+    def on_button_bar_pressed(self, event: ButtonBar.Pressed) -> None:
         self.action_act(event.action)
 
     @work
@@ -145,11 +145,13 @@ class ReplayScreen(Screen[None]):
             place = _("costly move {number} of {count}").format(
                 number=number, count=len(self._remarks)
             )
-        self.query_one(Felt).show(Picture(scene, self._names, self.seat, say=say), texts, guide)
+        self.query_one(TableArea).show(
+            Picture(scene, self._names, self.seat, say=say), texts, guide
+        )
         eyes = _("All cards open") if self.seat is None else self._names[self.seat]
         heading = [_("Replay"), round_heading(scene), place, eyes]
         self.query_one("#header", Static).update(Text(say(joined(" · ", heading))))
         buttons = self._buttons()
-        self.query_one("#buttons", Bar).show(buttons)
+        self.query_one("#buttons", ButtonBar).show(buttons)
         keys = [Button("later", _("Round"), "↑↓"), Button("menu", _("Menu"), _("Enter"))]
-        self.query_one("#footer", Bar).show([*buttons[:3], *keys, *buttons[3:]])
+        self.query_one("#footer", ButtonBar).show([*buttons[:3], *keys, *buttons[3:]])

@@ -23,7 +23,7 @@ def has_room(size: Size) -> bool:
     return size.width >= LEAST.width and size.height >= LEAST.height
 
 
-class Side(Vertical):
+class SidePanel(Vertical):
     """The panel to the right of the cards."""
 
     app: CaboApp

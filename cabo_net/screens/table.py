@@ -15,17 +15,17 @@ from cabo.moves import Place
 from cabo_net.menus.settings import next_pace, pace_words
 from cabo_net.phrase import Words, _, joined
 from cabo_net.screens.app import Bindings
-from cabo_net.screens.board import Bar, Board, Felt, log_texts
+from cabo_net.screens.board import Board, ButtonBar, TableArea, log_texts
 from cabo_net.screens.cards import INK
 from cabo_net.screens.cursor import Spot, grid, moved
 from cabo_net.screens.dialogs import Dialog
 from cabo_net.screens.layout import Picture
 from cabo_net.screens.sheets import invitation_dialog
-from cabo_net.screens.side import Side, has_room
+from cabo_net.screens.side import SidePanel, has_room
 from cabo_net.screens.viewer_screen import ViewerScreen
 from cabo_net.viewer.choice import KEYS, Button, Choice
+from cabo_net.viewer.narration import log_of, note_of, round_heading
 from cabo_net.viewer.scene import pointing_at
-from cabo_net.viewer.telling import log_of, note_of, round_heading
 from cabo_net.viewer.viewer import Hint, Viewer
 from cabo_net.words.rules import rules_name
 from cabo_net.words.table import chat_line, presence_words, spectator_words
@@ -69,11 +69,11 @@ class TableScreen(ViewerScreen):
     def compose(self) -> ComposeResult:
         yield Static(id="header")
         with Horizontal(id="middle"):
-            yield Felt()
-            yield Side(self.viewer)
+            yield TableArea()
+            yield SidePanel(self.viewer)
         yield Static(id="prompt")
-        yield Bar("buttons")
-        yield Bar("footer")
+        yield ButtonBar("buttons")
+        yield ButtonBar("footer")
 
     def on_mount(self) -> None:
         if self._invitation:
@@ -173,18 +173,18 @@ class TableScreen(ViewerScreen):
         )
         texts, header = log_texts(log[:-fresh], log[-fresh:], say), Text(say(self._heading()))
         if self.has_class("roomy"):
-            self.query_one(Side).show(texts)
+            self.query_one(SidePanel).show(texts)
             texts = texts[-fresh:]
         elif viewer.unread:
             header = Text(say(self._heading(is_brief=True)))
             header.append("  ").append(f" {chat_line(viewer.chat[-1])} ", f"reverse {INK}")
-        self.query_one(Felt).show(
+        self.query_one(TableArea).show(
             picture, texts, self._hint.words if self._hint else viewer.guide()
         )
         self.query_one("#header", Static).update(header)
         self.query_one("#prompt", Static).update(Text(say(viewer.prompt())))
-        self.query_one("#buttons", Bar).show(self._buttons(), self.cursor)
-        self.query_one("#footer", Bar).show(self._keys())
+        self.query_one("#buttons", ButtonBar).show(self._buttons(), self.cursor)
+        self.query_one("#footer", ButtonBar).show(self._keys())
 
     def _heading(self, is_brief: bool = False) -> Words:
         moment, state = self.playback.moment, self.viewer.table
@@ -192,7 +192,7 @@ class TableScreen(ViewerScreen):
         number = round_heading(moment.scene)
         parts = ["CABO", number, rules_name(state.rules.name), spectator_words(state)]
         parts = [number] if is_brief else parts
-        if state.clock and not self.viewer.hold_up():
+        if state.clock and not self.viewer.pause_reason():
             if self._clock[0] != state.serial:
                 self._clock = (state.serial, monotonic() + state.clock)
             left = max(0, ceil(self._clock[1] - monotonic()))
@@ -239,7 +239,7 @@ class TableScreen(ViewerScreen):
 
     def on_key(self, event: events.Key) -> None:
         """Where the prompt says "any key", none does what it is bound to."""
-        if not self.playback.moment or self.viewer.come_back():
+        if not self.playback.moment or self.viewer.resume_control():
             event.stop()
         elif self.viewer.situation == "secret":
             event.stop()
@@ -296,9 +296,9 @@ class TableScreen(ViewerScreen):
             self.action_act(action)
         self.tell([])
 
-    def on_bar_pressed(self, event: Bar.Pressed) -> None:
+    def on_button_bar_pressed(self, event: ButtonBar.Pressed) -> None:
         offered = [button.action for button in (*self._buttons(), *self._keys())]
-        if event.action in offered and not self.viewer.come_back():
+        if event.action in offered and not self.viewer.resume_control():
             self.action_press(event.action)
 
     def on_board_clicked(self, event: Board.Clicked) -> None:

@@ -4,7 +4,7 @@ from textual.message import Message
 from textual.screen import Screen
 
 from cabo_net.menus import table
-from cabo_net.menus.front import Outcome
+from cabo_net.menus.front_end import Outcome
 from cabo_net.phrase import Words
 from cabo_net.screens.app import CaboApp
 from cabo_net.viewer.viewer import Viewer
@@ -15,7 +15,7 @@ class ViewerScreen(Screen[Outcome | None]):
 
     app: CaboApp
 
-    class Stirred(Message):
+    class NewsArrived(Message):
         """The viewer has news."""
 
     def __init__(self, viewer: Viewer) -> None:
@@ -24,17 +24,17 @@ class ViewerScreen(Screen[Outcome | None]):
         self._is_done = False
 
     def on_mount(self) -> None:
-        self.viewer.on_news = lambda: self.post_message(self.Stirred())
+        self.viewer.on_news = lambda: self.post_message(self.NewsArrived())
         self.viewer.on_news()
 
-    def on_viewer_screen_stirred(self) -> None:
+    def on_viewer_screen_news_arrived(self) -> None:
         if not self._is_done:
             self.tell([*self.viewer.update(), *self.app.new_warnings()])
             if self.viewer.ended and not self.viewer.is_over:
                 self.finish("ended")
 
     def on_screen_resume(self) -> None:
-        self.post_message(self.Stirred())
+        self.post_message(self.NewsArrived())
 
     def action_interrupt(self) -> None:
         self.action_act("leave")
@@ -59,4 +59,4 @@ class ViewerScreen(Screen[Outcome | None]):
     async def _perform(self, action: str) -> None:
         if outcome := await table.perform(self.app.front, self.viewer, action):
             self.finish(outcome)
-        self.post_message(self.Stirred())
+        self.post_message(self.NewsArrived())

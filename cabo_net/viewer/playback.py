@@ -6,8 +6,8 @@ from typing import NamedTuple
 from cabo import Event, View
 from cabo_net.messages import State
 from cabo_net.phrase import Words
+from cabo_net.viewer.narration import log_of
 from cabo_net.viewer.scene import Scene, scenes
-from cabo_net.viewer.telling import log_of
 
 MAX_BACKLOG, MAX_LOG = 500, 100
 KEY_ON_ITS_WAY, KEY_REPEAT = 0.7, 0.12

@@ -10,8 +10,8 @@ from cabo import Record
 from cabo.record import winners_despite
 from cabo.text import clean_name, distinct_names, plain_lines
 from cabo_net.phrase import Words, _, joined, labelled
+from cabo_net.viewer.narration import log_of, note_of, row_lines
 from cabo_net.viewer.scene import Face, Scene, pointing_at, scenes
-from cabo_net.viewer.telling import log_of, note_of, row_lines
 from cabo_net.words.game import winner_words
 
 Prints = Mapping[int, Mapping[int, str]]
@@ -36,7 +36,7 @@ def player_names(record: Record) -> list[str]:
     return distinct_names(clean_name(name, 100) for name in record.players)
 
 
-class Study(NamedTuple):
+class ReplayOptions(NamedTuple):
     """A record, and how to look at it."""
 
     record: Record
@@ -72,7 +72,7 @@ def remarks(record: Record, seat: int, seen: list[Frame], most: int = MOST_REMAR
     return made
 
 
-def transcript(study: Study) -> Iterator[Words]:
+def transcript(study: ReplayOptions) -> Iterator[Words]:
     """The game in lines of text."""
     record, seat = study.record, study.seat
     names = player_names(record)

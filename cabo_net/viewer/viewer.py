@@ -7,7 +7,7 @@ from queue import SimpleQueue
 from typing import Literal, NamedTuple, Protocol
 
 from cabo import Record, Rules
-from cabo_net.client.client import Contact, Mismatch, News, Twin
+from cabo_net.client.client import Contact, DuplicateHost, Mismatch, News
 from cabo_net.lan.refusals import refusal
 from cabo_net.messages import (
     MAX_CHAT,
@@ -19,10 +19,10 @@ from cabo_net.messages import (
     Said,
     State,
 )
-from cabo_net.phrase import Trouble, Words, _, joined, labelled
+from cabo_net.phrase import TranslatedError, Words, _, joined, labelled
 from cabo_net.viewer.choice import Button, Choice
+from cabo_net.viewer.narration import note_of
 from cabo_net.viewer.playback import Playback
-from cabo_net.viewer.telling import note_of
 from cabo_net.words.game import winner_words
 from cabo_net.words.rules import differences, rules_name
 from cabo_net.words.table import clock_words, presence_change, warning_words
@@ -61,7 +61,7 @@ class Viewer:
         self._channels = channels
         self.playback = Playback(len(channels))
         self.is_lost = False
-        self.ended: Trouble | None = None
+        self.ended: TranslatedError | None = None
         self.on_news: Callable[[], object] = lambda: None
         """Called from another thread, when `update` has work to do."""
         self._inbox = SimpleQueue[tuple[int, News]]()
@@ -124,7 +124,7 @@ class Viewer:
         return self.is_lost or bool(self.state and self.state.paused == "host-left")
 
     @property
-    def is_played_for(self) -> bool:
+    def has_stand_in(self) -> bool:
         state = self.state
         return bool(state and state.seat is not None and state.seats[state.seat].presence == "idle")
 
@@ -160,9 +160,9 @@ class Viewer:
         assert moment
         if self.playback.waiting:
             return "secret" if moment.scene.covered else "round-over"
-        if self.hold_up():
+        if self.pause_reason():
             return "held-up"
-        if self.is_played_for:
+        if self.has_stand_in:
             return "idle"
         if self.can_move:
             return "choosing"
@@ -177,9 +177,9 @@ class Viewer:
             case "round-over":
                 return _("The round is over.")
             case "held-up":
-                return self.hold_up()
+                return self.pause_reason()
             case "idle":
-                return joined(" ", [self.why_played_for(), _("Press any key to take over.")])
+                return joined(" ", [self.stand_in_reason(), _("Press any key to take over.")])
             case "choosing" if choice := self.choice:
                 return choice.prompt()
             case "over":
@@ -187,12 +187,12 @@ class Viewer:
                 return joined(" ", [winners, self.ended.phrase if self.ended else ""])
         return _("Waiting for {name}…").format(name=self.names[moment.view.to_move or 0])
 
-    def why_played_for(self) -> Words:
+    def stand_in_reason(self) -> Words:
         if self.state and self.state.turn_seconds:
             return _("Your time ran out, and a bot plays for you.")
         return _("The host has let a bot play for you.")
 
-    def hold_up(self) -> Words:
+    def pause_reason(self) -> Words:
         """Why the game stands still, if it does."""
         paused = self.state and self.state.paused
         if paused == "host-left":
@@ -234,13 +234,13 @@ class Viewer:
         """The last game that was played to its end."""
         return None
 
-    def cost_of_leaving(self) -> Words:
+    def leave_warning(self) -> Words:
         state = self.state
         is_playing = state and state.view and state.seat is not None and not self.is_over
         kept = _("A bot will play for you. Join again to get your seat back.")
         return kept if self.has_company and is_playing else ""
 
-    def farewell(self) -> Words:
+    def resume_hint(self) -> Words:
         """How to go on with a game that was left."""
         return ""
 
@@ -291,11 +291,11 @@ class Viewer:
         stream.asked.append(moment.view)
         self._channels[self.playback.holder].move(moment.state, move)
 
-    def come_back(self) -> bool:
+    def resume_control(self) -> bool:
         """Take over from the bot that plays for us, if one does."""
-        if is_played_for := self.is_played_for:
+        if has_stand_in := self.has_stand_in:
             self._send(Back())
-        return is_played_for
+        return has_stand_in
 
     # Keeping up
 
@@ -341,7 +341,7 @@ class Viewer:
                     lines.append(words.format(reason=self._why_refused(reason)))
                 case Contact(restored):
                     self._note_contact(restored)
-                case Mismatch() | Twin():
+                case Mismatch() | DuplicateHost():
                     lines.append(warning_words(news))
                 case Refused():
                     self.ended = self._why_sent_away(news)
@@ -350,7 +350,7 @@ class Viewer:
     def close(self) -> None:
         if not self._is_closed:
             self._is_closed, self.on_news = True, lambda: None
-            self._get_up()
+            self._disconnect()
 
     def _missed_in_lobby(self, dealt: State) -> list[Words]:
         """For somebody who is still at the last game when the next is dealt."""
@@ -368,11 +368,11 @@ class Viewer:
             lines.append(differences(dealt.rules) or name)
         return lines
 
-    def _get_up(self) -> None:
+    def _disconnect(self) -> None:
         for channel in self._channels:
             channel.close()
 
-    def _why_sent_away(self, refused: Refused) -> Trouble:
+    def _why_sent_away(self, refused: Refused) -> TranslatedError:
         return refusal(refused)
 
     def _why_refused(self, reason: str) -> Words:

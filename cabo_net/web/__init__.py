@@ -1,1 +1,1 @@
-"""The front end in a browser."""
+"""The plumbing of HTTP, which knows no game."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cabo_net.client.bot_seat import Failed
-from cabo_net.client.client import Mismatch, Twin
+from cabo_net.client.client import DuplicateHost, Mismatch
 from cabo_net.lan.discovery import Found
 from cabo_net.messages import Said, SeatInfo, State
 from cabo_net.phrase import Phrase, Words, _, joined, labelled
@@ -23,7 +23,7 @@ def found_words(found: Found) -> Words:
     return joined(" · ", [notice.host, *details, str(found.address)])
 
 
-def warning_words(warning: Mismatch | Twin | Failed) -> Words:
+def warning_words(warning: Mismatch | DuplicateHost | Failed) -> Words:
     if isinstance(warning, Failed):
         return f"{warning.name} {warning.fault.what}."
     if isinstance(warning, Mismatch):

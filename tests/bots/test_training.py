@@ -37,7 +37,7 @@ def truth(game):
 
 def facts(flat):
     rows = [flat[f.place(s, 0) : f.place(s, flat[f.SIZES + s])] for s in range(flat[f.PLAYERS])]
-    known = f.VALUE | f.FACE_UP | sum(map(f.eyes, range(flat[f.PLAYERS])))
+    known = f.VALUE | f.FACE_UP | sum(map(f.seen_bit, range(flat[f.PLAYERS])))
     pile = flat[f.PILE : f.PILE + flat[f.PILE_SIZE]]
     return flat[: f.PILE], pile, [[card & known for card in row] for row in rows]
 

@@ -11,7 +11,7 @@ from cabo.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS
 from cabo_bots.authoring.positions import Position, positions
 from cabo_bots.builtin import built_in
 from cabo_bots.child import script
-from cabo_bots.child.fault import Fault
+from cabo_bots.child.fault import BotFault
 from cabo_bots.entry import Entry
 from cabo_bots.player import Player
 from cabo_bots.referee import Stopwatch, play_move
@@ -28,7 +28,7 @@ class Verdict:
     games: int = 0
     is_cut_short: bool = False
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
-    fault: Fault | None = None
+    fault: BotFault | None = None
     position: str = ""
     view: View | None = None
     record: Record | None = None
@@ -74,7 +74,7 @@ def check(
                 game = Game(players, rules, seed=verdict.games, decks=decks)
                 try:
                     _play(game, position, bot, verdict.stopwatch, until)
-                except Fault as fault:
+                except BotFault as fault:
                     if fault.kind == "load":
                         return Verdict(name, fault=fault)
                     seat = position.seat
@@ -100,7 +100,7 @@ def check_in_process(entry: Entry, under: Rules | None = None) -> Verdict:
         raise CaboError("Only a Python bot can run in this process. Leave out --in-process.")
     try:
         return check(entry.name, script.load(entry.path, entry.params), under=under)
-    except Fault as fault:
+    except BotFault as fault:
         return Verdict(entry.name, fault=fault)
 
 

@@ -144,10 +144,10 @@ class Turn:
         for slot, card in enumerate(row):
             burden, feeding = self._burden(card), self._feeding(card.mean)
             yield burden - feeding, [slot], card.value
-            slots = [s for s, twin in enumerate(row) if twin.value == card.value]
+            slots = [s for s, equal in enumerate(row) if equal.value == card.value]
             if card.value is not None and len(slots) > 1 and slot == slots[0]:
-                twins = (burden + self.weights.shrinking * self.future) * (len(slots) - 1)
-                yield self._cost(card.value, False) + twins - feeding, slots, card.value
+                equals = (burden + self.weights.shrinking * self.future) * (len(slots) - 1)
+                yield self._cost(card.value, False) + equals - feeding, slots, card.value
 
     def _best_exchange(self, new: int) -> tuple[float, list[int]]:
         held = self.view.rows[self.seat].count(new)
@@ -162,10 +162,10 @@ class Turn:
         cost = value - self.weights.mending * self.future * max(0, value - 5)
         return cost * (1 - self.weights.pairing * min(1, self.future) * is_paired)
 
-    def _burden(self, card: Estimate, twins: int = 1) -> float:
+    def _burden(self, card: Estimate, equals: int = 1) -> float:
         if card.value is None:
             return card.mean + self.weights.knowing * self.future
-        return self._cost(card.value, self.view.rows[self.seat].count(card.value) > twins)
+        return self._cost(card.value, self.view.rows[self.seat].count(card.value) > equals)
 
     def _feeding(self, thrown: float) -> float:
         if self.next == self.view.caller:

@@ -27,7 +27,7 @@ def _is_denied(folder: str) -> bool:
 
 
 if __name__ == "__main__":
-    orders, bot, cabo_folder, *site_folders = sys.argv[1:]
+    restrictions, bot, cabo_folder, *site_folders = sys.argv[1:]
     _import(os.path.dirname(os.path.dirname(__file__)))
     for site_folder in site_folders:
         site.addsitedir(site_folder)
@@ -37,11 +37,11 @@ if __name__ == "__main__":
     from cabo_bots.child.serve import serve
 
     if not bot:
-        from cabo_bots.child.forking import fork_for_each_bot
+        from cabo_bots.child.fork_server import fork_for_each_bot
 
-        orders, bot = fork_for_each_bot()
-    if orders:
-        os.close(lock_in(orders))
+        restrictions, bot = fork_for_each_bot()
+    if restrictions:
+        os.close(lock_in(restrictions))
         # From Python 3.15, formatting a failed import lists each of these folders.
         sys.path[:] = [folder for folder in sys.path if not _is_denied(folder)]
     sys.argv = [bot]

@@ -4,12 +4,12 @@ import errno
 from pathlib import Path
 
 from cabo import View, files
-from cabo_bots.child.fault import Fault, FaultKind
+from cabo_bots.child.fault import BotFault, FaultKind
 
 _ALONE = "a script runs alone: put bot.py and its other files in a folder, and name the folder"
 
 
-def diagnose(kind: FaultKind, error: BaseException, home: Path) -> Fault:
+def diagnose(kind: FaultKind, error: BaseException, home: Path) -> BotFault:
     import traceback
 
     report = traceback.TracebackException.from_exception(error)
@@ -28,7 +28,7 @@ def diagnose(kind: FaultKind, error: BaseException, home: Path) -> Fault:
         kind, what = "memory", f"ran out of memory{where}"
     elif isinstance(error, SystemExit) and kind != "load":
         kind, what = "exit", f"called exit(){where}"
-    return Fault(kind, what, "".join(report.format()) if report.stack or where else "")
+    return BotFault(kind, what, "".join(report.format()) if report.stack or where else "")
 
 
 def _advice(error: BaseException, is_folder: bool) -> str:

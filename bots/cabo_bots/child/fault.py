@@ -19,7 +19,7 @@ FaultKind = Literal[
 ]
 
 
-class Fault(Exception):
+class BotFault(Exception):
     """A bot failed. `what` follows its name in a sentence; `trace` shows its author's lines."""
 
     def __init__(self, kind: FaultKind, what: str, trace: str = "") -> None:

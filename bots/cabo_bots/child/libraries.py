@@ -10,30 +10,30 @@ from typing import Any
 SEMAPHORE_BYTES = 64
 
 
-def fit_libraries(seed: int) -> None:
+def patch_libraries(seed: int) -> None:
     random.seed(seed)
-    fittings: dict[str, Callable[[Any], object]] = {"numpy.random": lambda m: _seed_numpy(m, seed)}
+    patches: dict[str, Callable[[Any], object]] = {"numpy.random": lambda m: _seed_numpy(m, seed)}
     if sys.platform == "linux":  # /dev/shm is shared with everybody, so no bot may use it.
-        fittings |= {
+        patches |= {
             "multiprocessing": _fork_by_default,
             "multiprocessing.synchronize": _use_private_semaphores,
             "multiprocessing.heap": lambda module: setattr(module.Arena, "_dir_candidates", []),
         }
-    sys.meta_path.insert(0, _Fitter(fittings))
+    sys.meta_path.insert(0, _ImportPatcher(patches))
 
 
-class _Fitter:
-    def __init__(self, fittings: dict[str, Callable[[Any], object]]) -> None:
-        self._fittings = fittings
+class _ImportPatcher:
+    def __init__(self, patches: dict[str, Callable[[Any], object]]) -> None:
+        self._patches = patches
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if name not in self._fittings or not (spec := PathFinder.find_spec(name, path)):
+        if name not in self._patches or not (spec := PathFinder.find_spec(name, path)):
             return None
         loader: Any = spec.loader
         run = loader.exec_module
-        loader.exec_module = lambda module: (run(module), self._fittings[name](module))
+        loader.exec_module = lambda module: (run(module), self._patches[name](module))
         return spec
 
 

@@ -12,15 +12,15 @@ _ADD_RULE, _RESTRICT_SELF, _PATH_BENEATH, _READ_FILE_AND_DIR = 445, 446, 1, 0b11
 _NO_NEW_PRIVILEGES, _SET_SECCOMP, _FILTER = 38, 22, 2
 
 
-def lock_in(orders: str) -> int:
-    """`orders` are numbers: the descriptor for complaints, those of the Landlock rules and the
+def lock_in(restrictions: str) -> int:
+    """`restrictions` are numbers: the descriptor for complaints, those of the Landlock rules and the
     seccomp filter (-1 without confinement), and then each resource limit and its value.
 
     Returns the first, which the caller closes before any of the bot's code runs.
     """
     if sys.platform != "linux":
         raise NotImplementedError
-    complaints, ruleset, syscalls, *caps = map(int, orders.split(","))
+    error_pipe, ruleset, syscalls, *caps = map(int, restrictions.split(","))
     try:
         import resource
 
@@ -29,9 +29,9 @@ def lock_in(orders: str) -> int:
         for kind, cap in zip(caps[::2], caps[1::2]):
             resource.setrlimit(kind, (cap, cap))
     except BaseException as error:
-        os.write(complaints, f"confine {error}".encode())
+        os.write(error_pipe, f"confine {error}".encode())
         os._exit(1)
-    return complaints
+    return error_pipe
 
 
 def _confine(ruleset: int, syscalls: int) -> None:
@@ -68,10 +68,10 @@ if __name__ == "__main__" and sys.platform == "linux":
 
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
-    complaints = lock_in(sys.argv[1])
-    os.set_inheritable(complaints, False)
+    error_pipe = lock_in(sys.argv[1])
+    os.set_inheritable(error_pipe, False)
     try:
         os.execv(sys.argv[2], sys.argv[2:])
     except OSError as error:
-        os.write(complaints, f"start {error.errno}".encode())
+        os.write(error_pipe, f"start {error.errno}".encode())
         os._exit(1)

@@ -5,7 +5,7 @@ from enum import Enum
 from types import ModuleType
 
 from cabo import files
-from cabo_bots.child.fault import Fault
+from cabo_bots.child.fault import BotFault
 
 _TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "0"), False
@@ -25,10 +25,10 @@ def set_params(holder: object, params: Mapping[str, str]) -> set[str]:
     return names
 
 
-def unknown_param(name: str, *holders: object) -> Fault:
+def unknown_param(name: str, *holders: object) -> BotFault:
     choices = sorted({each for holder in holders for each in _settable(holder)})
     hint = files.suggest(name, choices).removesuffix(".") if choices else ""
-    return Fault("load", f"has no parameter {name}.{hint}".removesuffix("."))
+    return BotFault("load", f"has no parameter {name}.{hint}".removesuffix("."))
 
 
 def _settable(holder: object) -> list[str]:
@@ -54,7 +54,7 @@ def _like(old: object, name: str, text: str) -> object:
     except (KeyError, ValueError, TypeError, SyntaxError):
         hint = f" (for fractions, write {name} = {old}.0)" if type(old) is int else ""
         problem = f"has {name} of type {type(old).__name__}, which {text!r} is not"
-        raise Fault("load", problem + hint) from None
+        raise BotFault("load", problem + hint) from None
 
 
 def _literal(old: object, text: str) -> object:

@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 
 from cabo import View
-from cabo_bots.child.fault import Fault, FaultKind
+from cabo_bots.child.fault import BotFault, FaultKind
 
 VERSION = 1
 MARK = b"\0\x1e%d\0"
@@ -46,7 +46,7 @@ def read_answer(line: bytes) -> str | None:
     except (msgspec.DecodeError, ValueError, RecursionError):
         text = line[:60].decode(errors="replace").strip()
         what = f'wrote {text!r} instead of a line like {{"move": "draw"}}'
-        raise Fault("bad-answer", f"{what} (print other things to standard error)") from None
+        raise BotFault("bad-answer", f"{what} (print other things to standard error)") from None
     if answer.error is not None:
-        raise Fault(answer.kind, answer.error, answer.trace)
+        raise BotFault(answer.kind, answer.error, answer.trace)
     return answer.move

@@ -11,15 +11,15 @@ from types import CodeType, ModuleType
 
 from cabo import Bot, View, files
 from cabo_bots.child.diagnosis import diagnose
-from cabo_bots.child.fault import Fault
+from cabo_bots.child.fault import BotFault
 
 MODULE = "cabo_entry"  # Not the file's own name, which may be `random`.
 
 Hook = Callable[[View], object]
 
 
-class Guarded(Bot):
-    """A bot in this process, each of whose failures is a `Fault`."""
+class InProcessBot(Bot):
+    """A bot in this process, each of whose failures is a `BotFault`."""
 
     def __init__(self, bot: Bot | ModuleType, home: Path) -> None:
         self._act: Hook = bot.act
@@ -30,7 +30,7 @@ class Guarded(Bot):
     def act(self, view: View) -> str:
         move = self._call(self._act, view)
         if not isinstance(move, str):
-            raise Fault("bad-answer", f"returned {reprlib.repr(move)} instead of a move")
+            raise BotFault("bad-answer", f"returned {reprlib.repr(move)} instead of a move")
         return move if type(move) is str else str.__str__(move)
 
     def on_game_start(self, view: View) -> None:
@@ -48,7 +48,7 @@ class Guarded(Bot):
             raise diagnose("crash", error, self._home) from None
 
 
-def load(path: Path, params: Mapping[str, str] | None = None) -> Guarded:
+def load(path: Path, params: Mapping[str, str] | None = None) -> InProcessBot:
     """Run a script, or a folder's bot.py, and find the bot in it."""
     script = path / "bot.py" if path.is_dir() else path
     # What `python bot.py` has pickled names its classes as those of __main__.
@@ -59,8 +59,8 @@ def load(path: Path, params: Mapping[str, str] | None = None) -> Guarded:
         module.__path__, module.__package__ = [str(path)], MODULE
     try:
         exec(_compile_file(script), module.__dict__)
-        return Guarded(_bot_in(module, params or {}), path)
-    except Fault:
+        return InProcessBot(_bot_in(module, params or {}), path)
+    except BotFault:
         raise
     except (Exception, SystemExit) as error:
         raise diagnose("load", error, path) from None
@@ -104,7 +104,7 @@ def _class_in(module: ModuleType) -> type[Bot]:
         return leaves[0]
     names = ", ".join(sorted(kind.__name__ for kind in leaves))
     problem = f"defines several bots ({names})" if leaves else "defines no bot"
-    raise Fault(
+    raise BotFault(
         "load",
         f"{problem}: a script must define act(view), or one subclass of cabo.Bot with that method",
     )

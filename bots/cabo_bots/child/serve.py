@@ -8,8 +8,8 @@ from typing import Any, BinaryIO
 
 from cabo.moves import MAX_LENGTH
 from cabo_bots.child import script
-from cabo_bots.child.fault import Fault
-from cabo_bots.child.libraries import fit_libraries
+from cabo_bots.child.fault import BotFault
+from cabo_bots.child.libraries import patch_libraries
 from cabo_bots.child.packed import unpack
 from cabo_bots.child.protocol import MARK, Answer, as_line
 
@@ -32,7 +32,7 @@ def serve(path: str) -> None:
     requests = unpack(stream)
     try:
         hello = next(requests, None) or sys.exit()
-        fit_libraries(hello.seed or 0)
+        patch_libraries(hello.seed or 0)
         bot = script.load(Path(path), hello.params)
         os.write(answers, b"{}\n")
         for output.request, request in enumerate(requests, 2):
@@ -46,7 +46,7 @@ def serve(path: str) -> None:
             else:
                 bot.on_game_end(request.view)
             os.write(answers, as_line(Answer(move)))
-    except Fault as fault:
+    except BotFault as fault:
         _flush()
         os.write(answers, as_line(Answer(None, fault.what, fault.kind, fault.trace)))
     _flush()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cabo import CaboError, View
 from cabo.moves import parse
-from cabo_bots.builtin.expert.judge import Judge
+from cabo_bots.builtin.expert.evaluator import MoveEvaluator
 from cabo_bots.builtin.expert.tracking import Tracker
 from cabo_bots.coach.pricing import Pricing
 from cabo_bots.coach.reasons import Why, explain
@@ -33,7 +33,7 @@ def hint(view: View, earlier: Iterable[View] = ()) -> Advice:
     tracker = Tracker()
     for past in earlier:
         tracker.follow(past)
-    return advise(view, Pricing(view, Judge(tracker.follow(view), view.seat)))
+    return advise(view, Pricing(view, MoveEvaluator(tracker.follow(view), view.seat)))
 
 
 def advise(view: View, pricing: Pricing) -> Advice:

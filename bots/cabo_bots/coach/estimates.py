@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cabo import DECK, View
 from cabo.moves import Move
-from cabo_bots.builtin.expert.judge import Judge
+from cabo_bots.builtin.expert.evaluator import MoveEvaluator
 
 VALUES = range(14)
 CALL_WEIGHTS = (-0.66, 1.15, 0.38, 0.18, 0.12, 0.96, -0.3, 0.26)
@@ -29,9 +29,9 @@ def total(cards: list[Figure]) -> Figure:
 class Estimates:
     """One position, as the seat to move can read it."""
 
-    def __init__(self, view: View, judge: Judge) -> None:
+    def __init__(self, view: View, evaluator: MoveEvaluator) -> None:
         assert view.seat is not None
-        self.view, self.seat, self._judge = view, view.seat, judge
+        self.view, self.seat, self._evaluator = view, view.seat, evaluator
         self.rivals = [seat for seat in range(len(view.rows)) if seat != view.seat]
         self._unseen = Counter(DECK)
         seen = (*view.discards, view.drawn, *(value for row in view.rows for value in row))
@@ -116,7 +116,7 @@ class Estimates:
         return rows
 
     def _weights(self, seat: int, slot: int, unseen: Counter[int]) -> list[float]:
-        return [unseen[v] * odds for v, odds in enumerate(self._judge.likelihoods(seat, slot))]
+        return [unseen[v] * odds for v, odds in enumerate(self._evaluator.likelihoods(seat, slot))]
 
     def _variance(self, seat: int) -> float:
         return sum(

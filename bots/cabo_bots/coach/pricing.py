@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cabo import Game, View
 from cabo.moves import parse
-from cabo_bots.builtin.expert.judge import Judge
+from cabo_bots.builtin.expert.evaluator import MoveEvaluator
 from cabo_bots.builtin.expert.tracking import read_move, write_move
 from cabo_bots.coach.estimates import Estimates, total
 
@@ -28,16 +28,16 @@ class Outcome(NamedTuple):
 class Pricing:
     """`expert`'s network prices a move. Where the engine can say what follows, it is asked too."""
 
-    def __init__(self, view: View, judge: Judge) -> None:
-        self._view, self._judge = view, judge
-        self._worths = {write_move(move): worth for worth, move in judge.ranked(view)}
+    def __init__(self, view: View, evaluator: MoveEvaluator) -> None:
+        self._view, self._evaluator = view, evaluator
+        self._worths = {write_move(move): worth for worth, move in evaluator.ranked(view)}
         self.moves = list(self._worths)
         """Those worth judging, with the network's favourite first."""
         self._outcomes: dict[str, list[Outcome]] = {}
 
     @cached_property
     def estimates(self) -> Estimates:
-        return Estimates(self._view, self._judge)
+        return Estimates(self._view, self._evaluator)
 
     def best(self) -> str:
         """A move that raises the row has to be clearly better than all that do not."""
@@ -75,7 +75,7 @@ class Pricing:
 
     def _worth(self, move: str) -> float:
         if move not in self._worths:
-            self._worths[move] = self._judge.worth(read_move(move))
+            self._worths[move] = self._evaluator.worth(read_move(move))
         return self._worths[move]
 
     def _played_out(self, move: str) -> list[Outcome]:

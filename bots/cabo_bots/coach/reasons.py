@@ -155,9 +155,9 @@ def _for_new_card(why: Why, move: Move, row: Row, known: Estimates) -> Why:
         return why._replace(reason="unknown-first")
     if saves:
         return why._replace(reason="lower" if why.old.is_sure else "unknown")
-    twins = [n for n, value in enumerate(row) if value == why.new.value and n != why.slot]
-    if twins and why.new.is_sure and known.view.caller is None:
-        return why._replace(reason="pair", slot=twins[0])
+    equals = [n for n, value in enumerate(row) if value == why.new.value and n != why.slot]
+    if equals and why.new.is_sure and known.view.caller is None:
+        return why._replace(reason="pair", slot=equals[0])
     return why._replace(reason="learn") if why.new.is_sure and not why.old.is_sure else why
 
 

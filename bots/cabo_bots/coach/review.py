@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from cabo import CaboError, Record, View
 from cabo.moves import parse
-from cabo_bots.builtin.expert.judge import Judge
+from cabo_bots.builtin.expert.evaluator import MoveEvaluator
 from cabo_bots.builtin.expert.tracking import Tracker
 from cabo_bots.coach.advice import Advice, advise
 from cabo_bots.coach.pricing import Pricing
@@ -58,7 +58,7 @@ def review(record: Record, seat: int) -> list[Mistake]:
         flat = tracker.follow(view)
         if view.phase not in ("turn", "drawn") or step in stood_in:
             continue
-        pricing = Pricing(view, Judge(flat, seat))
+        pricing = Pricing(view, MoveEvaluator(flat, seat))
         if move != pricing.moves[0] and (cost := pricing.cost(move, pricing.best())) >= SLIGHT:
             advice = advise(view, pricing)
             kind = _kind(view, move, advice)

@@ -8,7 +8,14 @@ from typing import NamedTuple
 
 from cabo import CaboError, files
 from cabo_bots.bundle import MAX_BYTES, MAX_FILES, Bundle, File
-from cabo_bots.intake.listing import TOO_DEEP, Item, judged, list_path, opened, with_safe_names
+from cabo_bots.intake.listing import (
+    TOO_DEEP,
+    Item,
+    list_path,
+    opened,
+    with_safe_names,
+    without_litter,
+)
 
 MAX_SCRIPT_BYTES, MOST_ZIPS, MOST_NAMED = 2_000_000, 10, 6
 
@@ -48,12 +55,12 @@ def tidied(bundle: Bundle) -> Found:
 
 
 def find_among(items: list[Item], max_bytes: int = MAX_BYTES) -> Found:
-    items, zips_left = judged(items), MOST_ZIPS
+    items, zips_left = without_litter(items), MOST_ZIPS
     while not (mains := _mains(items)) and (zips := [item for item in items if item.is_zip]):
         if (zips_left := zips_left - len(zips)) < 0:
             raise CaboError(f"It holds over {MOST_ZIPS} zips. Hand in one.")
         _check_size(zips, MAX_BYTES)
-        items = judged(
+        items = without_litter(
             [each for item in items for each in (opened(item) if item.is_zip else [item])]
         )
     if any(item.skipped == TOO_DEEP for item in items):

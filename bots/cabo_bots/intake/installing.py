@@ -9,15 +9,15 @@ import msgspec
 
 from cabo import CaboError
 from cabo_bots.bundle import MAX_BYTES, Bundle
-from cabo_bots.child.fault import Fault
+from cabo_bots.child.fault import BotFault
 from cabo_bots.entry import Entry
 from cabo_bots.intake.finding import Found, gather
-from cabo_bots.sandbox.clock import Spent
+from cabo_bots.sandbox.clock import TimeSpent
 from cabo_bots.sandbox.launch import build_command_for
-from cabo_bots.sandbox.limits import BUILD_MEMORY_MB, BUILD_SECONDS, Limits, Mishap
+from cabo_bots.sandbox.limits import BUILD_MEMORY_MB, BUILD_SECONDS, Limits, MachineError
 from cabo_bots.sandbox.log import Log
 from cabo_bots.sandbox.process import BotProcess
-from cabo_bots.sandbox.sweeper import remove_scratch
+from cabo_bots.sandbox.reaper import remove_scratch
 
 
 def install(bundle: Bundle, home: Path, limits: Limits) -> Path:
@@ -29,7 +29,7 @@ def install(bundle: Bundle, home: Path, limits: Limits) -> Path:
         folder = bundle.unpack(Path(trial, "bot"))
         _build(folder, limits)
         return gather(folder).bundle.unpack(home)
-    except Fault as fault:
+    except BotFault as fault:
         said = fault.trace.replace(f"{Path(trial, 'bot')}/", "")
         raise CaboError(f"It {fault.what}.\n{said}".strip()) from None
     finally:
@@ -41,7 +41,7 @@ def named(name: str) -> Iterator[None]:
     """Says whose files an error is about."""
     try:
         yield
-    except Mishap:
+    except MachineError:
         raise
     except CaboError as error:
         raise CaboError(f"{name}: {error}") from None
@@ -73,9 +73,9 @@ def _build(folder: Path, limits: Limits) -> None:
     if command := build_command_for(folder):
         memory = max(limits.memory_mb, BUILD_MEMORY_MB)
         roomy = msgspec.structs.replace(limits, load_seconds=BUILD_SECONDS, memory_mb=memory)
-        with closing(BotProcess(folder, roomy, 0, Log(), Spent(), False, command)) as process:
+        with closing(BotProcess(folder, roomy, 0, Log(), TimeSpent(), False, command)) as process:
             try:
                 process.finish_build()
-            except Fault as fault:
+            except BotFault as fault:
                 what = fault.what if fault.kind == "load" else f"does not build: it {fault.what}"
-                raise Fault("load", what.replace("to load", "to build"), fault.trace) from None
+                raise BotFault("load", what.replace("to load", "to build"), fault.trace) from None

@@ -81,7 +81,7 @@ def opened(item: Item) -> list[Item]:
     return [each._replace(parts=(*item.parts, *each.parts)) for each in inside]
 
 
-def judged(items: list[Item]) -> list[Item]:
+def without_litter(items: list[Item]) -> list[Item]:
     """With each piece of litter as one skipped item."""
     strange = {
         i.parts[:-1]: _NOT_PART_OF_A_BOT.get(i.parts[-1])

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cabo_bots.sandbox.launch import Command, python_runtime
-from cabo_bots.sandbox.limits import MAX_DISK_BYTES, MAX_OPEN_FILES, Limits, Mishap
+from cabo_bots.sandbox.limits import MAX_DISK_BYTES, MAX_OPEN_FILES, Limits, MachineError
 
 SYSTEM = [
     *(f"{root}/{part}" for root in ("", "/usr", "/usr/local") for part in ("bin", "lib", "lib64")),
@@ -35,19 +35,19 @@ def is_readable_by_bots(path: Path) -> bool:
 def why_unconfined(limits: Limits) -> str | None:
     """Why bots are not confined, or None if they are.
 
-    Only a system without Landlock is excused. Any other failure to confine raises `Mishap`.
+    Only a system without Landlock is excused. Any other failure to confine raises `MachineError`.
     """
-    return _obstacle() if limits.confined else "confinement was turned off"
+    return _why_unsupported() if limits.confined else "confinement was turned off"
 
 
-def cannot_confine(reason: object) -> Mishap:
-    return Mishap(
+def cannot_confine(reason: object) -> MachineError:
+    return MachineError(
         f"Bots cannot be confined, though this system has Landlock: {reason}. Install libseccomp "
         "and Cabo again, or if you trust the bots, add --unconfined."
     )
 
 
-class Orders(NamedTuple):
+class Restrictions(NamedTuple):
     """What lock_in.py is told, and the descriptors that it must inherit."""
 
     text: str = ""
@@ -55,11 +55,11 @@ class Orders(NamedTuple):
 
 
 @contextmanager
-def orders_for(
-    limits: Limits, own: Iterable[Path], scratch: Path, complaints: int
-) -> Iterator[Orders]:
+def restrictions_for(
+    limits: Limits, own: Iterable[Path], scratch: Path, error_pipe: int
+) -> Iterator[Restrictions]:
     if sys.platform != "linux":
-        yield Orders()
+        yield Restrictions()
         return
     import resource
 
@@ -75,27 +75,29 @@ def orders_for(
         numbers += (kind, cap if hard == resource.RLIM_INFINITY else min(cap, hard))
     with ExitStack() as stack:
         rules = (-1, -1) if why_unconfined(limits) else _rules(own, scratch, stack)
-        yield _orders(complaints, rules, numbers)
+        yield _restrictions(error_pipe, rules, numbers)
 
 
-def _orders(complaints: int, rules: tuple[int, int], caps: Iterable[int] = ()) -> Orders:
-    inherited = tuple(descriptor for descriptor in (complaints, *rules) if descriptor >= 0)
-    return Orders(",".join(map(str, (complaints, *rules, *caps))), inherited)
+def _restrictions(
+    error_pipe: int, rules: tuple[int, int], caps: Iterable[int] = ()
+) -> Restrictions:
+    inherited = tuple(descriptor for descriptor in (error_pipe, *rules) if descriptor >= 0)
+    return Restrictions(",".join(map(str, (error_pipe, *rules, *caps))), inherited)
 
 
 @cache
-def _obstacle() -> str | None:
+def _why_unsupported() -> str | None:
     if sys.platform != "linux":
         return "only Linux can confine them"
     if not _landlock_version():
         return "this system lacks Landlock (Linux 5.13)"
     with ExitStack() as stack:
-        orders = _orders(1, _rules(python_runtime(), None, stack))
+        restrictions = _restrictions(1, _rules(python_runtime(), None, stack))
         trial = subprocess.run(
-            Command([sys.executable, "-I", "-S", "-c", ""], []).line(orders.text),
+            Command([sys.executable, "-I", "-S", "-c", ""], []).line(restrictions.text),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            pass_fds=orders.descriptors[1:],
+            pass_fds=restrictions.descriptors[1:],
             start_new_session=True,
             env={},
         )

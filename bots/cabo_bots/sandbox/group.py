@@ -7,12 +7,12 @@ from contextlib import suppress
 import psutil
 
 from cabo_bots.sandbox.limits import Limits
-from cabo_bots.sandbox.sweeper import kill_group
+from cabo_bots.sandbox.reaper import kill_group
 
 if sys.platform == "win32":
-    from cabo_bots.sandbox.job import Job
+    from cabo_bots.sandbox.job_object import JobObject
 
-    Group = Job
+    Group = JobObject
 else:
 
     class Group:

@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 import msgspec
 
 import cabo
-from cabo_bots.child.fault import Fault
+from cabo_bots.child.fault import BotFault
 from cabo_bots.sandbox.limits import Limits
 from cabo_bots.sandbox.manifest import read_command
 
@@ -40,12 +40,12 @@ class Command(NamedTuple):
     is_script: bool = False
     """Then `words` are the arguments of boot.py."""
 
-    def line(self, orders: str) -> list[str]:
+    def line(self, restrictions: str) -> list[str]:
         """The whole command line, with the orders for lock_in.py, if there are any."""
         if self.is_script:
-            return [*_PYTHON, str(_BOTS / "child/boot.py"), orders, *self.words]
-        launcher = [sys.executable, "-I", "-S", str(_BOTS / "child/lock_in.py"), orders]
-        return [*launcher, *self.words] if orders else self.words
+            return [*_PYTHON, str(_BOTS / "child/boot.py"), restrictions, *self.words]
+        launcher = [sys.executable, "-I", "-S", str(_BOTS / "child/lock_in.py"), restrictions]
+        return [*launcher, *self.words] if restrictions else self.words
 
 
 def command_for(path: Path) -> Command:
@@ -138,7 +138,7 @@ def _read(folder: Path, key: Literal["command", "build"]) -> list[str] | None:
     try:
         return read_command(folder, key)
     except cabo.CaboError as error:
-        raise Fault("load", f"has a bad bot.toml: {error}") from None
+        raise BotFault("load", f"has a bad bot.toml: {error}") from None
 
 
 def _command(folder: Path, program: str, rest: list[str]) -> Command:
@@ -150,9 +150,9 @@ def _command(folder: Path, program: str, rest: list[str]) -> Command:
     if os.path.isabs(program):
         return Command([program, *rest], [folder])  # Naming a path must not make it readable.
     if os.path.dirname(program):
-        raise Fault("load", f"names the program {program!r}, which is not in its folder")
+        raise BotFault("load", f"names the program {program!r}, which is not in its folder")
     if "\0" in program or not (found := shutil.which(program)):
-        raise Fault("load", f"needs the program {program!r}, which is not installed here")
+        raise BotFault("load", f"needs the program {program!r}, which is not installed here")
     real = Path(found).resolve()
     parts = ["lib", "conf/security"] if (real.parent / "java").exists() else ["lib"]
     runtime = [real.parents[1] / part for part in parts] if real.parent.name == "bin" else []

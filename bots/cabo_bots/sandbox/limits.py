@@ -40,5 +40,5 @@ def game_seconds(limits: Limits, requests: int) -> float:
     return requests * limits.move_seconds + wall_seconds(limits.move_seconds)
 
 
-class Mishap(CaboError):
+class MachineError(CaboError):
     """The machine failed a bot. That is nobody's forfeit."""

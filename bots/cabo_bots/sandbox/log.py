@@ -79,7 +79,7 @@ class Log:
                 texts[key] = f"[earlier output is left out: there was too much]\n{latest}"
         return {key: text for key, text in texts.items() if text}
 
-    def last_words(self, life: int) -> str:
+    def last_output(self, life: int) -> str:
         """What that process printed last, with long lists of frames cut short."""
         with self._lock:
             key, latest = self._latest

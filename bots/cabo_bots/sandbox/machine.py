@@ -12,7 +12,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from cabo_bots.sandbox.limits import MAX_DISK_BYTES, Mishap
+from cabo_bots.sandbox.limits import MAX_DISK_BYTES, MachineError
 
 FULL_BYTES = 64_000
 
@@ -26,13 +26,13 @@ def is_shortage(error: OSError) -> bool:
     return error.errno in _SHORTAGES
 
 
-def disk_mishap(scratch: Path, complaint: str = "") -> Mishap | None:
+def disk_error(scratch: Path, complaint: str = "") -> MachineError | None:
     """If the disk is full, or a bot that complains of it has less room than it is promised."""
     if _free_bytes(scratch) >= FULL_BYTES and not (
         _NO_ROOM.search(complaint) and _lacks_promised_room(scratch)
     ):
         return None
-    return Mishap(
+    return MachineError(
         f"The disk that holds {scratch.parent} is too full for the bots' scratch folders. "
         "Make room there, or name another folder in TMPDIR."
     )

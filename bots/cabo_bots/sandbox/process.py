@@ -14,19 +14,19 @@ from pathlib import Path
 from time import monotonic
 from typing import cast
 
-from cabo_bots.child.fault import Fault, FaultKind
+from cabo_bots.child.fault import BotFault, FaultKind
 from cabo_bots.child.packed import Packer
 from cabo_bots.child.protocol import MARK, VERSION, Request, as_line, read_answer
-from cabo_bots.sandbox import confine, launch, machine, sweeper
-from cabo_bots.sandbox.clock import Clock, Spent
+from cabo_bots.sandbox import confine, launch, machine, reaper
+from cabo_bots.sandbox.clock import Clock, TimeSpent
 from cabo_bots.sandbox.group import Group
-from cabo_bots.sandbox.limits import MAX_ANSWER_BYTES, Limits, Mishap
+from cabo_bots.sandbox.limits import MAX_ANSWER_BYTES, Limits, MachineError
 from cabo_bots.sandbox.log import Key, Log, cause_in
 from cabo_bots.sandbox.watchdog import Watchdog, disk_fault
 
 
 class BotProcess:
-    """Its methods raise `Fault` for the bot's failures, and `Mishap` for the machine's."""
+    """Its methods raise `BotFault` for the bot's failures, and `MachineError` for the machine's."""
 
     def __init__(
         self,
@@ -34,7 +34,7 @@ class BotProcess:
         limits: Limits,
         seed: int,
         log: Log,
-        spent: Spent,
+        spent: TimeSpent,
         is_ranked: bool,
         build: launch.Command | None = None,
     ) -> None:
@@ -71,7 +71,7 @@ class BotProcess:
         while self._watchdog.is_alive():  # It ends with the process.
             self._watchdog.join(0.5)
         if self._process.wait() or disk_fault(self._scratch):
-            raise self._blame(self._silence())
+            raise self._blame(self._why_no_answer())
 
     def begin_game(self) -> None:
         self._watchdog.game_began = self._watchdog.turn
@@ -92,8 +92,10 @@ class BotProcess:
         watchdog.turn += 1
         try:
             return read_answer(line)
-        except Fault as fault:
-            raise self._blame(self._with_more(fault, line) if line else self._silence()) from None
+        except BotFault as fault:
+            raise self._blame(
+                self._with_jvm_message(fault, line) if line else self._why_no_answer()
+            ) from None
 
     def kill(self) -> None:
         """From any thread. A request that is under way then fails."""
@@ -103,17 +105,17 @@ class BotProcess:
         """`undo` learns how to clear each thing away as soon as it exists."""
         self._scratch = self._path if self._is_build else Path(tempfile.mkdtemp(prefix="cabo-bot-"))
         if not self._is_build:
-            undo.callback(sweeper.remove_scratch, str(self._scratch))
+            undo.callback(reaper.remove_scratch, str(self._scratch))
         with ExitStack() as theirs:
-            self._complaints, complaining = _pipe(undo, theirs)
+            self._setup_errors, error_pipe = _pipe(undo, theirs)
             log_reading, log_writing = _pipe(undo, theirs)
-            orders = theirs.enter_context(
-                confine.orders_for(limits, self._command.readable, self._scratch, complaining)
+            restrictions = theirs.enter_context(
+                confine.restrictions_for(limits, self._command.readable, self._scratch, error_pipe)
             )
             try:
-                self._process = self._spawn(orders, log_writing, limits)
+                self._process = self._spawn(restrictions, log_writing, limits)
             except (OSError, ValueError) as error:
-                raise self._unstartable(error) from None
+                raise self._start_failure(error) from None
             undo.callback(self._end)
             self._group = Group(self._process.pid, limits)
             undo.callback(self._group.close)
@@ -122,23 +124,26 @@ class BotProcess:
                 target=self._log.drain, args=[os.dup(log_reading), self._life], daemon=True
             )
             self._marks = undo.enter_context(FileIO(os.dup(log_writing), "w"))
-        sweeper.guard(self._process.pid, str(self._scratch))
+        reaper.guard(self._process.pid, str(self._scratch))
         self._drain.start()
-        undo.callback(self._hear_out)
+        undo.callback(self._drain_log)
         undo.callback(self.kill)
 
-    def _spawn(self, orders: confine.Orders, log: int, limits: Limits) -> "subprocess.Popen[bytes]":
+    def _spawn(
+        self, restrictions: confine.Restrictions, log: int, limits: Limits
+    ) -> "subprocess.Popen[bytes]":
         """A fork has its nursery's string hashes, so those are the same for all ranked bots."""
         hashes = 0 if self._is_ranked else self._seed
         env = launch.environment(self._scratch, self._path, limits, hashes)
         if sys.platform == "linux" and self._command.is_script and self._is_ranked:
-            from cabo_bots.sandbox.nursery import Forked
+            from cabo_bots.sandbox.fork_client import ForkedProcess
 
             return cast(
-                "subprocess.Popen[bytes]", Forked(self._path, orders, log, self._scratch, env)
+                "subprocess.Popen[bytes]",
+                ForkedProcess(self._path, restrictions, log, self._scratch, env),
             )
         return subprocess.Popen(
-            self._command.line(orders.text),
+            self._command.line(restrictions.text),
             stdin=subprocess.DEVNULL if self._is_build else subprocess.PIPE,
             stdout=log if self._is_build else subprocess.PIPE,
             stderr=log,
@@ -146,20 +151,20 @@ class BotProcess:
             env=env,
             start_new_session=True,
             creationflags=Group.CREATION_FLAGS,
-            pass_fds=orders.descriptors,
+            pass_fds=restrictions.descriptors,
         )
 
     def _end(self) -> None:
         self._process.kill()
         with suppress(OSError), self._process:  # Closes its pipes, and waits for it.
             pass
-        sweeper.guard(self._process.pid, None)
+        reaper.guard(self._process.pid, None)
 
-    def _hear_out(self) -> None:
+    def _drain_log(self) -> None:
         self._marks.close()
         self._drain.join(1)
 
-    def _with_more(self, fault: Fault, line: bytes) -> Fault:
+    def _with_jvm_message(self, fault: BotFault, line: bytes) -> BotFault:
         """A dying JVM explains itself on standard output, under a line that holds only #."""
         if line.strip() != b"#":
             return fault
@@ -168,52 +173,54 @@ class BotProcess:
         self.kill()
         said = self._answers.read1(MAX_ANSWER_BYTES).decode(errors="replace")  # type: ignore[attr-defined]
         if "insufficient memory" in said:
-            return Fault("memory", "ran out of memory: its JVM needs more than the limit", said)
-        return Fault("exit", f"crashed: {cause_in(said)}", said) if cause_in(said) else fault
+            return BotFault("memory", "ran out of memory: its JVM needs more than the limit", said)
+        return BotFault("exit", f"crashed: {cause_in(said)}", said) if cause_in(said) else fault
 
-    def _blame(self, fault: Fault | Mishap) -> Fault | Mishap:
+    def _blame(self, fault: BotFault | MachineError) -> BotFault | MachineError:
         if own := self._watchdog.fault or disk_fault(self._scratch):
             return own
-        if isinstance(fault, Mishap):
+        if isinstance(fault, MachineError):
             return fault
         complaint = f"{fault.what} {fault.trace}"
-        return self._watchdog.mishap or machine.disk_mishap(self._scratch, complaint) or fault
+        return self._watchdog.machine_error or machine.disk_error(self._scratch, complaint) or fault
 
-    def _silence(self) -> Fault | Mishap:
+    def _why_no_answer(self) -> BotFault | MachineError:
         try:
             status = self._process.wait(1)
         except subprocess.TimeoutExpired:
-            return Fault("exit", "closed its input or output")
-        step, _, reason = os.read(self._complaints, 1000).decode(errors="replace").partition(" ")
+            return BotFault("exit", "closed its input or output")
+        step, _, reason = os.read(self._setup_errors, 1000).decode(errors="replace").partition(" ")
         if step == "confine":
             return confine.cannot_confine(reason)
         if step == "start":
             number = int(reason)
-            return self._unstartable(OSError(number, os.strerror(number), self._command.words[0]))
+            return self._start_failure(OSError(number, os.strerror(number), self._command.words[0]))
         if status == -9 and machine.memory_kills() > self._memory_kills:
-            return Mishap(
+            return MachineError(
                 "This machine ran out of memory. Close something, or use fewer --workers."
             )
-        self._hear_out()
+        self._drain_log()
         how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-        said = self._log.last_words(self._life)
+        said = self._log.last_output(self._life)
         if self._is_build:
-            return Fault("load", f"does not build ({how})", said[:4000])
+            return BotFault("load", f"does not build ({how})", said[:4000])
         cause = cause_in(said)
         kind: FaultKind = "memory" if re.search("OutOfMemoryError|bad_alloc", cause) else "exit"
-        return Fault(kind, f"stopped without answering ({how}): {cause}".removesuffix(": "), said)
+        return BotFault(
+            kind, f"stopped without answering ({how}): {cause}".removesuffix(": "), said
+        )
 
-    def _unstartable(self, error: OSError | ValueError) -> Fault | Mishap:
+    def _start_failure(self, error: OSError | ValueError) -> BotFault | MachineError:
         if isinstance(error, OSError) and (self._command.is_script or machine.is_shortage(error)):
             return _cannot_start(error)
         hint = " (is it marked as executable?)" if isinstance(error, PermissionError) else ""
         if getattr(error, "errno", None) == errno.ENOEXEC:
             hint = " (a program for another system? Send its source, with `build` in bot.toml)"
-        return Fault("load", f"cannot be started: {error}{hint}")
+        return BotFault("load", f"cannot be started: {error}{hint}")
 
 
-def _cannot_start(error: Exception) -> Mishap:
-    return Mishap(
+def _cannot_start(error: Exception) -> MachineError:
+    return MachineError(
         f"This machine cannot start a bot: {error}. Is it short of disk space, memory or processes?"
     )
 

@@ -13,7 +13,7 @@ from time import monotonic
 
 import psutil
 
-from cabo_bots.child.fault import Fault
+from cabo_bots.child.fault import BotFault
 from cabo_bots.sandbox.clock import Clock
 from cabo_bots.sandbox.group import Group
 from cabo_bots.sandbox.limits import (
@@ -21,12 +21,12 @@ from cabo_bots.sandbox.limits import (
     MAX_PROCESSES,
     MAX_SCRATCH_FILES,
     Limits,
-    Mishap,
+    MachineError,
 )
-from cabo_bots.sandbox.machine import disk_mishap
+from cabo_bots.sandbox.machine import disk_error
 from cabo_bots.sandbox.meter import Meter, Usage
 
-SURVEY_SECONDS = 0.2
+SCAN_SECONDS = 0.2
 PROMPT_SECONDS = 0.002
 """Before this, a bot that sleeps may simply not have been handed its request yet."""
 PAUSE_SECONDS, MOST_PAUSES = 1.0, 10
@@ -51,8 +51,8 @@ class Watchdog(threading.Thread):
         """The runner adds 1 before and after each request, so it is odd while the bot thinks."""
         self.asked_at = 0.0
         self.game_began = 0
-        self.fault: Fault | None = None
-        self.mishap: Mishap | None = None
+        self.fault: BotFault | None = None
+        self.machine_error: MachineError | None = None
         self._process, self._scratch, self._limits = process, scratch, limits
         self._clock, self._meter, self._needs_disk = clock, Meter(group, process.pid), needs_disk
         self._group = group
@@ -68,8 +68,8 @@ class Watchdog(threading.Thread):
         while not self._done.wait(tick) and self._process.poll() is None:
             now, game_began, turn = monotonic(), self.game_began, self.turn
             passed, read = now - read, now
-            if now - surveyed >= SURVEY_SECONDS:
-                surveyed, self.fault = now, self._survey()
+            if now - surveyed >= SCAN_SECONDS:
+                surveyed, self.fault = now, self._scan()
             owes_answer = bool(turn % 2) and now - self.asked_at > PROMPT_SECONDS
             # A reading that comes late stands for no more time than usual: the machine was busy.
             usage = self._meter.read(min(passed, 1.5 * tick), owes_answer)
@@ -79,22 +79,22 @@ class Watchdog(threading.Thread):
                 usage = Usage(usage.cpu)
             self.fault = self.fault or self._clock.count(usage, max(turn, 1), game_began)
             if self._needs_disk:
-                self.mishap = disk_mishap(self._scratch)
-            if self.fault or self.mishap:
+                self.machine_error = disk_error(self._scratch)
+            if self.fault or self.machine_error:
                 break
         self._group.kill()
 
-    def _survey(self) -> Fault | None:
+    def _scan(self) -> BotFault | None:
         self._meter.find_members()
         members = self._meter.members
         if len(members) > MAX_PROCESSES:
-            return Fault("processes", f"ran more than {MAX_PROCESSES} processes at once")
+            return BotFault("processes", f"ran more than {MAX_PROCESSES} processes at once")
         memory = 0
         for member in members:
             with suppress(psutil.Error):
                 memory += member.memory_info().rss
         if memory > self._limits.memory_mb << 20:
-            return Fault("memory", f"used more than {self._limits.memory_mb} MB of memory")
+            return BotFault("memory", f"used more than {self._limits.memory_mb} MB of memory")
         return disk_fault(self._scratch, _deleted_bytes(members))
 
 
@@ -108,7 +108,7 @@ def _deleted_bytes(members: list[psutil.Process]) -> int:
     return sum(sizes.values())
 
 
-def disk_fault(scratch: Path, size: int = 0) -> Fault | None:
+def disk_fault(scratch: Path, size: int = 0) -> BotFault | None:
     count, folders = 0, [str(scratch)]
     while folders and size <= MAX_DISK_BYTES and count <= MAX_SCRATCH_FILES:
         try:
@@ -120,8 +120,8 @@ def disk_fault(scratch: Path, size: int = 0) -> Fault | None:
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError:
-            return Fault("disk", "made a folder that cannot be measured")
+            return BotFault("disk", "made a folder that cannot be measured")
     if size > MAX_DISK_BYTES or count > MAX_SCRATCH_FILES:
         limit = f"{MAX_DISK_BYTES // 10**6} MB or {MAX_SCRATCH_FILES} files"
-        return Fault("disk", f"wrote more than {limit} to its scratch folder")
+        return BotFault("disk", f"wrote more than {limit} to its scratch folder")
     return None

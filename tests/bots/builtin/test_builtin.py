@@ -14,7 +14,7 @@ from cabo.options import allows
 from cabo_bots import builtin
 from cabo_bots.builtin import BUILT_INS, built_in
 from cabo_bots.builtin.expert import flat as t
-from cabo_bots.builtin.expert.judge import Judge
+from cabo_bots.builtin.expert.evaluator import MoveEvaluator
 from cabo_bots.builtin.expert.tracking import Tracker, flatten, read_move, replay, write_move
 from cabo_bots.builtin.notes import Notes
 from cabo_bots.builtin.patience import LAST_CALL
@@ -127,17 +127,17 @@ def test_hard_and_expert_read_a_card_from_the_one_that_it_replaced():
         view = game.view(game.to_move)
         if view.seat == 0:
             notes.follow(view)
-            judge = Judge(tracker.follow(view), 0)
+            evaluator = MoveEvaluator(tracker.follow(view), 0)
         game.play(view.seat, move)
     assert [note.ceiling for note in notes.rows[1]] == [3, 4, 13, 13]
-    assert judge.mean(1, 0) < 5 and judge.mean(1, 2) > 6
+    assert evaluator.mean(1, 0) < 5 and evaluator.mean(1, 2) > 6
 
 
 @pytest.mark.parametrize("players", [2, 4])
 def test_replaying_events_keeps_step_with_the_engine(players):
     """Expert's table has its own moves, for training, and they must be the engine's."""
     game, act, table = Game(players, seed=3), reckless(3), None
-    everyone = sum(map(t.eyes, range(players)))
+    everyone = sum(map(t.seen_bit, range(players)))
     while not game.over:
         view = game.view(game.to_move)
         if view.seat == 0:

@@ -12,7 +12,7 @@ from cabo_bots.builtin import built_in
 from cabo_bots.entry import find_bot
 from cabo_bots.player import Player
 from cabo_bots.referee import Stopwatch, play_game
-from cabo_bots.sandbox.clock import HELD_SECONDS, Clock, Spent
+from cabo_bots.sandbox.clock import HELD_SECONDS, Clock, TimeSpent
 from cabo_bots.sandbox.limits import Limits
 from cabo_bots.sandbox.meter import Usage
 from harness import CALLER, SCRIPTS, let_pass, need, write
@@ -20,7 +20,7 @@ from harness import CALLER, SCRIPTS, let_pass, need, write
 
 def moves_until_fault(moves, times_games=True):
     """Each move is a list of readings. Returns how many were allowed, and the fault."""
-    clock = Clock(Limits(), times_games, Spent())
+    clock = Clock(Limits(), times_games, TimeSpent())
     for number, readings in enumerate(moves):
         for usage in (Usage(), *readings):
             if fault := clock.count(usage, 3 + 2 * number, 2):
@@ -53,7 +53,7 @@ def test_time_in_which_a_bot_was_held_is_free_but_not_for_ever():
 
 
 def test_each_game_has_its_own_allowance():
-    clock = Clock(Limits(), True, spent := Spent())
+    clock = Clock(Limits(), True, spent := TimeSpent())
     for began in (2, 4, 6):
         assert not any(clock.count(each, began + 1, began) for each in [Usage(), *waits(9)])
     assert (spent.seconds, spent.slowest_game) == (27, (9, 11))

@@ -50,8 +50,8 @@ def test_pools_databases_and_pickles(cabo):
     shutil.copytree(SCRIPTS / "ordinary", ".", dirs_exist_ok=True)
     subprocess.run([sys.executable, "pickled_model/bot.py"], check=True)
     write("reads/bot.py", OWN_DATABASE + CALLER)
-    with closing(sqlite3.connect("reads/book.db")) as book:
-        book.execute("create table book as select 7")
+    with closing(sqlite3.connect("reads/book.db")) as config:
+        config.execute("create table book as select 7")
     plays(
         cabo,
         "uses_a_pool.py",

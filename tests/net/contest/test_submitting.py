@@ -13,14 +13,14 @@ from cabo_bots.sandbox.limits import Limits
 from cabo_net.contest import submitting
 from cabo_net.contest.submission_server import SubmissionServer
 from cabo_net.contest.submitting import Submitter
-from cabo_net.lan.dial import dial
+from cabo_net.lan.connecting import dial
 from cabo_net.lan.listener import Listener
 from cabo_net.lan.refusals import WrongCode
-from cabo_net.messages import Judged, Reader, Received, Submission, encode
+from cabo_net.messages import CheckResult, Reader, Received, Submission, encode
 from cabo_tournaments.entries.inbox import Inbox
 from cabo_tournaments.league.entries import LeagueEntries
 from cabo_tournaments.league.folder import League
-from cabo_tournaments.league.roster import Listed
+from cabo_tournaments.league.roster import RosterRow
 from harness import AS_CONFINED_AS_MAY_BE, CABO, CALLER, posix_only, wait_for, write
 from tournaments.entries.sending import script
 
@@ -44,11 +44,11 @@ def serve(cabo, port=0):
 @pytest.fixture
 def classroom():
     """A server for a class of 30, as its address and the tokens."""
-    with (league := League(Path("class"), create=True)).editing() as book:
-        book.enrol([Listed.of({"name": f"Student {number}"}) for number in range(30)])
+    with (league := League(Path("class"), create=True)).editing() as config:
+        config.enrol([RosterRow.of({"name": f"Student {number}"}) for number in range(30)])
     listener, limits = Listener("127.0.0.1", 0), Limits(load_seconds=999)
     with closing(SubmissionServer(LeagueEntries(league), listener, "K7Q", limits, lambda _: None)):
-        yield listener.addresses[0], [person.token for person in book.people]
+        yield listener.addresses[0], [person.token for person in config.people]
 
 
 def first_answers(address, submissions):
@@ -59,7 +59,7 @@ def first_answers(address, submissions):
             line.send(encode(Submission("mine", script(source), token)))
             answer = None
             while not answer or getattr(answer, "receipt", None) == "":  # That is a new place.
-                answer = Reader(Received | Judged)(line.receive(30))
+                answer = Reader(Received | CheckResult)(line.receive(30))
             yield answer
 
 
@@ -114,7 +114,9 @@ def test_a_class_behind_one_address_is_limited_by_token(classroom):
     flood = [(tokens[0], f"{SLEEPER}# {number}") for number in range(25)]
     wrong = [(f"wrong {number}", CALLER) for number in range(40)]
     answers = list(first_answers(address, [*flood, *wrong, *((t, SLEEPER) for t in tokens[1:])]))
-    assert [type(each) for each in answers] == [Received] * 20 + [Judged] * 45 + [Received] * 29
+    assert [type(each) for each in answers] == [Received] * 20 + [CheckResult] * 45 + [
+        Received
+    ] * 29
     refusals = [
         (each.name, each.cause[:14]) for each in League(Path("class")).inbox.spool.refusals()
     ]
@@ -162,7 +164,7 @@ def test_a_league_goes_on_without_its_log(cabo, log):
         if league.stdout:
             league.stdout.close()
         wait_for(Path("club/.league/results.sqlite").exists)
-        port = wait_for(lambda: League(Path("club")).book().port)
+        port = wait_for(lambda: League(Path("club")).config().port)
         cabo("submit", write("mine.py", CALLER), f"127.0.0.1:{port}", "--code", "K7Q")
         wait_for(lambda: cabo.json("league", "standings", "club")["games"])
     finally:

@@ -14,12 +14,12 @@ from cabo import Rules
 from cabo_net.client.client import Client, Mismatch
 from cabo_net.host.table import Table
 from cabo_net.messages import FromClient, FromHost, Reader, RoundOver, State, encode
+from cabo_net.phone.pages import page_of
+from cabo_net.phone.requests import Pick, Press
+from cabo_net.phone.viewer import PhoneViewer
 from cabo_net.saves.setup import Setup
-from cabo_net.web.pages import page_of
-from cabo_net.web.phone import Phone
-from cabo_net.web.requests import Pick, Press
 from cabo_net.words.language import ENGLISH
-from net.memory_keeper import MemoryKeeper
+from net.memory_store import MemoryStore
 
 HOST = b"host"
 RULES = (
@@ -53,9 +53,9 @@ class World:
             grace=6,
             clock=self.rng.choice((None, 8)),
         )
-        self.keeper = MemoryKeeper()
-        self.table = Table(setup, None, self.keeper, 0)
-        self.keeper.before_write = self.keeper.after_write = self.may_crash
+        self.store = MemoryStore()
+        self.table = Table(setup, None, self.store, 0)
+        self.store.before_write = self.store.after_write = self.may_crash
 
     def happens(self, mishap, chance):
         happens = self.rng.random() < chance
@@ -76,7 +76,7 @@ class World:
         if self.down.get(HOST, 0) > self.now:
             return
         try:
-            self.table = self.table or Table(*self.keeper.load(), self.keeper, self.now)
+            self.table = self.table or Table(*self.store.load(), self.store, self.now)
             for key, message in work(self.table):
                 if isinstance(message, RoundOver):
                     assert message.round <= len(self.table.play.game.scores), "an unplayed deck"
@@ -128,7 +128,7 @@ class World:
 
     def check(self):
         """All that anybody was ever told is their own view of the game that was finally saved."""
-        setup, record = self.keeper.load()
+        setup, record = self.store.load()
         seats = {seat.key: number for number, seat in enumerate(setup.seats)}
         past = [game.copy() for game in record.steps(setup.deck_seed)]
         assert past[-1].over
@@ -164,7 +164,7 @@ class WorldOfPhones(World):
 
     def answer(self, key, client, news):
         if client not in self.phones:
-            self.phones[client] = Phone(Line(client), pace=0)
+            self.phones[client] = PhoneViewer(Line(client), pace=0)
         phone = self.phones[client]
         for each in news:
             phone.hear(each)

@@ -21,7 +21,7 @@ from cabo_net.messages import (
     State,
 )
 from cabo_net.saves.setup import Seat, Setup
-from net.memory_keeper import MemoryKeeper
+from net.memory_store import MemoryStore
 
 ANA, BAO, CAM = (bytes([n]) * 32 for n in range(3))
 
@@ -30,9 +30,9 @@ class Room:
     """Ana hosts."""
 
     def __init__(self, **settings):
-        self.keeper, self.now, self.sent = MemoryKeeper(), 0.0, []
+        self.store, self.now, self.sent = MemoryStore(), 0.0, []
         setup = Setup(seats=[Seat("Ana", key=ANA, local=True)], size=2, pace=0, **settings)
-        self.table = Table(setup, None, self.keeper, self.now)
+        self.table = Table(setup, None, self.store, self.now)
 
     def say(self, key, message):
         out = self.table.receive(key, message, self.now)
@@ -154,10 +154,10 @@ def test_a_move_that_cannot_be_saved_is_told_to_nobody():
     def full_disk():
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    room.keeper.before_write = full_disk
+    room.store.before_write = full_disk
     room.move(BAO, "look 0 1")
     assert (room.state(BAO).paused, room.state(BAO).step) == ("cannot-save", 0)
-    room.keeper.before_write = lambda: None
+    room.store.before_write = lambda: None
     room.say(ANA, Command("carry-on"))
     room.move(BAO, "look 0 1")
     assert (room.state(BAO).paused, room.state(BAO).step) == (None, 1)
@@ -168,7 +168,7 @@ def test_a_rematch_keeps_the_last_game_and_deals_other_decks():
     while room.state(ANA).view.phase != "over":
         room.wait(10)
     room.say(ANA, Command("start"))
-    (old,), new = room.keeper.archived, room.keeper.load()[1]
+    (old,), new = room.store.archived, room.store.load()[1]
     assert old.replay().over and old.rounds[0].deck != new.rounds[0].deck
     assert (room.state(ANA).game, room.state(ANA).view.totals) == (2, (0, 0))
 
@@ -245,7 +245,7 @@ def test_only_the_host_changes_the_rules_and_only_before_the_deal():
     ):
         room.say(ANA, command)
     assert (
-        room.state(BAO).rules == room.state(BAO).view.rules == room.keeper.load()[0].rules == locked
+        room.state(BAO).rules == room.state(BAO).view.rules == room.store.load()[0].rules == locked
     )
 
 
@@ -290,10 +290,10 @@ def test_a_leaver_and_a_phone_that_is_gone_are_not_dealt_in_again():
 def test_a_lobby_between_games_outlasts_its_host_and_keeps_the_last_game():
     room = evening()
     room.say(CAM, Hello("Cam"))
-    room.table = Table(*room.keeper.load(), room.keeper, room.now)
+    room.table = Table(*room.store.load(), room.store, room.now)
     room.say(BAO, Hello("Bao"))
     room.say(ANA, Command("start"))
-    [kept], (setup, record) = room.keeper.archived, room.keeper.load()
+    [kept], (setup, record) = room.store.archived, room.store.load()
     assert kept.replay().over and kept.rounds[0].deck != record.rounds[0].deck
     assert setup.game == 2 and sum(line.wins for line in setup.tally) == len(kept.replay().winners)
 
@@ -302,7 +302,7 @@ def test_the_host_lets_a_bot_play_or_sets_a_clock_and_the_record_tells_whose_mov
     room = Room().start()
     room.wait(100, BAO)
     room.say(ANA, Command("stand-in", BAO))
-    assert room.state(ANA).step == 1 and room.keeper.load()[1].stand_ins == (0,)
+    assert room.state(ANA).step == 1 and room.store.load()[1].stand_ins == (0,)
     room.say(BAO, Back())
     room.say(ANA, Command("clock", seconds=10))
     room.wait(9, BAO)

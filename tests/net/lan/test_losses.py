@@ -13,7 +13,7 @@ from cabo import Rules
 from cabo_net.client.client import PATIENCE_AFTER_SLEEP, PATIENCE_SECONDS, Client
 from cabo_net.client.guest import RemoteLink
 from cabo_net.lan.addresses import Address
-from cabo_net.lan.line import Line
+from cabo_net.lan.client_socket import Line
 from cabo_net.lan.refusals import refusal
 from cabo_net.messages import Alive, Refused, State, encode
 from harness import LOOPBACK, SCRIPTS, SmallDisk, posix_only, wait_for, write
@@ -140,8 +140,8 @@ def test_everybody_is_told_when_the_old_host_returns_after_a_take_over(cabo):
     other = heir.said("Address:")
     back = cabo.start("host", "--resume", "game.json", env={"CABO_HOME": "old"})
     watcher = cabo.start("join", back.said("Address:"), "--watch", env={"CABO_HOME": "w"})
-    for each, twin in ((heir, address), (back, other), (watcher, other)):
-        assert f"also hosted at {twin}." in each.said("there are now two games")
+    for each, duplicate_host in ((heir, address), (back, other), (watcher, other)):
+        assert f"also hosted at {duplicate_host}." in each.said("there are now two games")
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from spake2 import SPAKE2_A
 from zmq.utils import z85
 from zmq.utils.monitor import recv_monitor_message
 
-from cabo_net.lan.door import GUESSES_A_MINUTE
+from cabo_net.lan.handshake import GUESSES_A_MINUTE
 from harness import LOOPBACK
 
 

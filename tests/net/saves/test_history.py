@@ -68,10 +68,10 @@ def test_games_that_were_recorded_elsewhere_are_found(cabo):
 
 def test_a_game_keeps_its_date_when_the_next_one_takes_its_file():
     save, record = Save.in_home("evening"), won_against("easy", 1)
-    save.keep_record(record)
+    save.write_record(record)
     os.utime(save.path, (1e9, 1e9))
     save.archive(record)
-    save.keep_record(Record.of(Game(2), ["Ana", "easy"]))
+    save.write_record(Record.of(Game(2), ["Ana", "easy"]))
     assert [game.date.timestamp() for game in history.past_games()] == [1e9]
 
 

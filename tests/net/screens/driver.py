@@ -12,9 +12,9 @@ from cabo_net.cli.terminal import phone_server
 from cabo_net.host.opening import HostChoice
 from cabo_net.menus.seating import sit
 from cabo_net.messages import SeatInfo, State
-from cabo_net.screens.board import Bar, Board
+from cabo_net.screens.board import Board, ButtonBar
 from cabo_net.screens.dialogs import Choices, Dialog
-from cabo_net.screens.front import ScreenFront
+from cabo_net.screens.front_end import ScreenFrontEnd
 from cabo_net.screens.table import TableScreen
 from cabo_net.viewer import playback
 from cabo_net.viewer.preferences import Preferences
@@ -113,7 +113,7 @@ class Driver:
         """A button by its action, or a card by its seat and slot."""
         table = self.table
         if self.mouse and isinstance(spot, str):
-            bar = table.query_one("#buttons", Bar)
+            bar = table.query_one("#buttons", ButtonBar)
             await self.until(lambda: spot in bar.spans)
             await self.pilot.click(bar, (bar.spans[spot][0] + 2, 0))
         elif self.mouse:
@@ -159,7 +159,7 @@ async def driving(flow, mouse=False, size=(80, 24), ascii_only=False, reading=0,
     """`flow` may be a viewer, to sit at it. The driver needs no time for `reading` a secret."""
     viewer = flow if isinstance(flow, Viewer) else None
     chosen = Preferences(**{"name": "Ana", "is_named": True, "pace": 0} | preferences)
-    front = ScreenFront(
+    front = ScreenFrontEnd(
         (lambda front: sit(front, viewer)) if viewer else flow,
         chosen,
         HostChoice("127.0.0.1", 0, phone_server=phone_server),

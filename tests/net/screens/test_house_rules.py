@@ -7,10 +7,10 @@ from any_rules import any_rules
 from cabo import Record, Rules
 from cabo.rules import PRESETS, SETTINGS
 from cabo_net.host import opening
-from cabo_net.phrase import Trouble
+from cabo_net.phrase import TranslatedError
 from cabo_net.saves import own_rules
 from cabo_net.saves.setup import Seat, Setup
-from cabo_net.viewer.hosting import HostViewer
+from cabo_net.viewer.host import HostViewer
 from cabo_net.words.catalogues import CODES
 from cabo_net.words.language import ENGLISH, Language
 from cabo_net.words.rules import LINES, differences, preset_lines, rule_words, setting_line
@@ -70,7 +70,7 @@ def test_saved_rules_come_back_whole_and_by_name(cabo):
     "name", ["", "../up", "a/b", "a\\b", "a.toml", "Standard", "CON", "\x1b[m"]
 )
 def test_a_name_is_never_a_path_or_a_preset(name):
-    with pytest.raises(Trouble, match="another name"):
+    with pytest.raises(TranslatedError, match="another name"):
         own_rules.save(name, Rules())
 
 

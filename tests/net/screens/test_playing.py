@@ -22,9 +22,9 @@ from cabo_net.saves import save
 from cabo_net.saves.history import past_games
 from cabo_net.saves.setup import Setup
 from cabo_net.viewer import lesson
-from cabo_net.viewer.hosting import HostViewer
+from cabo_net.viewer.guest import GuestViewer
+from cabo_net.viewer.host import HostViewer
 from cabo_net.viewer.preferences import Preferences
-from cabo_net.viewer.visiting import GuestViewer
 from cabo_net.words.rules import differences
 from net.past import won_against
 from net.screens.driver import Puppet, driving

@@ -16,8 +16,8 @@ from cabo_net.lan import discovery
 from cabo_net.lan.addresses import Address
 from cabo_net.menus.home import menu
 from cabo_net.saves.setup import Setup
-from cabo_net.viewer.hosting import HostViewer
-from cabo_net.viewer.replay import Study
+from cabo_net.viewer.host import HostViewer
+from cabo_net.viewer.replay import ReplayOptions
 from cabo_net.words.catalogues import CODES, FOLDER, system_language
 from harness import SAMPLES
 from net.screens.driver import Puppet, driving
@@ -101,7 +101,9 @@ async def with_others(snap, language):
         await driver.sees("1. Ana")
         await snap("lobby", driver)
     record = Record.read(SAMPLES / "record-1.json")
-    async with driving(lambda front: front.replay(Study(record)), language=language) as driver:
+    async with driving(
+        lambda front: front.replay(ReplayOptions(record)), language=language
+    ) as driver:
         await driver.press(*["right"] * 4)
         await snap("replay with all cards open", driver)
         await driver.press("v")

@@ -12,8 +12,8 @@ import cabo_net
 from cabo import Game, Rules
 from cabo.rules import SETTINGS
 from cabo_net.phrase import _, joined
+from cabo_net.viewer.narration import log_of
 from cabo_net.viewer.scene import scenes
-from cabo_net.viewer.telling import log_of
 from cabo_net.words.language import ENGLISH, Language
 from cabo_net.words.rules import rule_words
 

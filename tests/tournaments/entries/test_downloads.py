@@ -13,7 +13,7 @@ import pytest
 from cabo import CaboError
 from cabo_bots.intake import listing
 from cabo_bots.intake.finding import gather
-from cabo_bots.sandbox.sweeper import remove_scratch
+from cabo_bots.sandbox.reaper import remove_scratch
 from cabo_tournaments.entries.field import find_field
 from cabo_tournaments.store.folder import Tournament
 from cabo_tournaments.study.likeness import Pair, families

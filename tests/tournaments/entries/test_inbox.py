@@ -10,7 +10,7 @@ import pytest
 
 from cabo import CaboError, files
 from cabo_bots.bundle import Bundle, File
-from cabo_bots.sandbox.limits import Limits, Mishap
+from cabo_bots.sandbox.limits import Limits, MachineError
 from cabo_tournaments.entries import checking
 from cabo_tournaments.entries import inbox as inboxes
 from cabo_tournaments.entries.checking import CheckQueue, CheckSettings
@@ -151,7 +151,7 @@ def test_an_entry_and_its_name_are_synced_before_its_receipt(service, monkeypatc
 def test_a_failure_at_any_step_of_entering_loses_neither_version(service, monkeypatch, old, new):
     new = new or Bundle(True, [*FOLDER.files, File("more", b"")])
     enter(service, files=old)
-    receipt, patiently = receive(service, files=new), files.patiently
+    receipt, with_retries = receive(service, files=new), files.with_retries
     shutil.copytree("in", "start")
     for failing in range(100):
         steps = iter(range(100))
@@ -159,12 +159,12 @@ def test_a_failure_at_any_step_of_entering_loses_neither_version(service, monkey
         def fail_once(*arguments, failing=failing, steps=steps):
             if next(steps) == failing:
                 raise OSError(errno.ENOSPC, "No space left on device")
-            return patiently(*arguments)
+            return with_retries(*arguments)
 
         shutil.rmtree("in"), shutil.copytree("start", "in")
         inbox = Inbox(Path("in"))
         with monkeypatch.context() as patch:
-            patch.setattr(files, "patiently", fail_once)
+            patch.setattr(files, "with_retries", fail_once)
             try:
                 inbox.spool.settle(
                     receipt, "Good.", inbox.enter(receipt, inbox.spool.files_of(receipt))
@@ -179,7 +179,7 @@ def test_a_failure_at_any_step_of_entering_loses_neither_version(service, monkey
 
 def test_an_entry_waits_while_the_machine_cannot_check_it(service, monkeypatch):
     def no_memory(*_):
-        raise Mishap("Out of memory.")
+        raise MachineError("Out of memory.")
 
     receive(service)
     with monkeypatch.context() as patch, pytest.raises(CaboError, match=r"still waits.*memory"):

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from cabo_tournaments.league.book import ANCHORS
+from cabo_tournaments.league.config import ANCHORS
 from cabo_tournaments.league.ladder import Ladder
-from cabo_tournaments.league.pairing import Pairing
+from cabo_tournaments.league.matchmaking import Matchmaker
 from cabo_tournaments.league.results import Pair, Version
 from cabo_tournaments.rating.standings import BotTally
 
@@ -22,7 +22,7 @@ class Simulated:
     """Each bot wins at least its `floor` against anybody, as one that calls blind does."""
 
     def __init__(self, seed, workers=1):
-        self.rng, self.pairing, self.now = np.random.default_rng(seed), Pairing(), 0.0
+        self.rng, self.matchmaker, self.now = np.random.default_rng(seed), Matchmaker(), 0.0
         self.strength, self.floor, self.pace, self.pairs = {}, {}, {}, {}
         self.workers, self.ends, self.ladder = workers, [], Ladder({}, [], {}, {})
         for name, rating in ANCHORS.items():
@@ -56,7 +56,7 @@ class Simulated:
     def step(self):
         """Fill the workers, and end the next meeting. Return it, or None if the league rests."""
         while len(self.ends) < self.workers and (
-            meeting := self.pairing.next(self.ladder, self.workers, self.now)
+            meeting := self.matchmaker.next(self.ladder, self.workers, self.now)
         ):
             paces = {each.id: self.pace[each.id] for each in meeting[:2]}
             seconds = 2 * meeting.deals * sum(paces.values())
@@ -69,9 +69,9 @@ class Simulated:
         self.ends.sort(key=lambda each: each[0])
         self.now, seconds, meeting, paces, slow = self.ends.pop(0)
         if slow:
-            self.pairing.give_up(meeting, seconds, slow)
+            self.matchmaker.give_up(meeting, seconds, slow)
         else:
-            self.pairing.finish(meeting, seconds, paces)
+            self.matchmaker.finish(meeting, seconds, paces)
             self._toss(meeting)
         return meeting
 

@@ -12,11 +12,11 @@ import pytest
 from cabo import Rules
 from cabo_bots.builtin import EDITIONS
 from cabo_bots.bundle import Bundle, File
-from cabo_tournaments.league import book as books
-from cabo_tournaments.league import contest, copies, pairing
+from cabo_tournaments.league import config as books
+from cabo_tournaments.league import contest, copies, matchmaker
 from cabo_tournaments.league.entries import LeagueEntries
 from cabo_tournaments.league.folder import League
-from cabo_tournaments.league.roster import Listed
+from cabo_tournaments.league.roster import RosterRow
 from cabo_tournaments.league.snapshot import snapshot
 from cabo_tournaments.play.workers import local_workers
 from harness import CALLER, LOOPBACK, SAMPLES, SmallDisk, posix_only, wait_for, write
@@ -29,10 +29,10 @@ FINAL = ("league", "final", "club", "--deals", 1, "--out")
 class Club(LeagueEntries):
     def __init__(self):
         self.league = League(Path("club"), create=True)
-        with self.league.editing() as book:
-            book.rules = Rules(max_rounds=1)
-            book.enrol([Listed.of({"name": n, "id": n[0]}) for n in ("Ana", "Bao", "Cam")])
-        self.tokens, self.told = {person.name: person.token for person in book.people}, []
+        with self.league.editing() as config:
+            config.rules = Rules(max_rounds=1)
+            config.enrol([RosterRow.of({"name": n, "id": n[0]}) for n in ("Ana", "Bao", "Cam")])
+        self.tokens, self.told = {person.name: person.token for person in config.people}, []
         super().__init__(self.league)
 
     def add(self, name, files=CALLER, arrived=None, how=enter):
@@ -40,7 +40,7 @@ class Club(LeagueEntries):
 
     def play_until(self, condition):
         """Returns the ladder. The contest is asked for a meeting each time that it has room."""
-        games = contest.Contest(self.league, self.told.append)
+        games = contest.LeagueRunner(self.league, self.told.append)
         next_job = games._next_job
 
         def stop_or_go_on(*arguments):
@@ -140,8 +140,8 @@ def test_the_check_uses_the_leagues_own_seats_and_rules(club):
 
 def test_a_corrected_name_reaches_the_board_and_the_commands(club, cabo):
     club.add("Ana")
-    with club.league.editing() as book:
-        book.enrol([Listed.of({"name": "Anna", "id": "A"})])
+    with club.league.editing() as config:
+        config.enrol([RosterRow.of({"name": "Anna", "id": "A"})])
     assert club.add("Ana", CALLER + "#").version == 2
     assert "Anna v2" in cabo("league", "standings", "club").stdout
     assert "Anna: version 2" in cabo("league", "entries", "club").stdout
@@ -168,8 +168,8 @@ def test_a_changed_built_in_is_a_new_version_and_its_games_stay_with_the_old(mon
     before = club.play_until(lambda ladder: games_of(ladder, "expert"))
     monkeypatch.setitem(EDITIONS, "expert", "99")
     monkeypatch.setitem(books.ANCHORS, "expert", 2000)
-    with club.league.editing() as book:
-        assert book.follow_built_ins() == ["expert"] and not book.follow_built_ins()
+    with club.league.editing() as config:
+        assert config.follow_built_ins() == ["expert"] and not config.follow_built_ins()
     ladder = club.play_until(lambda ladder: games_of(ladder, "expert"))
     old, new = ladder.by_name["expert"]
     assert (old.tally.games, ladder.rating(old).value) == (games_of(before, "expert"), 1950)
@@ -178,7 +178,7 @@ def test_a_changed_built_in_is_a_new_version_and_its_games_stay_with_the_old(mon
 
 
 def test_bots_that_turn_slow_after_their_check_leave_a_worker_free(club, monkeypatch):
-    monkeypatch.setattr(pairing, "FIRST_PATIENCE_SECONDS", 0.3)
+    monkeypatch.setattr(matchmaker, "FIRST_PATIENCE_SECONDS", 0.3)
     slow = "import time\ndef on_game_start(view): time.sleep(1)\ndef act(view): time.sleep(9)"
     club.add("Ana", slow), club.add("Bao", slow), club.add("Cam")
     ladder = club.play_until(lambda ladder: games_of(ladder, "Cam"))
@@ -217,7 +217,7 @@ def test_a_built_copy_is_made_beside_the_games_and_made_again_if_it_is_damaged(c
     files = [File("bot.toml", manifest), File("make.py", b"open('made', 'w').write('x')")]
     club.add("Ana", Bundle(True, files))
     now, playing = (
-        contest.Contest(club.league, pytest.fail).now,
+        contest.LeagueRunner(club.league, pytest.fail).now,
         copies.PlayingCopies(club.league, pytest.fail),
     )
     for _ in range(2):
@@ -274,8 +274,8 @@ def test_lost_results_stop_the_games_and_not_the_final(club, cabo, content):
 
 def test_sound_results_are_never_set_aside(cabo):
     shutil.copytree(SAMPLES / "league-1", "club")
-    with League(Path("club")).editing() as book:
-        book.bind = book.port = book.web_port = book.roster = None
+    with League(Path("club")).editing() as config:
+        config.bind = config.port = config.web_port = config.roster = None
     cabo.start(*SERVE, "--fresh-results", "--workers", 1).said("Board:")
     assert cabo.json("league", "standings", "club")["games"] >= 404
     assert not list(Path("club/.league").glob("before-*"))
@@ -284,7 +284,7 @@ def test_sound_results_are_never_set_aside(cabo):
 def test_a_ledger_from_an_older_backup_does_not_meet_newer_results(club, cabo):
     club.add("Ana")
     backup = club.inbox.ledger_path.read_bytes()
-    club.add("Ana", CALLER + "#"), contest.Contest(club.league, print)
+    club.add("Ana", CALLER + "#"), contest.LeagueRunner(club.league, print)
     club.inbox.ledger_path.write_bytes(backup)
     assert "not of the same day" in cabo.refuses(*SERVE)
 

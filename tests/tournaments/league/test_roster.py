@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from cabo import CaboError
-from cabo_tournaments.league.book import Book
+from cabo_tournaments.league.config import LeagueConfig
 from cabo_tournaments.league.roster import read_roster
 from harness import write
 
@@ -41,22 +41,25 @@ def test_a_wrong_list_is_refused_with_the_cause(text, words):
 
 
 def test_everybody_gets_a_safe_name_of_their_own_and_keeps_their_token():
-    book, text = Book(), "name,id\nAna,1\nAna,2\n../x,3\nExpert,4\ncon,5\n"
-    book.enrol(read_roster(write("class.csv", text)))
-    before = [(person.name, person.token) for person in book.people]
+    config, text = LeagueConfig(), "name,id\nAna,1\nAna,2\n../x,3\nExpert,4\ncon,5\n"
+    config.enrol(read_roster(write("class.csv", text)))
+    before = [(person.name, person.token) for person in config.people]
     assert [name for name, _ in before] == ["Ana", "Ana 2", "x", "Entry Expert", "Entry con"]
-    [new] = book.enrol(read_roster(write("class.csv", text.replace("Ana,1", "Anna,1") + "Bao,6")))
-    assert [(p.entry, p.token) for p in book.people[:5]] == before
-    assert [p.name for p in book.people] == ["Anna", *(name for name, _ in before[1:]), "Bao"]
-    assert book.holder_of(f" {new.token.upper()} ") is new and book.holder_of("") is None
+    [new] = config.enrol(read_roster(write("class.csv", text.replace("Ana,1", "Anna,1") + "Bao,6")))
+    assert [(p.entry, p.token) for p in config.people[:5]] == before
+    assert [p.name for p in config.people] == ["Anna", *(name for name, _ in before[1:]), "Bao"]
+    assert config.holder_of(f" {new.token.upper()} ") is new and config.holder_of("") is None
 
 
 def test_a_person_is_found_by_id_or_whole_name_and_a_namesake_is_never_guessed():
-    book, long = Book(), "José María Núñez de la Peña-Fernández y Rodríguez de los Santos Ángeles"
-    book.enrol(read_roster(write("class.csv", f"name,id\nAna,01\nAna,02\n{long},03\n")))
-    assert [book.person(typed) for typed in ("01", "ana 2", long)] == book.people
+    config, long = (
+        LeagueConfig(),
+        "José María Núñez de la Peña-Fernández y Rodríguez de los Santos Ángeles",
+    )
+    config.enrol(read_roster(write("class.csv", f"name,id\nAna,01\nAna,02\n{long},03\n")))
+    assert [config.person(typed) for typed in ("01", "ana 2", long)] == config.people
     with pytest.raises(CaboError, match="ID instead: 01, 02"):
-        book.person("Ana")
+        config.person("Ana")
 
 
 @pytest.mark.parametrize("text", ["Nom\nLefèvre, Ann\nBao", 'name,\n"Lefèvre, Ann",\nBao,\n'])
@@ -80,35 +83,35 @@ def test_one_column_may_have_the_last_name_first(text):
     ],
 )
 def test_a_corrected_row_stays_with_its_person(lists, rows):
-    book = Book()
+    config = LeagueConfig()
     for text in lists:
-        book.enrol(read_roster(write("class.csv", "\n".join(["name,id", *text.split()]))))
-    assert [",".join(person.columns.values()) for person in book.people] == rows.split()
-    assert len({person.owner for person in book.people}) == len(book.people)
-    assert all(book.person(person.columns["id"]) is person for person in book.people)
+        config.enrol(read_roster(write("class.csv", "\n".join(["name,id", *text.split()]))))
+    assert [",".join(person.columns.values()) for person in config.people] == rows.split()
+    assert len({person.owner for person in config.people}) == len(config.people)
+    assert all(config.person(person.columns["id"]) is person for person in config.people)
 
 
 def test_each_correction_is_told_once():
-    book, told = Book(), []
+    config, told = LeagueConfig(), []
     for text in ("Ana,1\nSmtih,2", "Ana,7\nSmith,2", "Ana,7\nSmith,2"):
-        book.enrol(read_roster(write("class.csv", f"name,id\n{text}")), told.append)
+        config.enrol(read_roster(write("class.csv", f"name,id\n{text}")), told.append)
     assert [line.split(",")[0] for line in told] == ["The ID of Ana is now 7", "Smtih is now Smith"]
 
 
 def test_a_row_that_could_be_either_of_two_people_is_refused():
-    book = Book()
-    book.enrol(read_roster(write("class.csv", "name,id\nAna,1\nAnna,2")))
+    config = LeagueConfig()
+    config.enrol(read_roster(write("class.csv", "name,id\nAna,1\nAnna,2")))
     with pytest.raises(CaboError, match="Ana now has the ID of Anna, 2"):
-        book.enrol(read_roster(write("class.csv", "name,id\nAna,2")))
+        config.enrol(read_roster(write("class.csv", "name,id\nAna,2")))
 
 
 def test_namesakes_keep_their_tokens_as_a_column_comes_changes_and_goes():
-    book, told = Book(), []
+    config, told = LeagueConfig(), []
     by_email = "name,email\nAna,a@x\nAna,b@x"
     numbered = "name,email,id\nAna,a@x,{}\nAna,b@x,{}".format
     for text in (by_email, numbered(2, 3), numbered(1, 2), by_email):
-        book.enrol(read_roster(write("class.csv", text)), told.append)
-        assert [person.columns["email"] for person in book.people] == ["a@x", "b@x"] and not told
+        config.enrol(read_roster(write("class.csv", text)), told.append)
+        assert [person.columns["email"] for person in config.people] == ["a@x", "b@x"] and not told
 
 
 def test_a_list_may_hold_2000_people_and_a_huge_one_is_not_read_to_its_end():
@@ -120,10 +123,10 @@ def test_a_list_may_hold_2000_people_and_a_huge_one_is_not_read_to_its_end():
 
 
 def test_a_name_that_passes_to_somebody_else_takes_no_entry_with_it():
-    book = Book()
+    config = LeagueConfig()
     for text in ("Ana,1\nBao,2", "Anna,1\nBao,2", "Anna,1\nAna,2", "Anna,1\nAna,2\nBao,3"):
-        book.enrol(read_roster(write("class.csv", f"name,id\n{text}")))
-    assert [(p.name, p.entry) for p in book.people] == [
+        config.enrol(read_roster(write("class.csv", f"name,id\n{text}")))
+    assert [(p.name, p.entry) for p in config.people] == [
         ("Anna", "Ana"),
         ("Ana", "Bao"),
         ("Bao", "Bao 2"),

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from cabo_tournaments.league.pairing import Meeting, Pairing
+from cabo_tournaments.league.matchmaking import Matchmaker, Meeting
 from tournaments.league.simulated import Simulated
 
 
@@ -130,7 +130,7 @@ def test_on_two_workers_a_quick_bot_has_games_within_a_minute_whoever_came_first
 def test_after_a_restart_a_new_version_meets_its_resting_classmates():
     league = with_field(2, 4)
     league.rest()
-    league.pairing, resting = Pairing(), league.ladder.current[1:]
+    league.matchmaker, resting = Matchmaker(), league.ladder.current[1:]
     new = league.enter("p0", 1500)
     league.rest()
     assert all(each.id in league.ladder.opponents(new.id) for each in resting)

@@ -6,7 +6,7 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from cabo_tournaments.league.book import ANCHORS
+from cabo_tournaments.league.config import ANCHORS
 from cabo_tournaments.plan.schedule import Schedule
 from cabo_tournaments.plan.secret import Secret
 from cabo_tournaments.plan.settings import Settings

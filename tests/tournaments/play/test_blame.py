@@ -11,7 +11,7 @@ from cabo import Record
 from cabo_bots.entry import find_bot
 from cabo_bots.player import Player
 from cabo_bots.sandbox import confine
-from cabo_bots.sandbox.limits import Limits, Mishap
+from cabo_bots.sandbox.limits import Limits, MachineError
 from cabo_tournaments.rating.standings import Tally
 from cabo_tournaments.store.results import SeatResult
 from harness import CALLER, SCRIPTS, SmallDisk, let_pass, need, posix_only, wait_for, write
@@ -186,7 +186,7 @@ def test_a_failure_to_lock_a_bot_in_is_the_machines_and_leaves_nothing(bot, monk
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     with (
         Player(find_bot(bot), Limits(), 0) as player,
-        pytest.raises(Mishap, match="cannot be confined"),
+        pytest.raises(MachineError, match="cannot be confined"),
     ):
         player.load()
     assert not str(player.log) and not list(tmp_path.glob("cabo-bot-*"))

@@ -12,7 +12,7 @@ import pytest
 from cabo_bots.entry import find_bot
 from cabo_bots.sandbox import confine
 from cabo_bots.sandbox.limits import Limits
-from cabo_net.words.standings import level_ranks
+from cabo_net.contest.standings_words import level_ranks
 from cabo_tournaments.plan.schedule import Batch
 from cabo_tournaments.plan.secret import Secret
 from cabo_tournaments.plan.settings import Settings
@@ -129,8 +129,8 @@ def test_unconfined_holds_only_for_the_command_that_it_is_given_to(cabo):
     league = cabo.start("league", "serve", "club", *LOOPBACK, "--web-port", 0, "--unconfined")
     cabo("submit", "a.py", league.said("Address:"), "--code", league.said("Code:"))
     league.kill()
-    book = Path("club/.league/league.json")  # As 1.1 left it.
-    book.write_text(book.read_text().replace('"confined": true', '"confined": false'))
+    config = Path("club/.league/league.json")  # As 1.1 left it.
+    config.write_text(config.read_text().replace('"confined": true', '"confined": false'))
     assert not cabo.json("league", "final", "club", "--deals", 1, "--out", "final")["unconfined"]
 
 

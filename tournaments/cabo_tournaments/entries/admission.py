@@ -15,13 +15,13 @@ from cabo_bots.entry import find_bot
 from cabo_bots.intake.installing import install, named
 from cabo_bots.player import Player
 from cabo_bots.sandbox import confine
-from cabo_bots.sandbox.limits import Limits, Mishap
+from cabo_bots.sandbox.limits import Limits, MachineError
 from cabo_tournaments.entries import reuse
 from cabo_tournaments.entries.field import Applicant, named_apart
 from cabo_tournaments.plan.schedule import Schedule
 from cabo_tournaments.plan.secret import Secret
 from cabo_tournaments.plan.settings import Settings
-from cabo_tournaments.play.workers import cores, patient_result
+from cabo_tournaments.play.workers import cores, interruptible_result
 from cabo_tournaments.store.database import open_store
 from cabo_tournaments.store.folder import (
     ENTRIES,
@@ -109,7 +109,7 @@ def create(
         with open_store(folder / RESULTS, writing=True) as store:
             plan = replace(plan, reused_games=reuse.copy_games(deals_from, plan, store))
     plan.write(folder)
-    files.patiently((folder / DRAFT).unlink)
+    files.with_retries((folder / DRAFT).unlink)
     return Tournament(folder, settings.limits.confined)
 
 
@@ -133,12 +133,12 @@ def _admit_all(
         for applicant, admission in zip(field, admissions):
             entry = applicant.entry
             try:
-                entrants.append(patient_result(admission))
+                entrants.append(interruptible_result(admission))
             except CaboError as error:
-                if needs_all or entry.params or isinstance(error, Mishap):
+                if needs_all or entry.params or isinstance(error, MachineError):
                     raise
                 if applicant.has_lost_software(str(error)):
-                    raise Mishap(
+                    raise MachineError(
                         f"{error}\nIt passed its check, so this machine has changed since. "
                         "Install what it lacks, and run this again."
                     ) from None

@@ -16,7 +16,7 @@ from cabo_bots.entry import Entry
 from cabo_bots.intake.finding import tidied
 from cabo_bots.intake.installing import install, named
 from cabo_bots.player import Player
-from cabo_bots.sandbox.limits import Limits, Mishap
+from cabo_bots.sandbox.limits import Limits, MachineError
 from cabo_tournaments.entries.inbox import Inbox, Refusal, check_size
 from cabo_tournaments.entries.spool import Receipt
 from cabo_tournaments.entries.versions import DRAFT
@@ -130,7 +130,7 @@ class CheckQueue:
     def _work(self, running: _Running) -> None:
         receipt, owner = running.receipt, running.receipt.sender.owner
         try:
-            verdict, bundle = self._try_out(running)
+            verdict, bundle = self._check(running)
             if self._stopped.wait(0 if bundle else SHUTDOWN_SECONDS):
                 return
             try:
@@ -147,7 +147,7 @@ class CheckQueue:
             del self._running[owner]
             self.wake()
 
-    def _try_out(self, running: _Running) -> tuple[str, Bundle | None]:
+    def _check(self, running: _Running) -> tuple[str, Bundle | None]:
         """Return the verdict, and the files to enter if they passed."""
         receipt, (limits, rules, seats) = running.receipt, self._settings
         name, is_entered = receipt.sender.name, self._inbox.is_entered(receipt)
@@ -162,7 +162,7 @@ class CheckQueue:
                     if self._stopped.is_set():
                         running.player.interrupt()
                     verdict = check(name, running.player, CHECK_SECONDS, rules, seats)
-        except (Mishap, OSError):
+        except (MachineError, OSError):
             raise
         except CaboError as error:
             return str(error), None

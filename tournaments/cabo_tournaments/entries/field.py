@@ -25,7 +25,7 @@ from cabo_bots.entry import (
     with_folder,
 )
 from cabo_bots.intake.finding import Found, find_among, gather, holds_code
-from cabo_bots.intake.listing import Item, judged, list_path
+from cabo_bots.intake.listing import Item, list_path, without_litter
 from cabo_tournaments.entries.inbox import LEDGER, Inbox
 from cabo_tournaments.entries.ledger import Claim, Ledger, entry_fingerprint
 from cabo_tournaments.entries.platforms import students_in
@@ -114,7 +114,7 @@ def _unpacked(box: Entry, path: Path, tell: Callable[[str], None]) -> list[Appli
     inner = _unwrapped(items)
     students, strays = students_in(inner)
     if students:
-        if others := [item.path for item in judged(strays) if item.skipped != ""]:
+        if others := [item.path for item in without_litter(strays) if item.skipped != ""]:
             tell(f"Passed over in {path.name}, as nobody's work: {', '.join(others[:20])}")
         twice = Counter(matching_key(student.name) for student in students)
         return [
@@ -125,7 +125,7 @@ def _unpacked(box: Entry, path: Path, tell: Callable[[str], None]) -> list[Appli
             )
             for each in students
         ]
-    items = judged(items if path.is_dir() else inner)
+    items = without_litter(items if path.is_dir() else inner)
     tops = _by_top(items)
     if {"bot.py", "bot.toml"} & set(tops) and not (path / INBOX).is_dir():
         if sum(name.lower().endswith(".py") for name in tops) > 1:
@@ -204,7 +204,7 @@ def _entries_in(
 
 def _unwrapped(items: list[Item]) -> list[Item]:
     """Without a folder that only holds all the rest, as unzipping often makes."""
-    while len(tops := _by_top(judged(items) or items)) == 1 and not students_in(items)[0]:
+    while len(tops := _by_top(without_litter(items) or items)) == 1 and not students_in(items)[0]:
         inside = [item.below(1) for item in items if item.parts[0] in tops and item.parts[1:]]
         if not inside:
             break

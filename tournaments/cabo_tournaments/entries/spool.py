@@ -116,7 +116,7 @@ class Spool:
             bundle = msgspec.msgpack.decode(data, type=Bundle)
             if entry_fingerprint(bundle) == receipt.fingerprint:
                 return bundle
-        files.patiently(path.replace, path.with_suffix(".damaged"))
+        files.with_retries(path.replace, path.with_suffix(".damaged"))
         raise CaboError(DAMAGED)
 
     def damaged(self) -> list[Path]:
@@ -136,26 +136,26 @@ class Spool:
                     receipt := Receipt(FORMAT, sender, arrived, fingerprint, size_of(bundle)),
                     bundle,
                 )
-            files.patiently(path.unlink)
+            files.with_retries(path.unlink)
         return receipt
 
     def settle(self, receipt: Receipt, verdict: str, version: int = 0) -> Receipt:
         """Store an entry's verdict, and only then take it out of the spool."""
         sender = receipt.sender
         judged = msgspec.structs.replace(receipt, verdict=verdict, version=version)
-        earlier = [each for each in self._judged(sender.name) if each.id != receipt.id]
+        earlier = [each for each in self._with_verdict(sender.name) if each.id != receipt.id]
         kept = _Verdicts(FORMAT, [*earlier, judged][-KEPT_VERDICTS:])
         _write(self._verdicts / f"{_digest(sender.name)}.json", msgspec.json.encode(kept))
         if not version:
             self.log_refusal(sender.name, sender.source, verdict, receipt.arrived)
-        files.patiently((self._waiting / f"{receipt.id}.entry").unlink, True)
+        files.with_retries((self._waiting / f"{receipt.id}.entry").unlink, True)
         files.sync(self._waiting)
         return judged
 
     def receipts(self, name: str, owner: str) -> list[Receipt]:
         """Return what this owner has sent under this name lately, oldest first."""
         waiting = [r for r in self.waiting() if matching_key(r.sender.name) == matching_key(name)]
-        by_id = {each.id: each for each in (*self._judged(name), *waiting)}
+        by_id = {each.id: each for each in (*self._with_verdict(name), *waiting)}
         return [each for _, each in sorted(by_id.items()) if each.sender.owner == owner]
 
     def log_refusal(
@@ -180,7 +180,7 @@ class Spool:
                 found.add(msgspec.json.decode(line, type=LoggedRefusal))
         return sorted(found, key=lambda refusal: refusal.time)
 
-    def _judged(self, name: str) -> list[Receipt]:
+    def _with_verdict(self, name: str) -> list[Receipt]:
         """The ledger holds what was entered, so a damaged file here loses only some words."""
         try:
             path = self._verdicts / f"{_digest(name)}.json"
@@ -202,7 +202,7 @@ class Spool:
             raise
         except CaboError:
             pass
-        files.patiently(path.replace, path.with_suffix(".damaged"))
+        files.with_retries(path.replace, path.with_suffix(".damaged"))
         self.log_refusal("", "the spool", f"{path.name}: {DAMAGED}", datetime.now(UTC))
         return None
 

@@ -10,7 +10,7 @@ from cabo import CaboError, files
 from cabo.text import matching_key
 from cabo_bots.bundle import Bundle, File
 from cabo_bots.entry import INBOX, is_bot_folder
-from cabo_bots.sandbox.limits import Mishap
+from cabo_bots.sandbox.limits import MachineError
 from cabo_tournaments.entries.ledger import Claim, entry_fingerprint
 
 DRAFT = "trial-"
@@ -24,13 +24,13 @@ class VersionStore:
         self._folder, self._hidden = folder, folder / INBOX
 
     def read(self, claim: Claim, number: int) -> Bundle:
-        """Return a version's files from a copy that matches its fingerprint, or raise `Mishap`."""
+        """Return a version's files from a copy that matches its fingerprint, or raise `MachineError`."""
         kept = self._home(claim.name, number)
         for path in (kept, *self.current(claim.name)):
             if bundle := _matching(path, claim.history[number - 1].fingerprint):
                 is_folder = path.is_dir() and is_bot_folder(path)
                 return Bundle(is_folder, bundle.files)
-        raise Mishap(
+        raise MachineError(
             f"Version {number} is damaged: {kept} no longer matches its fingerprint. Restore that "
             "folder from a backup, or have its author submit the same files again, which works "
             "after the deadline too."
@@ -59,8 +59,8 @@ class VersionStore:
         with self._draft(bundle) as draft:
             if kept.exists():
                 aside = kept.with_name(f"{number}.replaced-{os.urandom(4).hex()}")
-                files.patiently(kept.rename, aside)
-            files.patiently(draft.rename, kept)
+                files.with_retries(kept.rename, aside)
+            files.with_retries(draft.rename, kept)
         files.sync(kept.parent, kept.parents[1], self._hidden)
         return entry_fingerprint(Bundle.of(kept))
 
@@ -69,9 +69,9 @@ class VersionStore:
         target = self._folder / (name if bundle.is_folder else f"{name}.py")
         with self._draft(bundle) as draft:
             if target.is_dir():  # No system replaces a folder in one step.
-                files.patiently(target.rename, draft.with_name("last"))
+                files.with_retries(target.rename, draft.with_name("last"))
             try:
-                files.patiently(
+                files.with_retries(
                     (draft if bundle.is_folder else next(draft.iterdir())).replace, target
                 )
             except OSError:
@@ -91,7 +91,7 @@ class VersionStore:
         with self.scratch() as scratch:
             for path in self.current(name):
                 if not (but and path.exists() and path.samefile(but)):
-                    files.patiently(path.rename, scratch / path.name)
+                    files.with_retries(path.rename, scratch / path.name)
             files.sync(self._folder)
 
     @contextmanager

@@ -57,7 +57,7 @@ class PlayingCopies:
             shutil.rmtree(built, ignore_errors=True)
         if len(self._building) < BUILDS_AT_ONCE:
             self._building.add(version.id)
-            arguments = version, path, now.book.limits
+            arguments = version, path, now.config.limits
             threading.Thread(target=self._build, args=arguments, daemon=True).start()
         return None
 

@@ -14,14 +14,14 @@ from cabo.text import quoted
 from cabo_bots.entry import INBOX
 from cabo_bots.sandbox import confine
 from cabo_tournaments.entries.inbox import LEDGER, Inbox, lost_ledger
-from cabo_tournaments.league.book import FORMAT, Book
+from cabo_tournaments.league.config import FORMAT, LeagueConfig
 from cabo_tournaments.league.results import Results, Version, open_results
 from cabo_tournaments.rating.standings import BotTally
 from cabo_tournaments.store.database import DamagedResults
 from cabo_tournaments.store.folder import PLAN, RESULTS, locked
 
-HIDDEN, BOOK = ".league", "league.json"
-MAX_BOOK_BYTES = 100_000_000
+HIDDEN, CONFIG = ".league", "league.json"
+MAX_CONFIG_BYTES = 100_000_000
 
 
 class LostResults(CaboError):
@@ -33,11 +33,11 @@ class League:
 
     def __init__(self, folder: Path, create: bool = False) -> None:
         self.folder, self.hidden = folder, folder.absolute() / HIDDEN
-        self._path, self._results = self.hidden / BOOK, self.hidden / RESULTS
+        self._path, self._results = self.hidden / CONFIG, self.hidden / RESULTS
         has_ledger = (folder / INBOX / LEDGER).exists()
         if not self._path.exists():
             if self._results.exists() or (has_ledger and Inbox(folder).ledger().is_league):
-                raise self._lost_book()
+                raise self._lost_config()
             if not create:
                 self._refuse()
             self._create()
@@ -45,23 +45,23 @@ class League:
             raise lost_ledger(folder)
         self.inbox = Inbox(folder)
 
-    def book(self) -> Book:
+    def config(self) -> LeagueConfig:
         if not self._path.exists():
-            raise self._lost_book()
-        content = files.read_json(self._path, FORMAT, dict[str, Any], MAX_BOOK_BYTES)
+            raise self._lost_config()
+        content = files.read_json(self._path, FORMAT, dict[str, Any], MAX_CONFIG_BYTES)
         if content["format"] == 1:  # Only one release wrote that format.
             content |= {"format": FORMAT, "editions": {"expert": "1.1.0"}}
-        return files.convert(content, Book, str(self._path))
+        return files.convert(content, LeagueConfig, str(self._path))
 
     @contextmanager
-    def editing(self) -> Iterator[Book]:
+    def editing(self) -> Iterator[LeagueConfig]:
         """Change the book from any process, also while the league is served."""
         with FileLock(self.hidden / "book.lock"):
-            book = self.book()
-            before = msgspec.json.encode(book)
-            yield book
-            if msgspec.json.encode(book) != before:
-                self._write(book)
+            config = self.config()
+            before = msgspec.json.encode(config)
+            yield config
+            if msgspec.json.encode(config) != before:
+                self._write(config)
 
     @contextmanager
     def results(self, writing: bool = False) -> Iterator[Results]:
@@ -84,9 +84,9 @@ class League:
         """Move the results aside, and begin new ones."""
         suffix = f"{datetime.now():%Y%m%d-%H%M%S}"
         for path in self.hidden.glob(f"{RESULTS}*"):
-            files.patiently(path.rename, path.with_name(f"before-{suffix}-{path.name}"))
+            files.with_retries(path.rename, path.with_name(f"before-{suffix}-{path.name}"))
         with self.results(writing=True) as results:
-            for number, name in enumerate(self.book().anchors, 1):
+            for number, name in enumerate(self.config().anchors, 1):
                 results.add_version(Version(number, name, 1, "", BotTally()))
 
     def last_change(self) -> tuple[object, object]:
@@ -103,7 +103,7 @@ class League:
         inbox = Inbox(self.folder, create=True)
         with locked(inbox.hidden), inbox.editing() as ledger:
             self.hidden.mkdir(0o700, exist_ok=True)
-            self._write(Book())
+            self._write(LeagueConfig())
             self.start_results_afresh()
             files.sync(self.folder)
             ledger.is_league = True
@@ -114,15 +114,15 @@ class League:
             raise CaboError(f"{folder} holds a tournament. Use the commands of: cabo tournament")
         raise CaboError(f"{folder} holds no league. Start: cabo league serve {quoted(folder)}")
 
-    def _lost_book(self) -> CaboError:
+    def _lost_config(self) -> CaboError:
         return CaboError(
             f"{self._path} is gone. It holds the league's rules, people and tokens, so restore it "
             "from a backup. Without it, the entries can still be ranked, under the --rules that "
             f"you give: cabo tournament run {quoted(self.folder)}"
         )
 
-    def _write(self, book: Book) -> None:
-        data = msgspec.json.format(msgspec.json.encode(book))
+    def _write(self, config: LeagueConfig) -> None:
+        data = msgspec.json.format(msgspec.json.encode(config))
         files.write_private(self._path, data, durable=True)
 
 

@@ -95,7 +95,7 @@ class Ladder:
         return self._duels.get((old.id, new.id)) or Evidence()
 
     def compare(self, new: Version, old: Version) -> Verdict:
-        """Judge by their games with each other, with a test that may be looked at at any time."""
+        """Decide by their games with each other, with a test that may be looked at at any time."""
         if new.fingerprint and new.fingerprint == old.fingerprint:
             return "unchanged"
         if (duel := self.duel(new, old)).decided:

@@ -32,7 +32,7 @@ _IDS_OF_A_KIND = (
 )
 
 
-class Listed(NamedTuple):
+class RosterRow(NamedTuple):
     """One row."""
 
     name: str
@@ -45,7 +45,7 @@ class Listed(NamedTuple):
         return self.ids[0] if self.ids else matching_key(self.name)
 
     @classmethod
-    def of(cls, columns: dict[str, str]) -> "Listed":
+    def of(cls, columns: dict[str, str]) -> "RosterRow":
         header = list(columns)
         name = " ".join(columns[heading] for heading in name_columns(header)).strip()
         ids = [columns[heading] for heading in _among(header, _IDS_OF_A_KIND) if columns[heading]]
@@ -53,7 +53,7 @@ class Listed(NamedTuple):
         return cls(name and clean_name(name, 200), list(map(matching_key, ids)), columns)
 
 
-def read_roster(path: Path) -> list[Listed]:
+def read_roster(path: Path) -> list[RosterRow]:
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise CaboError(f"{path} is a spreadsheet's own file. Save it as CSV, and name that.")
     header, rows = _table(path)
@@ -73,7 +73,9 @@ def read_roster(path: Path) -> list[Listed]:
         if row[: len(header)] == header:  # Two lists, one under the other.
             continue
         cells = zip(header, [*row, *[""] * len(header)])
-        person = Listed.of({heading: cell for heading, cell in cells if _key(heading) != "token"})
+        person = RosterRow.of(
+            {heading: cell for heading, cell in cells if _key(heading) != "token"}
+        )
         if not person.key:
             raise CaboError(f"{path}, row {number}, has no name. Fill it in, or delete the row.")
         if person.name != "Points Possible":  # Canvas puts that under its headings.
@@ -81,10 +83,10 @@ def read_roster(path: Path) -> list[Listed]:
     return _checked(people, path)
 
 
-def recognise(rows: Sequence[Listed], known: Sequence[Listed]) -> dict[str, int]:
+def recognise(rows: Sequence[RosterRow], known: Sequence[RosterRow]) -> dict[str, int]:
     """By a row's key, which of the `known` it is a later copy of. Its name or its ID may have been
     corrected, and the list may have gained or lost a column."""
-    clues: list[Callable[[Listed], object]] = [
+    clues: list[Callable[[RosterRow], object]] = [
         lambda row: (matching_key(row.name), *row.ids[-1:]),  # Nobody renumbers e-mail addresses.
         lambda row: (matching_key(row.name), row.key),
         lambda row: matching_key(row.name),
@@ -165,7 +167,7 @@ def _key(heading: str) -> str:
     return re.sub(r"[\W_]", "", matching_key(heading))
 
 
-def _checked(people: list[Listed], path: Path) -> list[Listed]:
+def _checked(people: list[RosterRow], path: Path) -> list[RosterRow]:
     if not 0 < len(people) <= MAX_PEOPLE:
         raise CaboError(
             f"{path} lists {len(people)} people, and a league takes 1 to {MAX_PEOPLE:,}."

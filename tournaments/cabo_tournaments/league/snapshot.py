@@ -6,11 +6,11 @@ from typing import NamedTuple
 from cabo import CaboError
 from cabo_bots.entry import Entry
 from cabo_bots.intake.finding import Found
-from cabo_bots.sandbox.limits import Mishap
+from cabo_bots.sandbox.limits import MachineError
 from cabo_tournaments.entries.field import Applicant
 from cabo_tournaments.entries.ledger import Claim, Ledger
 from cabo_tournaments.entries.times import in_spreadsheet
-from cabo_tournaments.league.book import Book
+from cabo_tournaments.league.config import LeagueConfig
 from cabo_tournaments.league.folder import League
 from cabo_tournaments.league.ladder import Ladder
 from cabo_tournaments.league.results import Results, Version
@@ -34,20 +34,20 @@ class Participant(NamedTuple):
 class Snapshot(NamedTuple):
     """The league at one moment."""
 
-    book: Book
+    config: LeagueConfig
     ledger: Ledger
     ladder: Ladder
 
     @property
     def left_out(self) -> dict[str, str]:
         """Everybody who is not on the board, with the reason."""
-        field = participants(self.book, self.ledger)
+        field = participants(self.config, self.ledger)
         return {each.name: f"{each.name} {each.why_not}." for each in field if not each.version}
 
 
-def participants(book: Book, ledger: Ledger) -> list[Participant]:
+def participants(config: LeagueConfig, ledger: Ledger) -> list[Participant]:
     found, unowned = [], {claim.name: claim for claim in ledger.claims.values()}
-    for person in book.people:
+    for person in config.people:
         if (claim := ledger.claim(person.entry)) or person.token:
             unowned.pop(claim.name if claim else "", None)
             found.append((person.name, person.columns, claim, person.owner, person.is_barred))
@@ -57,10 +57,10 @@ def participants(book: Book, ledger: Ledger) -> list[Participant]:
 
 def snapshot(league: League, results: Results, writing: bool = False) -> Snapshot:
     """Read the league. A version that the ledger has and the results lack is added."""
-    stored, book, ledger = results.versions(), league.book(), league.inbox.ledger()
+    stored, config, ledger = results.versions(), league.config(), league.inbox.ledger()
     if ledger.claims and not stored:
         raise league.lost_results("is gone or has been emptied")
-    field, known = participants(book, ledger), {(v.name, v.number): v for v in stored.values()}
+    field, known = participants(config, ledger), {(v.name, v.number): v for v in stored.values()}
     versions, pins, last_id = dict[int, Version](), dict[int, int](), max(stored, default=0)
 
     def add(name: str, entry: str, number: int, owner: str, fingerprint: str = "") -> int:
@@ -73,8 +73,8 @@ def snapshot(league: League, results: Results, writing: bool = False) -> Snapsho
         versions[version.id] = version._replace(name=name, entry=entry, fingerprint=fingerprint)
         return version.id
 
-    for name, pin in book.anchors.items():
-        for number, each in enumerate([*book.earlier_pins.get(name, ()), pin], 1):
+    for name, pin in config.anchors.items():
+        for number, each in enumerate([*config.earlier_pins.get(name, ()), pin], 1):
             pins[add(name, name, number, "")] = each
     for name, claim in ((each.name, each.claim) for each in field if each.claim):
         for number, version in enumerate(claim.history, 1):
@@ -86,21 +86,21 @@ def snapshot(league: League, results: Results, writing: bool = False) -> Snapsho
         )
     pairs = (pair for pair in results.pairs() if pair.one in versions and pair.other in versions)
     counted = {each.name: each.version for each in field if each.version}
-    return Snapshot(book, ledger, Ladder(versions, pairs, pins, counted))
+    return Snapshot(config, ledger, Ladder(versions, pairs, pins, counted))
 
 
-def finalists(league: League, book: Book) -> list[Applicant]:
+def finalists(league: League, config: LeagueConfig) -> list[Applicant]:
     """List the built-ins and everybody, so that the final's grades have a row for each person.
 
-    It reads no results. A damaged version raises `Mishap` before anything is played.
+    It reads no results. A damaged version raises `MachineError` before anything is played.
     """
 
     def absent(reason: str) -> Found:
         raise CaboError(f"{reason.removeprefix('is ').removeprefix('has ').capitalize()}.")
 
-    field = [Applicant.of(Entry(name, name)) for name in book.anchors]
+    field = [Applicant.of(Entry(name, name)) for name in config.anchors]
     for name, columns, claim, version, why_not, counted in participants(
-        book, league.inbox.ledger()
+        config, league.inbox.ledger()
     ):
         counted = {"version": str(version or "")} | counted
         if not (claim and version):
@@ -112,8 +112,8 @@ def finalists(league: League, book: Book) -> list[Applicant]:
 
         try:
             find()
-        except Mishap as error:
-            raise Mishap(f"{name}: {error} To play without them, bar them.") from None
+        except MachineError as error:
+            raise MachineError(f"{name}: {error} To play without them, bar them.") from None
         entry = Entry(name, str(league.inbox.folder / claim.name))
         has_lost_software = partial(league.inbox.has_lost_software, claim, version)
         field.append(Applicant(entry, find, columns, counted, has_lost_software))

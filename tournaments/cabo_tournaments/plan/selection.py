@@ -8,7 +8,7 @@ from math import ceil, comb
 
 Lineup = tuple[int, ...]
 
-MAX_PAIRINGS, MAX_BIGGER_TABLES = 2000, 200
+MAX_PAIRS, MAX_BIGGER_TABLES = 2000, 200
 USUAL_RIVALS, FEWEST_RIVALS = 10, 4
 """How many other entrants each one meets at least: by default, and whatever the organiser's limit.
 With only two, the tables would form a ring, along which the ratings' errors add up."""
@@ -24,7 +24,7 @@ def choose_tables(
     larger than `most` where that needs it.
     """
     rivals = FEWEST_RIVALS if most else USUAL_RIVALS
-    most = most or (MAX_PAIRINGS if seats == 2 else MAX_BIGGER_TABLES)
+    most = most or (MAX_PAIRS if seats == 2 else MAX_BIGGER_TABLES)
     if comb(len(bots), seats) <= max(most, len(bots)):
         return list(combinations(bots, seats))
     entrants = [bot for bot in bots if bot not in built_ins]

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from cabo import Bot, Game, Record, Rules, View
 from cabo_bots.builtin import STAND_IN, built_in
-from cabo_bots.child.fault import Fault
+from cabo_bots.child.fault import BotFault
 from cabo_bots.entry import Entry
 from cabo_bots.player import Player
 from cabo_bots.referee import Faults, Stopwatch, play_game
 from cabo_bots.sandbox.confine import why_unconfined
-from cabo_bots.sandbox.limits import Limits, Mishap
+from cabo_bots.sandbox.limits import Limits, MachineError
 from cabo_bots.sandbox.log import Key
 from cabo_tournaments.plan.schedule import Batch
 from cabo_tournaments.plan.secret import Secret
@@ -142,7 +142,7 @@ def play_batch(job: Job, tell_if_slow: Callable[[Pace], None] = lambda _: None) 
         for seconds in SECONDS_BEFORE_RETRIES:
             try:
                 return _play(job, tell_if_slow)
-            except Mishap:
+            except MachineError:
                 time.sleep(seconds)
         return _play(job, tell_if_slow)
     except _TooSlow as slow:
@@ -151,7 +151,7 @@ def play_batch(job: Job, tell_if_slow: Callable[[Pace], None] = lambda _: None) 
 
 def _play(job: Job, tell_if_slow: Callable[[Pace], None]) -> BatchResult:
     batch, names = job.batch, [entry.name for entry in job.entries]
-    benched: dict[int, Fault] = {}
+    benched: dict[int, BotFault] = {}
     games, paces, told = [], [], set[str]()
     with ExitStack() as stack:
         players = [
@@ -194,7 +194,7 @@ def _stand_ins(job: Job, index: int) -> Callable[[int], Bot] | None:
 
 
 def _follow_up(
-    number: int, outcome: Faults, players: list[Contestant], benched: dict[int, Fault]
+    number: int, outcome: Faults, players: list[Contestant], benched: dict[int, BotFault]
 ) -> None:
     """A bot that failed gets a new process, and one that keeps failing is benched."""
     for seat, fault in outcome.late_faults.items():
@@ -213,7 +213,7 @@ def _follow_up(
         player.faults_in_a_row += 1
         if player.faults_in_a_row == MAX_FAULTS_IN_A_ROW:
             what = f"was not asked again after {MAX_FAULTS_IN_A_ROW} faults ({fault})"
-            benched[seat] = Fault("kept-failing", what)
+            benched[seat] = BotFault("kept-failing", what)
     if not outcome.faults or has_stand_in(len(players)):
         for seat, player in enumerate(players):
             if seat not in outcome.faults:

@@ -48,7 +48,7 @@ def migrate(tournament: Tournament) -> Path | None:
                 for batch in outdated:
                     kept.add(store.batch(batch))
             plan.write(draft)
-            files.patiently(draft.rename, aside)
+            files.with_retries(draft.rename, aside)
             files.sync(tournament.folder)
         store.remove(outdated)
         reused = min(plan.reused_games, sum(1 for _ in store.games()))

@@ -40,4 +40,4 @@ def publish(tournament: Tournament, standings: Standings) -> None:
     if not published.exists():  # Or resuming would bless an edited result.
         draft = published.with_suffix(".tmp")
         draft.write_bytes(msgspec.json.format(msgspec.json.encode(standings)) + b"\n")
-        files.patiently(draft.replace, published)
+        files.with_retries(draft.replace, published)

@@ -25,7 +25,7 @@ MAX_WORKERS = 61 if sys.platform == "win32" else 1024  # The most that Windows c
 POLL_SECONDS = 0.5
 T = TypeVar("T")
 
-_early_news: "SimpleQueue[Pace]"
+_slow_reports: "SimpleQueue[Pace]"
 """In a worker: for a bot so slow that the runner should not wait for the end of its batch."""
 
 
@@ -37,12 +37,12 @@ class Workers:
         submit: Callable[[Job], Future[BatchResult]],
         size: Callable[[], int],
         tell_slow: Callable[[Pace], None],
-        early_news: "SimpleQueue[Pace] | None" = None,
+        slow_reports: "SimpleQueue[Pace] | None" = None,
         play_again: Callable[[Job, BatchResult], Future[BatchResult] | None] = lambda *_: None,
     ) -> None:
         """`play_again` may have a batch played elsewhere, whose result then stands."""
         self._play_again = play_again
-        self._submit, self.size, self._early_news = submit, size, early_news
+        self._submit, self.size, self._slow_reports = submit, size, slow_reports
         self._tell_slow = tell_slow
         self._paces: dict[str, Pace] = {}
         self._named: set[str] = set()
@@ -63,8 +63,8 @@ class Workers:
                 return
             # Windows lets no Ctrl-C into a wait that has no time limit.
             done = wait(running, POLL_SECONDS, FIRST_COMPLETED).done
-            while self._early_news and not self._early_news.empty():
-                self._name_if_slow(self._early_news.get())
+            while self._slow_reports and not self._slow_reports.empty():
+                self._name_if_slow(self._slow_reports.get())
             for future in done:
                 job, result = running.pop(future), future.result()
                 if job and (second_try := self._play_again(job, result)):
@@ -101,21 +101,21 @@ class Pool:
         self.size = min(count or len(available), MAX_WORKERS)
         self._others = set(multiprocessing.active_children())
         with _starting_processes():
-            self.early_news: SimpleQueue[Pace] = context.SimpleQueue()
+            self.slow_reports: SimpleQueue[Pace] = context.SimpleQueue()
             pins: SimpleQueue[int] | None = None
             if self.size <= len(available):
                 pins = context.SimpleQueue()
                 for core in random.SystemRandom().sample(available, self.size):
                     pins.put(core)  # Two runs should not pick the same ones.
             self._pool = ProcessPoolExecutor(
-                self.size, context, _start_worker, (pins, self.early_news, niceness)
+                self.size, context, _start_worker, (pins, self.slow_reports, niceness)
             )
 
     def __enter__(self) -> "Pool":
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        with _ctrl_c_put_off():
+        with _ctrl_c_deferred():
             for worker in set(multiprocessing.active_children()) - self._others:
                 worker.kill()
             self._pool.shutdown(cancel_futures=True)
@@ -135,7 +135,7 @@ class Pool:
             )
             if not running:
                 return
-            yield patient_result(running.popleft())
+            yield interruptible_result(running.popleft())
 
 
 @contextmanager
@@ -143,10 +143,10 @@ def local_workers(
     count: int | None, tell_slow: Callable[[Pace], None], niceness: int = 0
 ) -> Iterator[Workers]:
     with Pool(count, niceness) as pool:
-        yield Workers(partial(pool.submit, _play), lambda: pool.size, tell_slow, pool.early_news)
+        yield Workers(partial(pool.submit, _play), lambda: pool.size, tell_slow, pool.slow_reports)
 
 
-def patient_result(future: Future[T]) -> T:
+def interruptible_result(future: Future[T]) -> T:
     while not future.done():  # Windows lets no Ctrl-C into a wait without a limit.
         wait([future], POLL_SECONDS)
     return future.result()
@@ -156,7 +156,7 @@ def patient_result(future: Future[T]) -> T:
 def _starting_processes() -> Iterator[None]:
     """A worker must not run the caller's script again, nor find its random.py."""
     main, had_safe_path = sys.modules["__main__"], "PYTHONSAFEPATH" in os.environ
-    with _ctrl_c_put_off():
+    with _ctrl_c_deferred():
         sys.modules["__main__"], os.environ["PYTHONSAFEPATH"] = ModuleType("__main__"), "1"
         try:
             yield
@@ -167,24 +167,24 @@ def _starting_processes() -> Iterator[None]:
 
 
 @contextmanager
-def _ctrl_c_put_off() -> Iterator[None]:
+def _ctrl_c_deferred() -> Iterator[None]:
     """It takes effect afterwards, and never reaches a process that is started meanwhile."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
     pressed = []
     handler = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
-    _shield(True)
+    _block_ctrl_c(True)
     try:
         yield
     finally:
-        _shield(False)
+        _block_ctrl_c(False)
         signal.signal(signal.SIGINT, handler)
         if pressed:
             signal.raise_signal(signal.SIGINT)
 
 
-def _shield(from_ctrl_c: bool) -> None:
+def _block_ctrl_c(from_ctrl_c: bool) -> None:
     """A new process inherits this, and passes it on to the bots that it starts."""
     if sys.platform == "win32":
         import ctypes
@@ -196,14 +196,14 @@ def _shield(from_ctrl_c: bool) -> None:
 
 
 def _play(job: Job) -> BatchResult:
-    return play_batch(job, _early_news.put)
+    return play_batch(job, _slow_reports.put)
 
 
 def _start_worker(
-    pins: "SimpleQueue[int] | None", early_news: "SimpleQueue[Pace]", niceness: int
+    pins: "SimpleQueue[int] | None", slow_reports: "SimpleQueue[Pace]", niceness: int
 ) -> None:
-    global _early_news
-    _early_news = early_news
+    global _slow_reports
+    _slow_reports = slow_reports
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(niceness)

@@ -12,7 +12,7 @@ import msgspec
 from cabo import Game, IllegalMove, Rules, View
 from cabo.moves import parse
 from cabo_bots.builtin import built_in
-from cabo_bots.child.fault import Fault
+from cabo_bots.child.fault import BotFault
 from cabo_bots.entry import Entry
 from cabo_bots.player import Player
 from cabo_bots.sandbox.limits import Limits
@@ -104,7 +104,7 @@ def ask(probe: Probe) -> Answers:
                         _gist(player.act(view), view) for view in views if monotonic() < deadline
                     )
                     player.on_game_end(last)
-            except Fault:
+            except BotFault:
                 player.close()
             answers += [*given, *[None] * (len(views) - len(given))]
     return answers

@@ -4,6 +4,6 @@
 lists; in training numba compiles the same functions for arrays, so the two cannot drift apart.
 """
 
-from cabo_bots.builtin.expert.judge import Expert
+from cabo_bots.builtin.expert.evaluator import Expert
 
 __all__ = ["Expert"]

@@ -100,12 +100,12 @@ def offer_exchanges(
         if value == HIDDEN or listed >> value & 1:
             continue
         listed |= 1 << value
-        twins = 0
+        equals = 0
         for other in range(slot + 1, size):
             if flat[start + other] & VALUE == value:
-                twins |= 1 << other
-        if twins:
-            count = offer(moves, count, pack(verb, slot, twins))
+                equals |= 1 << other
+        if equals:
+            count = offer(moves, count, pack(verb, slot, equals))
         if first_known == NONE:
             first_known = slot
         elif unlike == NONE:

@@ -39,9 +39,9 @@ from cabo_bots.builtin.expert.flat import (
     TURNS,
     VALUE,
     Flat,
-    eyes,
     place,
     reset_worth,
+    seen_bit,
     story,
     waited,
 )
@@ -90,7 +90,7 @@ def describe_round(flat: Flat, seat: int, unseen: Floats, out: Floats) -> int:
 
 def describe_row(flat: Flat, seat: int, out: Floats, at: int) -> tuple[int, float, float, float]:
     """What matters about any row. Also returns its sum, the variance of that, and its worst set."""
-    start, size, owner = place(seat, 0), flat[SIZES + seat], eyes(seat)
+    start, size, owner = place(seat, 0), flat[SIZES + seat], seen_bit(seat)
     total = spread = worst = 0.0
     lowest, unaware = 13.0, 0
     for index in range(start, start + size):
@@ -134,8 +134,8 @@ def describe_own_row(
     at: int,
 ) -> int:
     """My sets, what a draw promises, and how the row looks to the others."""
-    start, mine = place(seat, 0), eyes(seat)
-    follower = eyes((seat + 1) % flat[PLAYERS])
+    start, mine = place(seat, 0), seen_bit(seat)
+    follower = seen_bit((seat + 1) % flat[PLAYERS])
     held, looks, exposed = 0, 0.0, 13
     for index in range(start, start + min(8, flat[SIZES + seat])):
         card = flat[index]
@@ -229,7 +229,7 @@ def describe_rival(
     top = HIDDEN
     if step == 1 and flat[PILE_SIZE] and flat[HAND] == NONE:
         top = flat[PILE + flat[PILE_SIZE] - 1]
-    me, owner = eyes(seat), eyes(rival)
+    me, owner = seen_bit(seat), seen_bit(rival)
     for index in range(place(rival, 0), place(rival, min(8, flat[SIZES + rival]))):
         card = flat[index]
         if card & VALUE != HIDDEN:

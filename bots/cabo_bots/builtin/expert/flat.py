@@ -60,7 +60,7 @@ def place(seat: int, slot: int) -> int:
     return ROWS + seat * ROW + slot
 
 
-def eyes(seat: int) -> int:
+def seen_bit(seat: int) -> int:
     """The bit of a card which says that this seat has seen it."""
     return 1 << SEEN_SHIFT + seat
 
@@ -88,7 +88,7 @@ def play(flat: Flat, seat: int, move: int) -> None:
     if verb == DRAW:
         if flat[PILE_SIZE]:
             reject(flat, seat, flat[PILE + flat[PILE_SIZE] - 1], PASSED_SHIFT)
-        flat[HAND] = HIDDEN | eyes(seat) | UNTOLD
+        flat[HAND] = HIDDEN | seen_bit(seat) | UNTOLD
         flat[DECK_SIZE] -= 1
     elif verb == CABO:
         flat[CALLER] = seat
@@ -104,13 +104,13 @@ def play(flat: Flat, seat: int, move: int) -> None:
         lengthen(flat, seat, verb == LEFT)
     else:
         if verb == PEEK:
-            flat[place(seat, slot)] |= eyes(seat)
+            flat[place(seat, slot)] |= seen_bit(seat)
         elif verb == SWAP:
             swap(flat, seat, place(seat, slot), rest)
         else:
             reject(flat, seat, flat[HAND] & VALUE, THROWN_SHIFT)
             if verb == SPY:
-                flat[rest] |= eyes(seat)
+                flat[rest] |= seen_bit(seat)
         throw(flat, flat[HAND])
         end_turn(flat)
 
@@ -144,7 +144,7 @@ def exchange(flat: Flat, seat: int, slot: int, rest: int) -> None:
         return
     if count > 1:
         origin, ceiling = KEPT_FOR_SET, min(13, value * count)
-    elif old & eyes(seat):
+    elif old & seen_bit(seat):
         origin, ceiling = KEPT, value
         reject(flat, seat, value, THROWN_SHIFT)
     else:
@@ -179,16 +179,16 @@ def lengthen(flat: Flat, seat: int, at_left: bool) -> None:
 
 def swap(flat: Flat, seat: int, mine: int, theirs: int) -> None:
     given, wanted = flat[mine], flat[theirs]
-    if given & eyes(seat):
+    if given & seen_bit(seat):
         given = given & ~(7 << ORIGIN_SHIFT) | GIVEN << ORIGIN_SHIFT
-    if wanted & eyes(seat):
+    if wanted & seen_bit(seat):
         wanted = wanted & ~(7 << ORIGIN_SHIFT) | WANTED << ORIGIN_SHIFT
     flat[mine], flat[theirs] = wanted, given
 
 
 def reject(flat: Flat, seat: int, value: int, shift: int) -> None:
     """Add to the story of each card that this seat knowingly prefers to `value`."""
-    start, seen = place(seat, 0), eyes(seat)
+    start, seen = place(seat, 0), seen_bit(seat)
     for index in range(start, start + flat[SIZES + seat]):
         card = flat[index]
         if card & seen and value < card >> shift & 15:
@@ -197,7 +197,7 @@ def reject(flat: Flat, seat: int, value: int, shift: int) -> None:
 
 def note_calling(flat: Flat, seat: int, calls: bool) -> None:
     """Add to the cards' stories that this seat calls, or that it knows them all and does not."""
-    start, end, seen = place(seat, 0), place(seat, flat[SIZES + seat]), eyes(seat)
+    start, end, seen = place(seat, 0), place(seat, flat[SIZES + seat]), seen_bit(seat)
     knows_all = True
     for index in range(start, end):
         knows_all = knows_all and flat[index] & seen != 0

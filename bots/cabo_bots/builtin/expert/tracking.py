@@ -46,7 +46,7 @@ def flatten(view: View) -> f.Flat:
     if view.phase in ("drawn", "place") and view.to_move is not None:
         drawn = f.HIDDEN if view.drawn is None else view.drawn
         is_penalty = view.drawn is None and view.seat == view.to_move
-        flat[f.HAND] = drawn | (0 if is_penalty else f.eyes(view.to_move)) | f.UNTOLD
+        flat[f.HAND] = drawn | (0 if is_penalty else f.seen_bit(view.to_move)) | f.UNTOLD
     flat[f.PENALTY_DUE] = int(view.penalty_due)
     flat[f.MISSED_STAY_UP] = int(rules.failed_cards_stay_up)
     flat[f.BAD_MISS_BY_VALUES] = int(rules.bad_miss == "values")
@@ -72,7 +72,7 @@ def flatten(view: View) -> f.Flat:
         flat[f.SIZES + seat] = len(row)
         for slot, value in enumerate(row):
             seen_by = view.seen_by[seat][slot]
-            card = (f.HIDDEN if value is None else value) | sum(map(f.eyes, seen_by))
+            card = (f.HIDDEN if value is None else value) | sum(map(f.seen_bit, seen_by))
             card |= f.FACE_UP if view.face_up[seat][slot] else 0
             flat[f.place(seat, slot)] = card | (usual if seat in seen_by else f.UNTOLD)
     return flat
@@ -89,7 +89,7 @@ def replay(flat: f.Flat, event: Event) -> bool:
         return False
     if move.verb == "look":
         for slot in move.slots:
-            flat[f.place(seat, slot)] |= f.eyes(seat)
+            flat[f.place(seat, slot)] |= f.seen_bit(seat)
         return True
     if move.is_exchange:
         for slot, value in zip(move.slots, shown):

@@ -1,0 +1,90 @@
+"""Judging moves by the positions that they lead to."""
+
+import random
+from statistics import fmean
+
+from cabo import Bot, View
+from cabo.options import allows
+from cabo_bots.builtin.expert import flat as f
+from cabo_bots.builtin.expert.choices import MOST, list_choices
+from cabo_bots.builtin.expert.features import describe, width
+from cabo_bots.builtin.expert.network import network_for
+from cabo_bots.builtin.expert.reading import ODDS, Floats, count_unseen, mean, read_rows
+from cabo_bots.builtin.expert.tracking import Tracker, write_move
+
+GUESSES = 32
+
+
+class Expert(Bot):
+    """Makes the move that its network likes best."""
+
+    def __init__(self, seed: int) -> None:
+        self._tracker = Tracker()
+
+    def act(self, view: View) -> str:
+        assert view.seat is not None
+        flat = self._tracker.follow(view)
+        if view.phase not in ("turn", "drawn"):
+            return view.options[-1]
+        return write_move(MoveEvaluator(flat, view.seat).best(view))
+
+
+class MoveEvaluator:
+    """Prices a seat's moves in points, of which the chance of winning the game is a part."""
+
+    def __init__(self, flat: f.Flat, seat: int) -> None:
+        self._flat, self._seat = flat, seat
+        self._network = network_for(flat[f.PLAYERS])
+        self._unseen = [0.0] * 14
+        count_unseen(flat, self._unseen)
+        read_rows(flat, self._unseen, self._network.odds)
+
+    def best(self, view: View) -> int:
+        return self.ranked(view)[0][1]
+
+    def ranked(self, view: View) -> list[tuple[float, int]]:
+        """The moves that are worth judging, each after its worth, and the best first."""
+        moves = [0] * MOST
+        del moves[list_choices(self._flat, self._seat, moves) :]
+        moves = [move for move in moves if allows(view, write_move(move))]
+        worths = self._network.worth([self._describe(self._after(move)) for move in moves])
+        return sorted(zip(worths, moves), key=lambda judged: -judged[0])
+
+    def worth(self, move: int) -> float:
+        """Of any legal move, even an exchange that gambles on unseen cards matching."""
+        verb, slot, rest = f.unpack(move)
+        if verb not in (f.TAKE, f.REPLACE) or not rest:
+            return self._network.worth([self._describe(self._after(move))])[0]
+        picked = [slot, *(other for other in range(rest.bit_length()) if rest >> other & 1)]
+        places = [f.place(self._seat, slot) for slot in picked]
+        rng, positions = random.Random(0), []
+        for _ in range(GUESSES):
+            flat = self._flat.copy()
+            for index in places:
+                if flat[index] & f.VALUE == f.HIDDEN:
+                    guess = rng.choices(range(14), self._unseen)[0]
+                    flat[index] = flat[index] & (f.STORY | f.SEEN_BY_ALL) | guess
+            f.play_out(flat, self._seat, move)
+            cost_a_penalty = flat[f.SIZES + self._seat] > self._flat[f.SIZES + self._seat] + 1
+            if cost_a_penalty:
+                read_rows(flat, self._unseen, self._network.odds)
+            positions.append(self._describe(flat))
+        return fmean(self._network.worth(positions))
+
+    def mean(self, seat: int, slot: int) -> float:
+        return mean(self._flat[f.place(seat, slot)])
+
+    def likelihoods(self, seat: int, slot: int) -> Floats:
+        """How much the story of a hidden card favours each value."""
+        start = f.story(self._flat[f.place(seat, slot)]) * ODDS
+        return self._network.odds[start : start + 14]
+
+    def _after(self, move: int) -> f.Flat:
+        flat = self._flat.copy()
+        f.play_out(flat, self._seat, move)
+        return flat
+
+    def _describe(self, flat: f.Flat) -> Floats:
+        position = [0.0] * width(flat[f.PLAYERS])
+        describe(flat, self._seat, self._unseen, self._network.odds, position)
+        return position

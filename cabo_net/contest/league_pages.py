@@ -1,0 +1,199 @@
+"""A league's pages. Only those under a person's own link hold output, faults or games."""
+
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import segno
+from markupsafe import Markup
+from msgspec.structs import replace
+
+from cabo import Record
+from cabo.record import Forfeit
+from cabo_bots.authoring.retrace import fault_move
+from cabo_bots.child.fault import without_folders
+from cabo_net.contest.rendering import Scale, render, replay_of
+from cabo_net.contest.standings_words import game_title
+from cabo_net.viewer.replay import ReplayOptions
+from cabo_net.words.language import ENGLISH
+from cabo_net.words.rules import differences
+from cabo_tournaments.entries.service import FINGERPRINT_DIGITS
+from cabo_tournaments.entries.times import when
+from cabo_tournaments.league.config import Person
+from cabo_tournaments.league.folder import League
+from cabo_tournaments.league.ladder import Ladder
+from cabo_tournaments.league.results import Version
+from cabo_tournaments.league.snapshot import Snapshot
+from cabo_tournaments.store.database import Outcome
+from cabo_tournaments.store.results import GameResult
+from cabo_tournaments.study.findings import findings, review_game
+
+GAMES_A_PAGE, REVIEWED_GAMES, FORFEITS_READ, OPPONENTS_LISTED = 20, 20, 50, 40
+RECEIPTS_LISTED = 5
+
+
+class Wanted(NamedTuple):
+    """Which of a person's games to list."""
+
+    version: int | None = None
+    outcome: Outcome | None = None
+    before: int = 2**62
+
+
+class Pages:
+    """Each method gives a whole page, or None if there is none such."""
+
+    def __init__(self, league: League, address: str, entry_address: str) -> None:
+        self._league, self._entry_address = league, entry_address
+        code = segno.make_qr(address).svg_inline(omitsize=True, light="#fff", title=address)
+        self._common = {
+            "title": league.folder.resolve().name,
+            "address": address,
+            "code": Markup(code),
+        }
+
+    def board(self, now: Snapshot, is_idle: bool) -> str:
+        rows, deadline = now.ladder.rows, now.ledger.deadline
+        return render(
+            "board.html",
+            **self._common,
+            rows=rows,
+            scale=Scale.spanning([row for row in rows if not row.provisional]),
+            anchors=now.config.anchors,
+            games=now.ladder.games,
+            rules=now.config.rules.name,
+            differences=ENGLISH(differences(now.config.rules)),
+            deadline=deadline and when(deadline),
+            is_closed=deadline and deadline < datetime.now(UTC),
+            is_idle=is_idle,
+            has_roster=now.config.has_roster,
+            entry_address=self._entry_address,
+        )
+
+    def public(self, now: Snapshot, name: str) -> str | None:
+        if not any(version.name == name for version in now.ladder.current):
+            return None
+        return render("person.html", **self._about(now.ladder, name), private=None)
+
+    def private(self, now: Snapshot, person: Person, wanted: Wanted) -> str | None:
+        own = _own_versions(now.ladder, person)
+        version = next((v for v in reversed(own) if wanted.version in (None, v.number)), None)
+        sent = self._sent(now, person)
+        if not version:
+            page = render("waiting.html", **self._common, name=person.name, sent=sent)
+            return page if wanted.version is None else None
+        with self._league.results() as results:
+            games = results.latest(version.id, GAMES_A_PAGE + 1, wanted.before, wanted.outcome)
+            forfeits = (
+                results.latest(version.id, FORFEITS_READ, outcome="forfeit")
+                if version.tally.forfeits
+                else []
+            )
+        labels = {number: each.label for number, each in now.ladder.versions.items()}
+        faults = {game.forfeit_of(version.id): game for game in reversed(forfeits)}
+        private = {
+            "home": f"/private/{person.link}",
+            "sent": sent,
+            "version": version,
+            "own": [each.number for each in own],
+            "outcome": wanted.outcome,
+            "games": {
+                game.number: _outcome(game, version, labels) for game in games[:GAMES_A_PAGE]
+            },
+            "older": games[GAMES_A_PAGE - 1].number if games[GAMES_A_PAGE:] else None,
+            "faults": [(why, g, fault_move(g.record)) for why, g in list(faults.items())[-5:]],
+        }
+        return render("person.html", **self._about(now.ladder, version.name), private=private)
+
+    def game(self, now: Snapshot, person: Person, number: int, version: int | None) -> str | None:
+        """In a game between two of their versions, the seat is that of `version`, or the newer."""
+        own = [
+            each.id for each in _own_versions(now.ladder, person) if version in (None, each.number)
+        ]
+        with self._league.results() as results:
+            game = next(results.games(number=number), None)
+            seats = {each.bot: n for n, each in enumerate(game.seats if game else ())}
+            seat = next((seats[each] for each in reversed(own) if each in seats), None)
+            if not game or seat is None:
+                return None
+            printed = next(results.prints(game.seats[seat].bot, range(number, number + 1)), None)
+        prints = {seat: printed.by_move} if printed else {}
+        labels = {each.bot: now.ladder.versions[each.bot].label for each in game.seats}
+        title, record = game_title(game, labels), replace(game.record, players=[*labels.values()])
+        study = ReplayOptions(_as_seen_by(record, seat), seat, coach=True, prints=prints)
+        return render(
+            "game.html",
+            **self._common,
+            heading=title,
+            home=f"/private/{person.link}",
+            record=study.record.to_json().decode(),
+            trace=without_folders(game.trace) if game.seats[seat].forfeit else "",
+            fault_move=fault_move(game.record) if game.seats[seat].forfeit else None,
+            replay=replay_of(study) | {"number": number, "title": title},
+        )
+
+    def review(self, now: Snapshot, person: Person, number: int) -> str | None:
+        version = next((v for v in _own_versions(now.ladder, person) if v.number == number), None)
+        if not version:
+            return None
+        with self._league.results() as results:
+            latest = results.latest(version.id, 10 * REVIEWED_GAMES)
+        # A whole meeting with a rival who fails at once would leave the coach nothing to read.
+        games = [g for g in latest if not any(s.forfeit for s in g.seats if s.bot != version.id)]
+        games = games[:REVIEWED_GAMES]
+        found = findings(review_game((game, version.id)) for game in games)
+        home = f"/private/{person.link}"
+        return render(
+            "review.html", **self._common, home=home, version=version, games=len(games), found=found
+        )
+
+    def _sent(self, now: Snapshot, person: Person) -> dict[str, object]:
+        """Say what became of a person's last submissions, and until when they may send more."""
+        receipts = self._league.inbox.spool.receipts(person.entry, person.owner)
+        deadline = now.ledger.deadline_of(person.owner)
+        return {
+            "deadline": deadline and when(deadline),
+            "receipts": [
+                (when(each.arrived, seconds=True), each.fingerprint[:FINGERPRINT_DIGITS], each)
+                for each in reversed(receipts[-RECEIPTS_LISTED:])
+            ],
+        }
+
+    def _about(self, ladder: Ladder, name: str) -> dict[str, object]:
+        versions = ladder.by_name[name]
+        shown = next((each for each in ladder.current if each.name == name), versions[-1])
+        rows, old = [ladder.row(version) for version in reversed(versions)], ladder.previous(shown)
+        scores = ladder.opponents(shown.id)
+        met = [ladder.versions[n] for n in sorted(scores, key=lambda n: -scores[n].games)]
+        met = sorted(
+            met[:OPPONENTS_LISTED], key=lambda each: ladder.rating(each) or (), reverse=True
+        )
+        return self._common | {
+            "name": name,
+            "row": ladder.row(shown),
+            "rows": rows,
+            "rank": next((row.rank for row in ladder.rows if row.bot == name), None),
+            "scale": Scale.spanning([row for row in rows if not row.provisional] or rows),
+            "verdict": old and ladder.compare(shown, old),
+            "duel": old and scores.get(old.id),
+            "opponents": [(each.label, *scores[each.id]) for each in met],
+        }
+
+
+def _outcome(game: GameResult, version: Version, labels: dict[int, str]) -> str:
+    own, other = sorted(game.seats, key=lambda seat: seat.bot != version.id)
+    result = {1.0: "won", 0.0: "lost"}.get(own.share, "drew")
+    how = "by forfeit" if own.forfeit or other.forfeit else f"{own.total}–{other.total}"
+    return f"Game {game.number}: {result} {how} against {labels[other.bot]}"
+
+
+def _own_versions(ladder: Ladder, person: Person) -> list[Version]:
+    versions = ladder.versions.values()
+    return [each for each in versions if (each.entry, each.owner) == (person.entry, person.owner)]
+
+
+def _as_seen_by(record: Record, seat: int) -> Record:
+    """The reason for another's forfeit may quote its source or its output."""
+    forfeit = record.forfeit
+    if forfeit and forfeit.seat != seat:
+        return replace(record, forfeit=Forfeit(forfeit.seat, forfeit.reason.partition(":")[0]))
+    return record

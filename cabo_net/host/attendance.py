@@ -1,0 +1,171 @@
+"""Who is at a table, and whether they are really there."""
+
+from dataclasses import dataclass, field
+
+from cabo.text import clean_name, unused_name
+from cabo_bots.builtin import BUILT_INS, STAND_IN
+from cabo_net.messages import (
+    MAX_SPECTATORS,
+    MESSAGES_A_SECOND,
+    MESSAGES_AT_ONCE,
+    SILENCE_SECONDS,
+    Hello,
+    Presence,
+    SeatInfo,
+)
+from cabo_net.rate_limit import RateLimiter
+from cabo_net.saves.setup import Seat, Setup
+
+MAX_REMOVED = 100
+
+
+@dataclass
+class Peer:
+    """What the table knows of one client."""
+
+    name: str
+    heard: float
+    connected: bool = True
+    left: bool = False
+    idle: bool = False
+    """Its turn clock ran out, or the host has let a bot play for it."""
+    failed: bool = False
+    away: bool = False
+    """A phone whose page is not open."""
+    waited: float = 0.0
+    """How long the table has waited for such a phone to move."""
+    serial: int = 0
+    """Of the last state that it has."""
+    messages: RateLimiter = field(
+        default_factory=lambda: RateLimiter(MESSAGES_AT_ONCE, MESSAGES_A_SECOND)
+    )
+    chat: RateLimiter = field(default_factory=lambda: RateLimiter(8, 1))
+
+
+class Attendance:
+    """The seats, and the clients at them or looking on."""
+
+    def __init__(self, setup: Setup, now: float) -> None:
+        self._setup = setup
+        self.peers = {seat.key: Peer(seat.name, now, seat.local) for seat in setup.seats}
+
+    def seat_of(self, key: bytes) -> int | None:
+        return next((n for n, seat in enumerate(self._setup.seats) if seat.key == key), None)
+
+    @property
+    def spectators(self) -> int:
+        onlooker = self._setup.onlooker
+        return (
+            len(self.peers) - len(self._setup.seats) - bool(onlooker and onlooker.key in self.peers)
+        )
+
+    def reset_after_game(self, now: float) -> list[bytes]:
+        """After a game. Returns the phones that were gone for so long that a bot played on."""
+        infos = zip(self._setup.seats, self.infos(now))
+        gone = [
+            s.key for s, info in infos if s.is_phone and info.stand_in and info.presence != "idle"
+        ]
+        for seat in self._setup.seats:
+            seat.vacant = self.peers[seat.key].idle = False
+        return gone
+
+    @property
+    def free_seats(self) -> int:
+        setup = self._setup
+        vacant = sum(seat.vacant for seat in setup.seats)
+        return vacant if setup.is_dealt else setup.size - len(setup.seats)
+
+    def welcome(self, key: bytes, hello: Hello, now: float) -> str | None:
+        """Give a newcomer a place, or return the reason why not."""
+        setup = self._setup
+        if key in setup.removed:
+            return "removed"
+        if setup.onlooker and key == setup.onlooker.key:
+            self.peers[key] = Peer(setup.onlooker.name, now)
+        elif hello.role == "watcher":
+            if self.spectators >= MAX_SPECTATORS:
+                return "watchers"
+            self.peers[key] = Peer(self._unused(hello.name), now)
+        elif not self.free_seats:
+            return "under-way" if setup.is_dealt else "full"
+        elif setup.is_dealt:
+            number = next(n for n, seat in enumerate(setup.seats) if seat.vacant)
+            self._ban(setup.seats[number].key)
+            setup.seats[number] = self._enter(Seat(hello.name, hello.role, key), now)
+        else:
+            self.add(Seat(hello.name, hello.role, key), now)
+        return None
+
+    def add(self, seat: Seat, now: float) -> None:
+        self._setup.seats.append(self._enter(seat, now))
+
+    def remove(self, key: bytes) -> None:
+        self.unseat(key)
+        self._ban(key)
+
+    def switch_own_seat(self) -> None:
+        """The host leaves their seat to run the table, or takes one again."""
+        setup = self._setup
+        if setup.onlooker and self.free_seats:
+            setup.seats.insert(0, setup.onlooker)
+            setup.onlooker = None
+        elif setup.people_here:
+            setup.onlooker = setup.people_here[0]
+            setup.seats.remove(setup.onlooker)
+
+    def absent_phones(self) -> list[int]:
+        seated = ((seat, self.peers[seat.key]) for seat in self._setup.seats)
+        return [n for n, (seat, peer) in enumerate(seated) if seat.is_phone and _is_absent(peer)]
+
+    def sweep(self, now: float) -> None:
+        """Notice silence. Only a seat in a game, or a phone's, outlasts its connection."""
+        seats = {seat.key: seat for seat in self._setup.seats}
+        for key, peer in list(self.peers.items()):
+            seat = seats.get(key)
+            if now - peer.heard > SILENCE_SECONDS and not (seat and seat.local):
+                peer.connected = False
+            is_kept = seat and (self._setup.is_dealt or (seat.is_phone and not peer.left))
+            if not peer.connected and not is_kept:
+                del self.peers[key]
+                if seat:
+                    self._setup.seats.remove(seat)
+
+    def infos(self, now: float) -> tuple[SeatInfo, ...]:
+        return tuple([self._info(seat, now) for seat in self._setup.seats])
+
+    def _info(self, seat: Seat, now: float) -> SeatInfo:
+        peer = self.peers[seat.key]
+        built_in = seat.bot and (seat.bot if seat.bot in BUILT_INS else STAND_IN)
+        presence: Presence
+        if seat.vacant:
+            presence, stand_in = "vacant", True
+        elif seat.is_phone and _is_absent(peer):
+            is_late = peer.idle or peer.waited > self._setup.grace
+            presence, stand_in = "dropped", is_late and self._setup.is_dealt
+        elif not peer.connected:
+            presence = "left" if peer.left else "dropped"
+            stand_in = peer.idle or now - peer.heard > self._setup.grace
+        else:
+            presence = "failed" if peer.failed else "idle" if peer.idle else "here"
+            stand_in = presence != "here"
+        return SeatInfo(seat.name, seat.role, seat.key, presence, stand_in, built_in)
+
+    def _enter(self, seat: Seat, now: float) -> Seat:
+        seat.name = self._unused(seat.name)
+        self.peers[seat.key] = Peer(seat.name, now)
+        return seat
+
+    def _unused(self, name: str) -> str:
+        return unused_name(clean_name(name), [peer.name for peer in self.peers.values()])
+
+    def unseat(self, key: bytes) -> None:
+        self.peers.pop(key, None)
+        self._setup.seats[:] = [seat for seat in self._setup.seats if seat.key != key]
+
+    def _ban(self, key: bytes) -> None:
+        self.peers.pop(key, None)
+        self._setup.removed[:] = [*self._setup.removed[1 - MAX_REMOVED :], key]
+
+
+def _is_absent(peer: Peer) -> bool:
+    return (peer.away or not peer.connected) and not peer.left

@@ -1,0 +1,83 @@
+"""The host's side of the handshake on the first port. It has no sockets."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from cabo_net.lan.addresses import Address
+from cabo_net.lan.key_exchange import KeyExchange
+from cabo_net.messages import (
+    HANDSHAKE_VERSION,
+    Knock,
+    Message,
+    Offer,
+    Proof,
+    Reader,
+    Refused,
+    Welcome,
+)
+from cabo_net.rate_limit import RateLimiter
+
+GUESSES_A_MINUTE, GUESSES_FROM_ALL, OFFERS_A_SECOND = 10, 60, 10
+
+_read = Reader[Knock | Offer | Proof](Knock | Offer | Proof)
+
+
+@dataclass
+class Handshake:
+    """One connection's way through the handshake."""
+
+    source: str
+    key: bytes = b""
+    exchange: KeyExchange | None = None
+
+
+class HandshakeServer:
+    """Lets in the keys of those who prove the code, and limits the guesses."""
+
+    def __init__(self, welcome: Welcome, code: str, admit: Callable[[bytes], None]) -> None:
+        self.welcome, self._code, self._admit = welcome, code, admit
+        self.on_duplicate: Callable[[Address], None] = lambda _: None
+        """Told of another host that says that it has this table. That proves nothing."""
+        self._offers = RateLimiter(4 * OFFERS_A_SECOND, OFFERS_A_SECOND)
+        self.on_wrong_code: Callable[[str], None] = lambda _source: None
+        self.allow_guesses(GUESSES_A_MINUTE)
+
+    def allow_guesses(self, a_minute: int) -> None:
+        """Set how many wrong codes may come from one address."""
+        from_all = max(a_minute, GUESSES_FROM_ALL)
+        self._guesses = RateLimiter(a_minute, a_minute / 60)
+        self._all_guesses = RateLimiter(from_all, from_all / 60)
+
+    def answer(self, handshake: Handshake, data: bytes, now: float) -> Message:
+        match _read(data):
+            case Knock(protocol, table, their_key, port):
+                if table == self.welcome.table and their_key != self.welcome.key:
+                    self.on_duplicate(Address(handshake.source.removeprefix("::ffff:"), port))
+                return self.welcome if protocol == HANDSHAKE_VERSION else Refused("protocol")
+            case Offer(key, spake):
+                if not self._offers.allow(now):
+                    return Refused("busy")
+                handshake.key, handshake.exchange = (
+                    key,
+                    KeyExchange(True, self._code, key, self.welcome.key),
+                )
+                handshake.exchange.receive(spake)
+                return Offer(self.welcome.key, handshake.exchange.offer)
+            case Proof(proof) if handshake.exchange:
+                exchange, handshake.exchange = handshake.exchange, None
+                return self._check_proof(handshake, exchange, proof, now)
+        return Refused("protocol")
+
+    def _check_proof(
+        self, handshake: Handshake, exchange: KeyExchange, proof: bytes, now: float
+    ) -> Message:
+        """The host proves itself only after the client has, so each guess is seen and counted."""
+        if min(self._guesses.tokens(now, handshake.source), self._all_guesses.tokens(now)) < 1:
+            return Refused("guesses")
+        if exchange.accepts(proof):
+            self._admit(handshake.key)
+            return Proof(exchange.proof)
+        self.on_wrong_code(handshake.source)
+        self._guesses.allow(now, handshake.source)
+        self._all_guesses.allow(now)
+        return Refused("code")

@@ -1,0 +1,124 @@
+"""What a browser is sent: a whole page each time, in its own language. page.js only draws it."""
+
+from typing import Any, get_args
+
+from cabo_net.browser.picture import picture_of, table_words
+from cabo_net.phone.viewer import PhoneViewer
+from cabo_net.phrase import Words, _, joined
+from cabo_net.viewer.narration import note_of, round_heading, scoresheet
+from cabo_net.viewer.scene import Pile, pointing_at
+from cabo_net.words.catalogues import CODES, language_name
+from cabo_net.words.game import round_words
+from cabo_net.words.language import Language
+from cabo_net.words.link import UNENCRYPTED
+from cabo_net.words.rules import differences, rule_words, rules_name
+from cabo_net.words.table import lobby_notes, presence_words, seat_note, tally_words
+
+Page = dict[str, Any]
+
+LOG_LINES, CHAT_LINES = 20, 50
+
+
+def labels(say: Language) -> Page:
+    """All that does not change while the language stays."""
+    fixed = {
+        "name": _("Name"),
+        "language": _("Language"),
+        "join": _("Join the table"),
+        "watch": _("Only watch"),
+        "lobby": _("Lobby"),
+        "rules": _("Rules"),
+        "scores": _("Scores"),
+        "chat": _("Chat"),
+        "send": _("Send"),
+        "menu": _("Menu"),
+        "log": _("What happened"),
+        "hint": _("Hint"),
+        "close": _("Close"),
+        "leave": _("Leave"),
+        "yes": _("Yes"),
+        "no": _("No"),
+        "askLeave": _("Leave the table?"),
+        "askCall": _("Call Cabo?"),
+        "costOfCall": _("Everybody else gets one more turn."),
+        "lost": _("The host does not answer. Waiting for it to come back."),
+        "unencrypted": UNENCRYPTED,
+    }
+    return {
+        "language": say.code,
+        "languages": {code: language_name(code) for code in CODES},
+        "labels": {key: say(label) for key, label in fixed.items()},
+        "table": table_words(say),
+    }
+
+
+def join_page(say: Language, notice: Words = "") -> Page:
+    return {"screen": "join", "notice": say(notice)}
+
+
+def closed(say: Language, notice: Words) -> Page:
+    return {"screen": "closed", "notice": say(notice)}
+
+
+def page_of(phone: PhoneViewer, say: Language) -> Page | None:
+    """None until there is something to show."""
+    state, is_shown = phone.table, bool(phone.playback.moment)
+    if not state or not phone.state or (state.view and not is_shown):
+        return None
+    common = {
+        "seat": state.seat,
+        "names": phone.names,
+        "rulesName": say(rules_name(state.rules.name)),
+        "rules": [[say(heading), say(text)] for heading, text in rule_words(state.rules)],
+        "chat": [[said.name, said.text] for said in phone.chat][-CHAT_LINES:],
+        "log": [say(line) for line in list(phone.playback.log)[-LOG_LINES:]],
+        "costOfLeaving": say(phone.leave_warning()),
+        "tally": say(tally_words(phone.state)),
+    }
+    if is_shown:
+        return common | _table(phone, say)
+    return common | {
+        "screen": "lobby",
+        "size": state.size,
+        "notes": [say(seat_note(state, seat)) for seat in range(len(state.seats))],
+        "freeSeat": say(_("free seat")),
+        "settings": say(joined(" · ", lobby_notes(state))),
+        "differences": say(differences(state.rules)),
+        "prompt": say(phone.pause_reason() or _("The host starts the game.")),
+    }
+
+
+def _table(phone: PhoneViewer, say: Language) -> Page:
+    moment, state, situation = phone.playback.moment, phone.table, phone.situation
+    assert moment and state
+    choice, scene = phone.choice if situation == "choosing" else None, moment.scene
+    if phone.advice and state.seat is not None:
+        scene = pointing_at(scene, phone.advice.move, state.seat)
+    sheet = scoresheet(moment.view, phone.names)
+    mover = "" if scene.to_move is None else phone.names[scene.to_move]
+    title = _("Waiting for {name}…").format(name=mover) if mover else phone.prompt()
+    is_asked = phone.playback.stream.is_asked
+    log = list(phone.playback.log)
+    news = round_words(scene.end, scene.rules, phone.names) if scene.end else log[-1:]
+    return {
+        "screen": "table",
+        "scene": phone.scene_number,
+        "heading": say(round_heading(scene)),
+        "picture": picture_of(scene),
+        "notes": [say(presence_words(seat)) for seat in state.seats],
+        "situation": situation,
+        "question": phone.question,
+        "title": say(_("Your turn.") if is_asked else title),
+        "isAsked": is_asked,
+        "prompt": say(phone.prompt()),
+        "guide": say(phone.guide()),
+        "news": say(joined(" ", [*news, "" if scene.covered else note_of(scene)])),
+        "buttons": [[button.action, say(button.label)] for button in phone.buttons()],
+        "targets": choice.targets() if choice else [],
+        "picked": choice.picked if choice else [],
+        "piles": {pile: choice and choice.action_for(pile) for pile in get_args(Pile)},
+        "mayHint": bool(phone.offered("hint")) and not phone.advice,
+        "isAdvised": bool(phone.advice),
+        "clock": None if phone.pause_reason() or not state.clock else [state.serial, state.clock],
+        "scores": [list(map(say, row)) for row in (sheet.head, *sheet.rows)],
+    }

@@ -1,0 +1,93 @@
+"""The web server for phones. It runs in a thread of the host's process."""
+
+import asyncio
+import socket
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic
+
+import msgspec
+from aiohttp import WSMsgType, web
+
+from cabo_net.browser import TABLE_FILES
+from cabo_net.host.host import Host
+from cabo_net.host.transport import LocalTransport
+from cabo_net.lan.listener import FLUSH_SECONDS, MAX_CONNECTIONS
+from cabo_net.messages import MAX_CLIENT_BYTES, MESSAGES_A_SECOND, MESSAGES_AT_ONCE
+from cabo_net.phone import pages
+from cabo_net.phone.requests import read_request
+from cabo_net.phone.sessions import Sessions, Tab
+from cabo_net.rate_limit import RateLimiter
+from cabo_net.web.server import Handler, WebServer
+
+STATIC = (Path(__file__).parent / "static", TABLE_FILES)
+BEAT_SECONDS, SILENCE_SECONDS = 2.0, 7.0
+
+
+class PhoneServer(WebServer, LocalTransport):
+    """Each browser's client runs here, so for the host this is one more local transport."""
+
+    def __init__(self, host: Host, port: socket.socket) -> None:
+        LocalTransport.__init__(self, host.wake)
+        setup = host.table.setup
+        self._sessions = Sessions(setup, self.link)
+        self._tabs: dict[object, Tab] = {}  # By connection.
+        bind = setup.lan.bind if setup.lan else None
+        WebServer.__init__(self, port, bind, MAX_CONNECTIONS, STATIC)
+
+    def link_changed(self) -> None:
+        self._loop.call_soon_threadsafe(self._sessions.link_changed)
+
+    def _routes(self) -> dict[str, Handler]:
+        return {"/socket": self._talk, "/{token:[^/]*}": self._page}
+
+    def _is_worth_keeping(self, connection: object) -> bool:
+        return bool(self._tabs.get(connection, Tab()).key)
+
+    async def _on_shutdown(self, for_good: bool) -> None:
+        await asyncio.sleep(FLUSH_SECONDS / 3)  # The table's last state is on its way.
+        self._sessions.close(for_good)
+        await asyncio.sleep(FLUSH_SECONDS / 3)
+
+    async def _page(self, request: web.Request) -> web.Response:
+        """It holds no secret. Under an old link it is still sent, for a player who has a seat."""
+        response = self._response("page.html")
+        response.set_status(200 if self._sessions.is_token(request.match_info["token"]) else 404)
+        return response
+
+    async def _talk(self, request: web.Request) -> web.StreamResponse:
+        link = web.WebSocketResponse(max_msg_size=MAX_CLIENT_BYTES, compress=False, timeout=1)
+        await link.prepare(request)
+        tab = self._tabs[request.protocol] = Tab()
+        limiter = RateLimiter(MESSAGES_AT_ONCE, MESSAGES_A_SECOND)
+        telling = asyncio.create_task(_tell(link, tab))
+        try:
+            with suppress(TimeoutError):
+                while (message := await link.receive(SILENCE_SECONDS)).type == WSMsgType.TEXT:
+                    if not limiter.allow(monotonic()):
+                        break  # A page is never that fast, and it can always connect again.
+                    if (sent := read_request(message.data)) and not tab.is_closed:
+                        self._sessions.receive(tab, sent)
+        finally:
+            telling.cancel()
+            del self._tabs[request.protocol]
+            self._sessions.part(tab)
+        return link
+
+
+async def _tell(link: web.WebSocketResponse, tab: Tab) -> None:
+    """A tab that reads slowly misses pages, and so nothing piles up for it."""
+    spoken, beaten = None, monotonic()
+    with suppress(ConnectionError):
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(tab.changed.wait(), beaten + BEAT_SECONDS - monotonic())
+            message: pages.Page = {}
+            if tab.changed.is_set():
+                tab.changed.clear()
+                message["page"] = tab.page
+                if spoken != tab.say.code:
+                    spoken, message["words"] = tab.say.code, pages.labels(tab.say)
+            if monotonic() >= beaten + BEAT_SECONDS:
+                beaten, message["beat"] = monotonic(), True
+            await link.send_str(msgspec.json.encode(message).decode())

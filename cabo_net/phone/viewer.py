@@ -1,0 +1,136 @@
+"""The viewer of one browser. It runs in the host, so that the browser is never sent a view."""
+
+from cabo_net.messages import Attention, Refused
+from cabo_net.phone.requests import Pick, Press
+from cabo_net.phrase import TranslatedError, Words, _
+from cabo_net.viewer.choice import Button, Choice
+from cabo_net.viewer.narration import note_of
+from cabo_net.viewer.viewer import Channel, Hint, Viewer
+
+PACE = 1.0
+
+
+class PhoneViewer(Viewer):
+    """Takes taps and the time. It has no sockets."""
+
+    has_company = True
+
+    def __init__(self, channel: Channel, pace: float | None = None) -> None:
+        super().__init__([channel])
+        self.advice: Hint | None = None
+        """The hint, once it has been asked for."""
+        self.scene_number = 0
+        self.was_removed = False
+        self._pace = PACE if pace is None else min(pace, PACE)
+        self._advised: Choice | None = None
+
+    @property
+    def question(self) -> str:
+        """Names what a tap would answer now."""
+        moment = self.playback.moment
+        if not moment:
+            return ""
+        step = moment.state.step if self.playback.waiting else "move"
+        return f"{moment.state.game}.{moment.state.number}.{step}.{self.situation}"
+
+    def attend(self, is_there: bool) -> None:
+        self._send(Attention(is_there))
+
+    def play_out(self, now: float, at_once: bool = False) -> float | None:
+        """Take in the news, and go on to the scene that is due. Returns when the next one is."""
+        playback = self.playback
+        playback.log += self.update()
+        self.read_chat()  # The page has its own unread mark.
+        while True:
+            if playback.waiting and (at_once or self._stand_in_has_moved()):
+                playback.go_on(now)
+            wait = playback.due_in(now, 0 if at_once else self._pace)
+            if wait != 0 or not playback.stream.moments:
+                break
+            playback.advance(now)
+            self.scene_number += 1
+        if self._advised is not self.choice:
+            self.advice = self._advised = None
+        return wait or None
+
+    def buttons(self) -> list[Button]:
+        if self.playback.waiting:
+            is_secret = self.situation == "secret"
+            return [Button("go-on", _("Got it, hide it") if is_secret else _("Continue"))]
+        if self.situation == "idle":
+            return [Button("come-back", _("I am back"))]
+        if self.situation == "over":
+            return self.offered("lobby")
+        if self.could_sit:
+            return [Button("sit", _("Join the table"))]
+        return self.choice.buttons() if self.choice else []
+
+    def tap(self, request: Press | Pick, now: float) -> None:
+        if not self.playback.moment or request.question != self.question:
+            return
+        choice, move = self.choice, None
+        if isinstance(request, Pick):
+            is_new = choice and (request.place in choice.picked) != request.picked
+            if choice and is_new and request.place in choice.targets():
+                move = choice.pick(request.place)
+        elif request.action == "hint" and self.offered("hint"):
+            self.advice, self._advised = self.hint(), choice
+        elif request.action not in [button.action for button in self.buttons()]:
+            return
+        elif request.action == "go-on":
+            self.playback.go_on(now)
+        elif request.action == "lobby":
+            self.do("lobby")
+        elif request.action == "come-back":
+            self.resume_control()
+        elif choice:
+            move = choice.press(request.action)
+        if move:
+            self.move(move)
+
+    def prompt(self) -> Words:
+        """Where the terminal's speaks of keys."""
+        choice, moment, situation = self.choice, self.playback.moment, self.situation
+        if situation == "secret" and moment:
+            return note_of(moment.scene)
+        if situation == "idle":
+            return self.stand_in_reason()
+        if situation == "choosing" and choice and choice.is_exchange and choice.picked:
+            return _("Pick more of the same value, or tap Exchange.")
+        return super().prompt()
+
+    def pause_reason(self) -> Words:
+        if self.has_no_host and self.state and self.state.seat is None:
+            return _("The host has left.")
+        if self.has_no_host:
+            return _("The host has left. Your seat is kept for when they are back.")
+        return super().pause_reason()
+
+    def guide(self) -> Words:
+        """For somebody who has never played."""
+        moment = self.playback.moment
+        if self.advice or not moment:
+            return self.advice.words if self.advice else ""
+        if self.situation == "secret":
+            return _("Remember! You will not see it again.")
+        if self.situation == "choosing" and self.choice:
+            stays_visible = moment.state.assist and moment.view.phase == "look"
+            return "" if stays_visible else self.choice.explanation()
+        return ""
+
+    def _stand_in_has_moved(self) -> bool:
+        """Then a secret or a round's end that still waits for a tap is stale."""
+        moment, state = self.playback.moment, self.state
+        return bool(moment and state and state.view and moment.state.number != state.number)
+
+    def _why_sent_away(self, refused: Refused) -> TranslatedError:
+        self.was_removed = refused.reason == "removed"
+        if refused.reason == "under-way":
+            problem = _(
+                "A game is under way. Watch it, and join the next one. If you had a seat, ask the "
+                "host to free it."
+            )
+            return TranslatedError(problem)
+        if refused.reason == "full":
+            return TranslatedError(_("There is no seat free now. Watch, or ask the host for one."))
+        return super()._why_sent_away(refused)

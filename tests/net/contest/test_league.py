@@ -1,0 +1,273 @@
+"""A league's whole loop, through the command and a real browser."""
+
+import csv
+import io
+import re
+import shutil
+import signal
+import urllib.error
+import urllib.request
+from collections import Counter
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from cabo import Game, Record
+from cabo.record import Forfeit
+from cabo_net.contest.league_pages import _as_seen_by
+from cabo_tournaments.league import results as stored
+from cabo_tournaments.league.folder import League
+from cabo_tournaments.league.snapshot import snapshot
+from harness import (
+    AS_CONFINED_AS_MAY_BE,
+    CALLER,
+    KITCHEN_TABLE,
+    LOOPBACK,
+    SmallDisk,
+    posix_only,
+    wait_for,
+    write,
+)
+
+FLAGS = (*LOOPBACK, "--web-port", 0, "--workers", 1, *AS_CONFINED_AS_MAY_BE)
+SHORT = "score_limit = 20"
+LOUD = (
+    KITCHEN_TABLE.read_text()
+    + "\nplay = act\ndef act(view):\n    print('<b>mine', view.phase)\n    return play(view)\n"
+)
+LEAKY = f"""{CALLER}
+def on_game_start(view):
+    print("their output")
+    assert "trial" in __file__, "their source"  # It passes the check, and then fails.
+"""
+
+
+class Served:
+    def __init__(self, cabo, *flags, folder="club", **options):
+        self.cabo, self.folder = cabo, folder
+        self.process = cabo.start("league", "serve", folder, *flags, **options)
+        self.where = (self.process.said("Address:"), "--code", self.process.said("Code:"))
+        self.board = self.process.said("Board:")
+
+    def submit(self, source, *flags, status=0, home="author"):
+        path = write("mine.py", source)
+        return self.cabo(
+            "submit", path, *self.where, *flags, status=status, env={"CABO_HOME": home}
+        ).stdout
+
+    def games_of(self, name):
+        league = League(Path(self.folder))
+        with league.results() as results:
+            own = snapshot(league, results).ladder.by_name.get(name)
+        return own[-1].tally.games if own else 0
+
+
+def link_in(said):
+    return re.search(r"http://\S+/private/\S+", said)[0]
+
+
+def fetch(url, **headers):
+    try:
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with opener.open(urllib.request.Request(url, headers=headers)) as answer:
+            return answer.read().decode()
+    except urllib.error.HTTPError as error:
+        return error.code
+
+
+def rows_of(text):
+    return list(csv.DictReader(io.StringIO(text.lstrip("\ufeff"))))
+
+
+def test_from_a_class_list_to_grades(cabo, chromium):
+    roster = write(
+        "class.csv", "Name;Email\nZoé <i>;z@example.org\nBao;b@example.org\nAbsent;a@example.org"
+    )
+    league = Served(cabo, *FLAGS, "--roster", roster, "--rules", write("short.toml", SHORT))
+    tokens = [row["token"] for row in rows_of(cabo("league", "tokens", "club").stdout)]
+    browser, troubles = chromium(), []
+    board, page = (browser.new_page(viewport={"width": 360, "height": 700}) for _ in range(2))
+    for each in (board, page):
+        each.on("pageerror", lambda error: troubles.append(error))
+        each.on("console", lambda message: troubles.append(message.text))
+    board.goto(league.board)
+
+    assert "needs your token" in league.submit(CALLER, status=1)
+    theirs = link_in(league.submit(LEAKY, "--token", tokens[1]))
+    league.submit(CALLER, "--token", tokens[0])
+    said = league.submit(LOUD, "--token", tokens[0], home="another machine")
+    assert "Entered as Zoé i." in said and "your version 2" in said
+    assert "version 2 stays" in league.submit("def", "--token", tokens[0], status=1)
+    assert re.search("Not entered.*SyntaxError.*Entered as version 2", fetch(link_in(said)), re.S)
+    expect(board.locator(".who", has_text="Zoé")).to_contain_text("v2", timeout=60_000)
+    board.get_by_role("link", name="Zoé").click()
+    expect(board.locator("#verdict")).to_have_text("Version 2 beats version 1.", timeout=120_000)
+
+    page.goto(link_in(said) + "?show=loss")
+    page.locator("#listed a").first.click()
+    page.click("#next"), page.click("#next"), page.click("#end")
+    expect(page.locator("#says")).to_contain_text("wins!")
+    assert "<b>mine look" in page.evaluate(
+        "document.getElementById('replays').textContent"
+    ).replace("\\u003c", "<").replace("\\u003e", ">")
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Save the record").click()
+    assert "Zoé i v2" in Record.read(saved.value.path()).players
+    page.goto(link_in(said))
+    page.get_by_role("link", name="What cost it most").click()
+    page.locator(".figures a").first.click()
+    expect(page.locator("#advice")).to_contain_text("Better:")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360 and not troubles
+
+    folder = League(Path("club"))
+    with folder.results() as results:
+        ladder = snapshot(folder, results).ladder
+        own, other = (ladder.by_name[name][-1].id for name in ("Zoé i", "Bao"))
+        against_anchor = next(
+            results.games(other, 1 + list(folder.config().anchors).index("medium"))
+        ).number
+        games = [game.number for game in results.latest(own, 5)]
+    page.goto(theirs)
+    page.locator(".caveat a").first.click()
+    expect(page.locator("#says")).to_contain_text("Bao v1 forfeits")
+    assert re.search(r"\.json --move \d+$", page.locator("main code").inner_text())
+    assert f"cabo submit FILE {league.where[0]} --token" in fetch(league.board)
+    their_game = fetch(f"{theirs}/game/{against_anchor}")
+    assert "their source" in fetch(theirs) and "their output" in their_game
+    assert "Traceback" in their_game and ".inbox" not in their_game
+    assert (
+        fetch(f"{link_in(said)}/game/{against_anchor}")
+        == 404
+        == fetch(f"{league.board}private/{tokens[0]}")
+    )
+    public = [fetch(league.board + path) for path in ("", "entrant/Bao", "entrant/Zo%C3%A9%20i")]
+    for text in (*public, *(fetch(f"{link_in(said)}/game/{number}") for number in games)):
+        assert not any(
+            secret in text for secret in ("their ", *tokens, theirs[-32:], "example.org")
+        )
+    assert (
+        fetch(league.board, Host="evil.example")
+        == 403
+        == fetch(league.board, Origin="http://evil.example")
+    )
+
+    cabo("league", "bar", "club", "bao")
+    assert (
+        "barred" in league.submit(CALLER, "--token", tokens[1], status=1) and fetch(theirs) == 404
+    )
+    cabo("league", "renew", "club", "zoé i")
+    assert (
+        "not valid" in league.submit(CALLER, "--token", tokens[0], status=1)
+        and fetch(link_in(said)) == 404
+    )
+    write(roster, roster.read_text(encoding="utf-8") + "\nLate;l@example.org")
+    league.process.said("Added from the roster: Late")
+    assert "takes part until" not in league.process.text
+    write(roster, roster.read_text(encoding="utf-8").replace("\nAbsent;a@example.org", ""))
+    assert league.process.said("Absent is not in class.csv").endswith("league bar club Absent")
+    token = cabo("league", "add", "club", "Later").stdout.split()[-1]
+    cabo("league", "deadline", "club", "2020-01-01")
+    assert "Entries closed" in league.submit(CALLER, "--token", token, status=1)
+    assert "no entries that count" in cabo.refuses("league", "final", "club", "--out", "final")
+    cabo("league", "deadline", "club", "none")
+
+    cabo("league", "final", "club", "--out", "final", "--deals", 1)
+    cabo("tournament", "verify", "final")
+    for words in (("league", "standings", "club"), ("tournament", "standings", "final")):
+        grades = {row["Name"]: row for row in rows_of(cabo(*words, "--grades").stdout)}
+        assert list(grades) == ["Zoé <i>", "Bao", "Absent", "Late", "Later"]
+        assert [name for name, row in grades.items() if row["rating"]] == ["Zoé <i>"]
+        assert grades["Absent"]["Email"] == "a@example.org"
+
+
+def assert_counted_once(folder):
+    league = League(Path(folder))
+    with league.results() as results:
+        games, ladder = list(results.games()), snapshot(league, results).ladder
+    assert set(Counter(game.record.rounds[0].deck for game in games).values()) == {2}
+    assert (
+        len(games)
+        == sum(score.games for n in ladder.versions for score in ladder.opponents(n).values()) / 2
+        == sum(v.tally.games for v in ladder.versions.values()) / 2
+    )
+
+
+def test_after_a_kill_it_goes_on_with_its_ports_its_code_and_its_entries(cabo):
+    league = Served(cabo, *FLAGS, "--rules", write("short.toml", SHORT))
+    link = link_in(league.submit(CALLER))
+    assert "belongs to somebody else" in league.submit(CALLER, status=1, home="stranger")
+    wait_for(lambda: league.games_of("mine"))
+    league.submit(LOUD)
+    league.process.kill(), league.process.wait()
+    again = Served(cabo, "--workers", 1)
+    assert (again.where, again.board) == (league.where, league.board)
+    before = again.games_of("mine")
+    wait_for(lambda: again.games_of("mine") > before)
+    [row] = [
+        row for row in cabo.json("league", "standings", "club")["standings"] if row["bot"] == "mine"
+    ]
+    assert row["version"] == 2 and "Version 2" in fetch(link)
+    assert "Another run" in cabo.refuses("league", "serve", "club")
+    assert_counted_once("club")
+    wait_for(lambda: 429 in [fetch(f"{link}/review/9") for _ in range(3)])
+    again.process.terminate()
+    assert "leaked" not in again.process.ends()
+    assert "rest on its house rules" in cabo.refuses(
+        "league", "serve", "club", "--rules", "standard"
+    )
+    second_port = int(league.where[0].rpartition(":")[2]) + 1
+    assert "Cabo itself takes" in cabo.refuses("league", "serve", "club", "--web-port", second_port)
+    listed = Served(cabo, "--workers", 1, "--roster", write("class.csv", "id,Name\n7,Ana"))
+    assert listed.process.said("mine is from before the list").endswith("remove club mine")
+    grades = rows_of(cabo("league", "standings", "club", "--grades").stdout)
+    assert [(row["id"], row["Name"]) for row in grades] == [("7", "Ana"), ("", "mine")]
+    cabo("league", "add", "club", " ", status=2)
+
+
+def test_a_rivals_forfeit_shows_its_kind_alone():
+    record = Record.of(Game(2), ["Ana", "Bao"], Forfeit(1, "crash: raised their source"))
+    assert [_as_seen_by(record, seat).forfeit.reason for seat in (0, 1)] == [
+        "crash",
+        "crash: raised their source",
+    ]
+
+
+def test_the_oldest_games_make_way_and_their_sums_stay(monkeypatch):
+    from cabo_bots.entry import Entry
+    from cabo_tournaments.plan.schedule import Batch
+    from cabo_tournaments.plan.secret import Secret
+    from cabo_tournaments.plan.settings import Settings
+    from cabo_tournaments.play.batch import Job, play_batch
+
+    monkeypatch.setattr(stored, "MAX_BYTES", 400_000)
+    monkeypatch.setattr(stored, "PRUNED_GAMES", 40)
+    league, entries = League(Path("club"), create=True), {n: Entry("easy", "easy") for n in (1, 2)}
+    played = [
+        play_batch(Job.of(Batch(0, 1, s, range(1, 6)), entries, Settings(), Secret.new(1)))
+        for s in ((1, 2), (2, 1))
+    ]
+    with league.results(writing=True) as results:
+        snapshot(league, results, writing=True)
+        for _ in range(100):
+            pair, tallies = results.add_meeting(played)
+        numbers = [game.number for game in results.games()]
+    assert pair.games == tallies[1].games == numbers[-1] == 1000 and 10 < len(numbers) < 300
+    assert Path("club/.league/results.sqlite").stat().st_size < 500_000
+
+
+@posix_only
+def test_a_full_disk_stops_the_games_only_while_it_lasts(cabo):
+    disk = SmallDisk("disk")
+    league = Served(cabo, *FLAGS, folder="disk/club", prefix=disk.prefix)
+    link = link_in(league.submit(CALLER))
+    wait_for(lambda: "Game " in fetch(link))
+    disk.fill(league.process)
+    league.process.said("No games for now")
+    disk.fill(league.process)
+    assert "mine" in fetch(league.board) and "could not be stored" in league.submit(LOUD, status=1)
+    disk.clear(league.process)
+    league.submit(LOUD)
+    wait_for(lambda: re.search(r"Games of version 2.*Game \d+: (won|lost)", str(fetch(link)), re.S))
+    league.process.send_signal(signal.SIGSTOP)
+    shutil.copytree(disk.seen_by(league.process) / "club", "copy")
+    assert_counted_once("copy")
