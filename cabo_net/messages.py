@@ -32,6 +32,9 @@ Seconds = Annotated[float, Meta(ge=0, le=1e6)]
 Role = Literal["person", "bot", "watcher"]
 Presence = Literal["here", "dropped", "left", "idle", "failed", "vacant"]
 Paused = Literal["by-host", "cannot-save", "host-left"]
+Phase = Literal["lobby", "playing", "over"]
+Authority = Literal["leader", "owner"]
+"""A leader runs the table. The owner does too, and sits at the machine that hosts it."""
 Purpose = Literal["table", "entries"]
 TableId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}\Z")]
 
@@ -121,25 +124,11 @@ class Leave(Message, frozen=True):
 
 
 class Command(Message, frozen=True):
-    """From the host's own player alone. It never crosses the network."""
+    """Asks for one of the actions in actions.py. The host checks that the sender may."""
 
-    action: Literal[
-        "start",
-        "add-bot",
-        "remove",
-        "assist",
-        "pause",
-        "carry-on",
-        "free-seat",
-        "own-seat",
-        "rules",
-        "clock",
-        "stand-in",
-    ]
-    key: bytes = b""
-    bot: str = ""
-    rules: Rules | None = None
-    seconds: float | None = None
+    action: Short
+    subject: Short | Rules = ""
+    """The answer to what the action asks."""
 
 
 class Attention(Message, frozen=True):
@@ -195,10 +184,25 @@ class State(Message, frozen=True):
     goes_on: bool = False
     """Whether the table returns to its lobby after a game."""
     tally: Annotated[tuple[Tally, ...], Meta(max_length=MAX_TALLY)] = ()
+    authority: Authority | None = None
+    """What this client may command."""
+
+    @property
+    def phase(self) -> Phase:
+        return "lobby" if not self.view else "over" if self.view.phase == "over" else "playing"
 
     @property
     def is_over(self) -> bool:
-        return self.view is not None and self.view.phase == "over"
+        return self.phase == "over"
+
+    @property
+    def own_seat(self) -> SeatInfo | None:
+        return None if self.seat is None else self.seats[self.seat]
+
+    @property
+    def has_free_seat(self) -> bool:
+        is_vacant = any(seat.presence == "vacant" for seat in self.seats)
+        return is_vacant if self.view else len(self.seats) < self.size
 
 
 class Alive(Message, frozen=True):
@@ -270,8 +274,8 @@ class CheckResult(Message, frozen=True, tag="judged", omit_defaults=True):
     """Under which it was entered, if a league chose that."""
 
 
-FromClient = Hello | MoveMade | Chat | Back | Leave
-FromHere = FromClient | Command | Attention
+FromClient = Hello | MoveMade | Chat | Back | Leave | Command
+FromHere = FromClient | Attention
 """From a client in the host's own process."""
 FromHost = State | Alive | Rejected | Said | RoundOver | Refused
 

@@ -17,6 +17,11 @@ os.environ["NUMBA_DISABLE_JIT"] = "1"  # Tests hand lists to what training compi
 def pytest_addoption(parser):
     parser.addoption("--thorough", action="store_true", help="Simulate and fuzz at full length.")
     parser.addoption("--update-snapshots", action="store_true", help="Write the screens anew.")
+    parser.addoption("--cold", action="store_true", help="Start a new Python for each command.")
+
+
+def pytest_configure(config):
+    Commands.may_fork &= not config.getoption("--cold")
 
 
 def pytest_sessionstart(session):

@@ -19,6 +19,7 @@ import psutil
 import pytest
 
 from cabo_tournaments.store.folder import Tournament
+from warm import Forked
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
@@ -126,11 +127,10 @@ class SmallDisk:
 class Running(subprocess.Popen):
     """A command whose output, both streams together, grows in `text`."""
 
-    def __init__(self, command, env, **options):
+    def __init__(self, command, **options):
         self.text = ""
         pipe, both = subprocess.PIPE, subprocess.STDOUT
-        options = {"stdin": pipe, "stdout": pipe, "stderr": both} | options
-        super().__init__(command, encoding="utf-8", env=env, **options)
+        super().__init__(command, **{"stdin": pipe, "stdout": pipe, "stderr": both} | options)
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
 
@@ -155,19 +155,26 @@ class Running(subprocess.Popen):
         return self.text
 
 
+class RunningFork(Running, Forked):
+    pass
+
+
 class Commands:
+    may_fork = sys.platform == "linux"
+
     def __init__(self, program=CABO):
         self._program, self._started = program, []
 
     def __call__(self, *words, status=0, typed="", env=None, **options):
-        done = subprocess.run(
-            [self._program, *map(str, words)],
-            input=typed,
-            capture_output=True,
-            encoding="utf-8",
-            env=_environment(env),
-            **options,
-        )
+        command, kind = [self._program, *map(str, words)], subprocess.Popen
+        kind = Forked if self._can_fork(env, options) else kind
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        with kind(command, encoding="utf-8", env=_environment(env), **pipes | options) as process:
+            try:
+                output = process.communicate(typed)
+            finally:
+                process.kill()
+        done = subprocess.CompletedProcess(command, process.returncode, *output)
         assert done.returncode == status, done.stdout + done.stderr
         assert not OUR_TRACEBACK.search(done.stderr), done.stderr
         return done
@@ -179,9 +186,16 @@ class Commands:
         return self(*words, status=status, **options).stderr
 
     def start(self, *words, prefix=(), env=None, **options):
-        running = Running([*prefix, self._program, *map(str, words)], _environment(env), **options)
+        kind = RunningFork if not prefix and self._can_fork(env, options) else Running
+        command = [*prefix, self._program, *map(str, words)]
+        running = kind(command, encoding="utf-8", env=_environment(env), **options)
         self._started.append(running)
         return running
+
+    def _can_fork(self, env, options):
+        """Whatever Python itself reads at its start needs a new Python."""
+        is_usual = set(env or ()) <= {"CABO_HOME", "TMPDIR", "TZ"} and "preexec_fn" not in options
+        return self.may_fork and self._program == CABO and is_usual
 
     def end_all(self):
         for running in self._started:

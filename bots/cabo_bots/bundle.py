@@ -1,5 +1,6 @@
 """A bot's files as one value, to copy them or to send them to another machine."""
 
+import hashlib
 import os
 import re
 import sys
@@ -62,6 +63,12 @@ class Bundle(msgspec.Struct, frozen=True):
                 raise CaboError(f"Two files are called {file.path!r}. Rename one.") from None
             target.chmod(0o755 if file.executable else 0o644)
         return folder if self.is_folder else target
+
+
+def fingerprint(bundle: Bundle) -> str:
+    return hashlib.sha256(
+        msgspec.msgpack.encode([(file.path, file.content) for file in bundle.files])
+    ).hexdigest()
 
 
 def is_safe_name(name: str, everywhere: bool = sys.platform == "win32") -> bool:

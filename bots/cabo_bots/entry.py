@@ -32,6 +32,13 @@ class Entry(msgspec.Struct, frozen=True):
     def path(self) -> Path | None:
         return None if self.source in BUILT_INS else Path(self.source)
 
+    @property
+    def plays_in_place(self) -> bool:
+        """Whether it needs no unpacking and no build, as a built-in or a Python bot does not."""
+        if not (path := self.path) or path.is_file():
+            return not path or path.suffix.lower() != ".zip"
+        return (path / "bot.py").is_file() and not (path / "bot.toml").exists()
+
     def at(self, path: Path) -> "Entry":
         return Entry(self.name, str(path), self.params)
 

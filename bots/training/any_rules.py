@@ -2,9 +2,8 @@
 
 from random import random, randrange
 
-from cabo_bots.builtin.expert import flat as f
-from training.compiled import compiled
-from training.flat_game import Array
+from cabo_bots.sim import flat as f
+from training.compiled import Array, compiled
 
 STANDARD, NO_RESET, SECOND_CHANCE, FIRST_EDITION, HOUSE = KINDS = range(5)
 KIND_NAMES = ("standard", "no reset", "second-chance", "first-edition", "house")

@@ -7,14 +7,12 @@ import numpy as np
 
 from cabo import DECK
 from cabo.rules import MAX_PLAYERS
-from cabo_bots.builtin.expert import flat as f
 from cabo_bots.builtin.expert.choices import MOST, list_choices
 from cabo_bots.builtin.expert.features import blend, describe, width
-from cabo_bots.builtin.expert.reading import ODDS, count_unseen, read_rows
-from training.any_rules import KINDS, pick_rules
-from training.compiled import compiled
-from training.flat_game import (
-    Array,
+from cabo_bots.builtin.expert.reading import ODDS, count_unseen, read_rows, reset_worth
+from cabo_bots.builtin.expert.stories import note_move, story
+from cabo_bots.sim import flat as f
+from cabo_bots.sim.game import (
     add_scores,
     copy,
     make_move,
@@ -22,6 +20,8 @@ from training.flat_game import (
     score_round,
     shuffle,
 )
+from training.any_rules import KINDS, pick_rules
+from training.compiled import Array, compiled
 from training.sparring import TRAITS, pick_style, spar
 
 STANDING_WIDTH = 72
@@ -151,6 +151,7 @@ def step(arena: Arena, moves: Array) -> None:
         for index in range(count):
             arena.moves[who, first + index] = arena.listed[index]
             copy(arena.sight, arena.after)
+            note_move(arena.after, seat, arena.listed[index])
             f.play_out(arena.after, seat, arena.listed[index])
             out = arena.inputs[who, first + index]
             clear(out)
@@ -182,7 +183,7 @@ def count_stories(flat: Array, sight: Array, unseen: Array, found: Array, expect
     for owner in range(flat[f.PLAYERS]):
         for index in range(f.place(owner, 0), f.place(owner, flat[f.SIZES + owner])):
             if sight[index] & f.VALUE == f.HIDDEN:
-                start = f.story(flat[index]) * ODDS
+                start = story(flat[index]) * ODDS
                 found[start + (flat[index] & f.VALUE)] += 1
                 for value in range(14):
                     expected[start + value] += unseen[value]
@@ -224,9 +225,7 @@ def deal(arena: Arena, game: int) -> None:
         flat[f.SIZES + seat], arena.last[game, seat] = 4, -1
         for slot in range(4):
             seen = slot < 2 or (seat == lucky and slot < gifts)
-            flat[f.place(seat, slot)] = (
-                deck[51 - 4 * seat - slot] | f.UNTOLD | f.seen_bit(seat) * seen
-            )
+            flat[f.place(seat, slot)] = deck[51 - 4 * seat - slot] | f.seen_bit(seat) * seen
     flat[f.DECK_SIZE] = 51 - 4 * players
     flat[f.PILE], flat[f.PILE_SIZE] = deck[51 - 4 * players], 1
     # Good players seldom have long rows, but people do.
@@ -235,7 +234,7 @@ def deal(arena: Arena, game: int) -> None:
         flat[f.DECK_SIZE] -= 1
         flat[f.SIZES + clumsy] += 1
         shown = f.SEEN_BY_ALL * (random() < 0.7)
-        flat[f.place(clumsy, slot)] = deck[flat[f.DECK_SIZE]] | f.UNTOLD | shown
+        flat[f.place(clumsy, slot)] = deck[flat[f.DECK_SIZE]] | shown
     flat[f.CALLER], flat[f.HAND], flat[f.TURNS] = f.NONE, f.NONE, 0
     arena.mover[game] = arena.starter[game]
 
@@ -243,6 +242,7 @@ def deal(arena: Arena, game: int) -> None:
 @compiled
 def make(arena: Arena, game: int, move: int) -> None:
     flat, seat = arena.flats[game], arena.mover[game]
+    note_move(flat, seat, move)
     make_move(flat, arena.decks[game], seat, move)
     if move != f.DRAW:
         arena.mover[game] = (seat + 1) % flat[f.PLAYERS]
@@ -313,7 +313,7 @@ def describe_standing(flat: Array, seat: int, starter: int, out: Array) -> None:
         room = flat[f.LIMIT] - flat[f.TOTALS + who]
         out[at] = room / 50 - 1
         out[at + 1] = not flat[f.RESET_USED + who] and not flat[f.RESET_EXACTLY]
-        out[at + 2] = f.reset_worth(flat, who)
+        out[at + 2] = reset_worth(flat, who)
         at = blend(out, at + 3, 1.4 * max(0, room) ** 0.5, 15)
     ending = 2 / (1 + flat[f.ROUNDS_LEFT]) if flat[f.ROUNDS_LEFT] else 0
     out[at + 2], out[at + 3] = ending, ending * out[1]

@@ -5,8 +5,10 @@ from importlib.util import find_spec
 from inspect import getmembers, isfunction
 from typing import Any, TypeVar, cast
 
-from cabo_bots.builtin.expert import choices, features, flat, reading
+from cabo_bots.builtin.expert import choices, features, reading, stories
+from cabo_bots.sim import flat, game
 
+Array = Any  # Compiled code passes arrays where play passes lists.
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Nothing allocates, so reference counting can go: it took most of the time.
@@ -16,7 +18,7 @@ if HAS_NUMBA := bool(find_spec("numba")):
     import numba
     from numba.extending import register_jitable
 
-    for module in (flat, reading, choices, features):
+    for module in (flat, game, stories, reading, choices, features):
         for _, member in getmembers(module, isfunction):
             if member.__module__ == module.__name__:
                 register_jitable(**OPTIONS)(member)

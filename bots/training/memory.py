@@ -8,8 +8,7 @@ import numpy as np
 
 from cabo_bots.builtin.expert.network import POINTS
 from training.arena import LEARNER, Arena
-from training.compiled import compiled
-from training.flat_game import Array
+from training.compiled import Array, compiled
 
 TRACE = 0.6
 """The lambda of TD(lambda)."""

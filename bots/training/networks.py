@@ -6,8 +6,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from training.compiled import compiled
-from training.flat_game import Array
+from training.compiled import Array, compiled
 
 
 class Network(nn.Module):

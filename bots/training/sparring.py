@@ -6,10 +6,10 @@ None of them is `hard`, which is held out so that the figures against it mean so
 from math import exp, sqrt
 from random import random
 
-from cabo_bots.builtin.expert import flat as f
 from cabo_bots.builtin.expert.reading import Floats, mean, variance
+from cabo_bots.sim import flat as f
+from cabo_bots.sim.game import copy
 from training.compiled import compiled
-from training.flat_game import copy
 
 TRAITS = 12
 KNOWING, SHRINKING, PAIRING, FEEDING, SPYING, HARMING = range(6)

@@ -19,13 +19,13 @@ from torch import nn
 
 from cabo import DECK
 from cabo_bots.builtin.expert.features import width
-from cabo_bots.builtin.expert.flat import STORIES
 from cabo_bots.builtin.expert.network import POINTS
 from cabo_bots.builtin.expert.reading import ODDS
+from cabo_bots.builtin.expert.stories import STORIES
 from training import arena as games
 from training.any_rules import KIND_NAMES
 from training.arena import FROZEN, LEARNER, SPARRING, Arena, Mix
-from training.flat_game import Array
+from training.compiled import Array
 from training.memory import choose, new_memory, settle
 from training.networks import Network
 

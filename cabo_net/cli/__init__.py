@@ -7,6 +7,8 @@ import os
 import sys
 import threading
 
+from cabo_net.output import tell
+
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
@@ -48,19 +50,15 @@ def _run() -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(1)
         where = f": {error.filename}" if error.filename else ""
-        _fail(f"{error.strerror or error}{where}.")
+        tell(f"{error.strerror or error}{where}.")
+        sys.exit(1)
     except ValueError as error:
-        from cabo import CaboError
+        from cabo.errors import CaboError, UsageError
 
         if not isinstance(error, CaboError):
             raise
-        _fail(str(error))
-
-
-def _fail(message: str) -> None:
-    from cabo.text import plain_lines
-
-    sys.exit(plain_lines(message))
+        tell(error)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
 
 
 def _with_resume_value(arguments: list[str]) -> list[str]:

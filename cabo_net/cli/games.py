@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Context, Option
 
 from cabo_net.cli import options as o
+from cabo_net.output import say, say_json, tell
 
 if TYPE_CHECKING:
     from cabo import Record
     from cabo_net.host.host import Host
-    from cabo_net.saves.save import Save
     from cabo_net.viewer.replay import Prints
 
 LISTED_GAMES = 20
@@ -64,6 +64,7 @@ def play(
     from cabo_net.cli import terminal
     from cabo_net.host import opening
     from cabo_net.saves.own_rules import find_rules
+    from cabo_net.saves.save import save_to_resume
     from cabo_net.saves.setup import Setup
     from cabo_net.viewer.host import HostViewer
 
@@ -71,7 +72,7 @@ def play(
     limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
     if resume is not None:
         refuse_with_resume(bot=bot, rules=rules, seed=seed, record=record, assist=assist or None)
-        if not (save := find_save(resume, "local")):
+        if not (save := save_to_resume(resume, "local")):
             return
         host = opening.saved_table(save, None, limits)
     else:
@@ -117,18 +118,17 @@ def history(json: o.Json = False, lang: o.Lang = None) -> None:
     from cabo_net.saves.history import history
     from cabo_net.words import history as words
 
-    past, say = history(), terminal.load_preferences(None, lang).say
+    past, words_of = history(), terminal.load_preferences(None, lang).say
     if json:
-        terminal.say_json(past)
+        say_json(past)
         return
     people, games = words.people_of(past.players), past.games[:LISTED_GAMES]
-    for sheet in (
-        [words.records_sheet(people), *map(words.opponents_sheet, people)] if games else []
-    ):
-        terminal.say(columns([map(say, row) for row in (sheet.head, *sheet.rows)], names=0) + "\n")
+    sheets = [words.records_sheet(people), *map(words.opponents_sheet, people)] if games else []
+    for sheet in sheets:
+        say(columns([map(words_of, row) for row in (sheet.head, *sheet.rows)], names=0) + "\n")
     for game in games:
-        terminal.say(say(words.game_line(game)))
-    terminal.say(say(words.way_to_replay(len(games), len(past.games)) if games else words.NO_GAMES))
+        say(words_of(words.game_line(game)))
+    say(words_of(words.way_to_replay(len(games), len(past.games)) if games else words.NO_GAMES))
 
 
 def replay(
@@ -165,7 +165,7 @@ def replay(
         result = {key: getattr(played, key) for key in ("over", "scores", "totals", "winners")}
         if record.forfeit and record.forfeit.step is not None:
             result["winners"] = winners_despite(played, record.forfeits)
-        terminal.say_json(result)
+        say_json(result)
         return
     from cabo_net.viewer.replay import ReplayOptions, player_names, transcript
     from cabo_tournaments.store.folder import index_of
@@ -177,15 +177,14 @@ def replay(
         raise CaboError(f"That game has moves 1 to {moves}, not {move}.")
     study = ReplayOptions(record, eyes, coach, move, prints)
     if plain or not terminal.has_screen():
-        terminal.say("\n".join(map(preferences.say, transcript(study))))
+        say("\n".join(map(preferences.say, transcript(study))))
     else:
         terminal.follow(lambda front: front.replay(study), preferences, plain, ascii_only)
 
 
 def read_game(file: Path, game: int | None) -> "tuple[Record, Prints]":
     """With what its bots printed, if it is a tournament's."""
-    from cabo import CaboError, Record
-    from cabo.text import quoted
+    from cabo import Record
 
     if not file.is_dir():
         if game is not None and file.exists():
@@ -195,13 +194,7 @@ def read_game(file: Path, game: int | None) -> "tuple[Record, Prints]":
         raise BadParameter(f"{file} is a folder. Name a tournament's game with --game NUMBER.")
     from cabo_tournaments.store.folder import Tournament
 
-    with Tournament(file).store() as store:
-        for found in store.games(number=min(game, 2**62)):
-            seats = enumerate(store.prints(seat.bot, range(game, game + 1)) for seat in found.seats)
-            return found.record, {seat: each.by_move for seat, prints in seats for each in prints}
-    raise CaboError(
-        f"{file} has no game {game}. List them: cabo tournament games {quoted(file)} --csv"
-    )
+    return Tournament(file).game(game)
 
 
 def refuse_with_resume(**flags: object) -> None:
@@ -210,49 +203,7 @@ def refuse_with_resume(**flags: object) -> None:
             raise BadParameter(f"a saved game keeps its own settings, so leave out --{flag}.")
 
 
-def find_save(typed: str, kind: str) -> "Save | None":
-    """None if the named game is over."""
-    from cabo import Record
-    from cabo.text import quoted
-    from cabo_net.cli import terminal
-    from cabo_net.saves.save import Save
-
-    save = Save(Path(typed)) if typed else _newest_save(kind)
-    if not save.can_resume and Record.read(save.path).replay().over:
-        terminal.tell(f"That game is over. See it with: cabo replay {quoted(save.path)}")
-        return None
-    return save
-
-
-def _newest_save(kind: str) -> "Save":
-    """Never an older one in its place: that is for the player to choose."""
-    from datetime import datetime
-
-    from cabo import CaboError
-    from cabo.text import quoted
-    from cabo_net.cli import terminal
-    from cabo_net.saves.save import unfinished
-
-    saves = unfinished(kind)
-    if not (save := next(saves, None)):
-        raise CaboError("No unfinished game is saved here. If it was recorded, name its file.")
-    try:
-        setup, record = save.load()
-        if record:
-            record.replay()
-    except CaboError as error:
-        problem = f"The newest saved game, {save.path}, cannot be opened. {error}"
-        if older := next((each for each in saves if each.kind()), None):
-            command = f"cabo {'play' if kind == 'local' else 'host'} --resume"
-            problem += f"\nAn older one goes on with: {command} {quoted(older.path)}"
-        raise CaboError(problem) from None
-    day = datetime.fromtimestamp(save.changed)
-    terminal.tell(f"Going on with the game of {day:%Y-%m-%d %H:%M}: {', '.join(setup.names)}.")
-    return save
-
-
 def tell_if_displaced(host: "Host") -> None:
-    from cabo_net.cli import terminal
 
     if host.save.displaced:
-        terminal.tell(f"What was in {host.save.path} is now in {host.save.displaced}.")
+        tell(f"What was in {host.save.path} is now in {host.save.displaced}.")

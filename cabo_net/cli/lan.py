@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import BadParameter, Option
 
 from cabo_net.cli import options as o
-from cabo_net.cli.games import find_save, refuse_with_resume, tell_if_displaced
+from cabo_net.cli.games import refuse_with_resume, tell_if_displaced
 
 
 def host(
@@ -65,6 +65,7 @@ def host(
     from cabo_net.cli import terminal
     from cabo_net.host import opening
     from cabo_net.saves.own_rules import find_rules
+    from cabo_net.saves.save import save_to_resume
     from cabo_net.saves.setup import Seat, Setup
 
     if code and is_open:
@@ -82,7 +83,7 @@ def host(
             refuse_with_resume(
                 seats=seats, bot=bot, rules=rules, record=record, watch=watch or None
             )
-        if not (save := find_save(resume or "", "copy" if take_over else "lan")):
+        if not (save := save_to_resume(resume or "", "copy" if take_over else "lan")):
             return
         with terminal.errors_translated_for(preferences):
             table = opening.saved_table(save, choice, limits)
@@ -108,7 +109,7 @@ def host(
 
         terminal.attend(HostViewer(table, terminal.has_keyboard()), preferences, plain, ascii_only)
     else:
-        from cabo_net.cli.unattended import run_host
+        from cabo_net.plain.unattended import run_host
 
         run_host(table, preferences.say)
 
@@ -138,8 +139,8 @@ def join(
       cabo join 192.168.1.20 --code K7Q-M2X --bot mine.py
     """
     from cabo_net.cli import terminal
-    from cabo_net.cli.finding import reach
     from cabo_net.messages import Role
+    from cabo_net.plain.finding import reach
 
     if bot and watch:
         raise BadParameter("choose either --bot or --watch.")
@@ -147,10 +148,11 @@ def join(
     role: Role = "watcher" if watch else "person"
     with terminal.errors_translated_for(preferences):
         if bot:
-            from cabo_net.cli.unattended import run_bot
+            from cabo_net.plain.unattended import run_bot
 
             limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
-            run_bot(bot, name, address, code, limits, preferences.say)
+            terminal.warn_if_unconfined([entry := terminal.startable(bot, limits)], limits)
+            run_bot(entry, name, address, code, limits, preferences.say)
         elif terminal.has_keyboard():
             from cabo_net.lan.addresses import parse_address
             from cabo_net.menus.seating import join_table

@@ -9,6 +9,7 @@ from typer import Argument, BadParameter, Option
 from cabo_net.cli import options as o
 from cabo_net.cli.entries import Deadline
 from cabo_net.cli.running import Gauntlet, MaxTables, Reuse, Scheduler, Tls, run_new, workers_for
+from cabo_net.output import say, say_json, tell, write_utf8
 
 NICENESS = 10
 """A league's games give way to its entries and its pages."""
@@ -47,71 +48,21 @@ def serve(
       cabo league serve club
       cabo league serve class --roster class.csv --deadline "2031-05-20 17:30"
     """
-    from msgspec.structs import replace
-
-    from cabo import CaboError
-    from cabo.text import quoted
-    from cabo_net.cli.entries import apply_deadline_flag, read_deadline
-    from cabo_net.cli.league_host import host_league
-    from cabo_net.cli.terminal import require_confinement, tell
-    from cabo_net.lan.listener import Listener
-    from cabo_net.lan.ports import open_web_port
+    from cabo_net.cli.terminal import require_confinement
+    from cabo_net.contest.serving import ServerFlags, serve_league
     from cabo_net.saves.own_rules import find_rules
-    from cabo_tournaments.league.entries import LeagueEntries
-    from cabo_tournaments.league.folder import League, LostResults
     from cabo_tournaments.league.roster import read_roster
-    from cabo_tournaments.league.runner import LeagueRunner
+    from cabo_tournaments.league.starting import LeagueFlags
 
     people, under = read_roster(roster) if roster else [], find_rules(rules) if rules else None
-    if deadline and not folder.exists():
-        read_deadline(deadline)
-    # Limits are remembered, but going without confinement has to be asked for each time.
-    flags = o.limit_flags(move_seconds, load_seconds, memory_mb, False) | {"confined": True}
     require_confinement(o.limits(move_seconds, load_seconds, memory_mb, unconfined))
-    league = League(folder, create=True)
-    with (service := LeagueEntries(league)).locked():
-        with league.inbox.editing() as ledger:  # This migrates a ledger of an earlier format.
-            has_entries = ledger.claims or league.inbox.spool.waiting()
-        with league.editing() as config:
-            if under and under != config.rules and has_entries:
-                raise CaboError(
-                    f"The ratings in {folder} rest on its {config.rules.name} rules. Leave out "
-                    "--rules, or start a league in another folder."
-                )
-            config.rules, config.limits = under or config.rules, replace(config.limits, **flags)
-            config.enrol(people, tell)
-            config.roster = str(roster.absolute()) if roster else config.roster
-            for name in config.follow_built_ins():
-                tell(f"This release's {name} plays otherwise, so it is a new version on the board.")
-            listener = Listener(bind or config.bind, port or config.port or port)
-            pages = open_web_port(
-                listener.bind, web_port or config.web_port or web_port, listener.port
-            )
-            config.bind, config.port = listener.bind, listener.port
-            config.web_port = pages.getsockname()[1]
-        unlisted = {
-            person.entry for person in config.people if config.has_roster and not person.token
-        }
-        for claim in ledger.claims.values():
-            if not claim.is_removed and claim.name in unlisted:
-                way_out = f"cabo league remove {quoted(folder)} {quoted(claim.name)}"
-                tell(f"{claim.name} is from before the list, and nobody can update it: {way_out}")
-        try:
-            games = LeagueRunner(league, tell, confined=not unconfined)
-        except LostResults:  # Sound results stay, since a service may keep the flag.
-            if not fresh_results:
-                raise
-            league.start_results_afresh()
-            games = LeagueRunner(league, tell, confined=not unconfined)
-        apply_deadline_flag(service, deadline)
-        host_league(
-            league,
-            games,
-            listener,
-            pages,
-            code,
-            lambda: workers_for(workers, scheduler, tls, NICENESS),
-        )
+    limits = o.limit_flags(move_seconds, load_seconds, memory_mb, False)
+    serve_league(
+        folder,
+        ServerFlags(bind, port, code, deadline, web_port),
+        LeagueFlags(roster, people, under, limits, not unconfined, fresh_results),
+        lambda: workers_for(workers, scheduler, tls, NICENESS),
+    )
 
 
 def standings(folder: o.Folder, json: o.Json = False, grades: o.Grades = False) -> None:
@@ -123,7 +74,7 @@ def standings(folder: o.Folder, json: o.Json = False, grades: o.Grades = False) 
     """
     from cabo import CaboError
     from cabo.text import quoted
-    from cabo_net.cli import scoreboard, terminal
+    from cabo_net.cli import scoreboard
     from cabo_tournaments.entries.service import waiting_words
     from cabo_tournaments.league.folder import League
     from cabo_tournaments.league.snapshot import participants, snapshot
@@ -138,21 +89,21 @@ def standings(folder: o.Folder, json: o.Json = False, grades: o.Grades = False) 
                 f"{waiting_words(count)} The grades would pass over that. Keep the league running "
                 f"until none waits: cabo league serve {quoted(folder)}"
             )
-        terminal.tell(waiting_words(count))
+        tell(waiting_words(count))
     if grades:
         league.inbox.spool.require_sound()
     with league.results() as results:
         now = snapshot(league, results)
         summary = now.ladder.standings(now.left_out, results.unconfined())
     if json:
-        terminal.say_json(summary)
+        say_json(summary)
     elif grades:
         if unrated := sum(row.rating is None for row in now.ladder.rows):
-            terminal.tell(f"Unfinished: {unrated} of the entries have no games, and so no rating.")
+            tell(f"Unfinished: {unrated} of the entries have no games, and so no rating.")
         field = participants(now.config, now.ledger)
         students = {each.name: each.columns for each in field if each.columns}
         counted = {each.name: each.counted for each in field}
-        terminal.write_utf8()
+        write_utf8()
         write_grades(summary, students, sys.stdout, ("version", "provisional"), counted)
     else:
         scoreboard.print_board(now.ladder.rows, summary)
@@ -166,7 +117,6 @@ def tokens(folder: o.Folder) -> None:
       cabo league tokens class > tokens.csv
     """
     from cabo import CaboError
-    from cabo_net.cli.terminal import write_utf8
     from cabo_tournaments.league.folder import League
     from cabo_tournaments.rating.export import write_for_excel
 
@@ -186,29 +136,13 @@ def add(folder: o.Folder, name: Annotated[str, Argument(metavar="NAME")]) -> Non
     Example:
       cabo league add class "Late Comer"
     """
-    from cabo import CaboError
-    from cabo.text import clean_name
-    from cabo_net.cli.terminal import say
     from cabo_tournaments.league.folder import League
-    from cabo_tournaments.league.roster import RosterRow, name_columns
 
     if not name.strip():
         raise BadParameter("give the person's name.")
-    name = clean_name(name, 200)
     with League(folder).editing() as config:
-        if config.known_as(name):
-            person = config.person(name)
-            said = f"{person.name} is {'back in' if person.is_barred else 'in already'}."
-            person.is_barred = False
-        elif config.has_roster:
-            headings = list(next(each.columns for each in config.people if each.token))
-            row = RosterRow.of({name_columns(headings)[-1]: name})
-            said = "\n".join(
-                f"Added {p.name}, with the token {p.token}" for p in config.enrol([row])
-            )
-        else:
-            raise CaboError(f"{folder} has no roster, so anybody who has the code can submit.")
-    say(said or f"{name} is in already.")
+        outcome = config.add(name)
+    say(outcome)
 
 
 def bar(folder: o.Folder, name: Who) -> None:
@@ -218,7 +152,6 @@ def bar(folder: o.Folder, name: Who) -> None:
     Example:
       cabo league bar class "Late Comer"
     """
-    from cabo_net.cli.terminal import say
     from cabo_tournaments.league.folder import League
 
     with League(folder).editing() as config:
@@ -234,7 +167,6 @@ def renew(folder: o.Folder, name: Who) -> None:
     Example:
       cabo league renew class "Late Comer"
     """
-    from cabo_net.cli.terminal import say
     from cabo_tournaments.league.folder import League
 
     with League(folder).editing() as config:

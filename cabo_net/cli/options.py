@@ -18,11 +18,10 @@ def _language(typed: str | None) -> str | None:
 
 
 def seats(typed: int | None) -> int | None:
-    if typed is not None:
-        from cabo.rules import MAX_PLAYERS, MIN_PLAYERS
+    from cabo.rules import MAX_PLAYERS, MIN_PLAYERS
 
-        if not MIN_PLAYERS <= typed <= MAX_PLAYERS:
-            raise BadParameter(f"a table has {MIN_PLAYERS} to {MAX_PLAYERS} seats.")
+    if typed is not None and not MIN_PLAYERS <= typed <= MAX_PLAYERS:
+        raise BadParameter(f"a table has {MIN_PLAYERS} to {MAX_PLAYERS} seats.")
     return typed
 
 

@@ -1,6 +1,8 @@
 """The commands that read a tournament's folder. They work in mid-run too."""
 
 import sys
+from collections import Counter
+from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +10,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Option
 
 from cabo_net.cli import options as o
+from cabo_net.output import say, say_json, tell, write_utf8
 
 LOGGED_FORFEITS, SHOWN_PAIRS, SHOWN_EXAMPLES = 20, 10, 3
 
@@ -31,7 +34,7 @@ def standings(
       cabo tournament standings results --grades > grades.csv
     """
     from cabo.text import quoted
-    from cabo_net.cli import scoreboard, terminal
+    from cabo_net.cli import scoreboard
     from cabo_net.contest.standings_words import unfinished_words
     from cabo_tournaments.rating.export import write_grades, write_standings
     from cabo_tournaments.rating.standings import summarise
@@ -43,14 +46,14 @@ def standings(
     with tournament.store() as store:
         plan, summary = tournament.plan, summarise(tournament, store)
     if unfinished := unfinished_words(summary):
-        terminal.tell(f"{unfinished} Go on with: cabo tournament resume {quoted(folder)}")
+        tell(f"{unfinished} Go on with: cabo tournament resume {quoted(folder)}")
     if json:
-        terminal.say_json(summary)
+        say_json(summary)
     elif grades:
-        terminal.write_utf8()
+        write_utf8()
         write_grades(summary, plan.students, sys.stdout, counted=plan.counted)
     elif csv:
-        terminal.write_utf8()
+        write_utf8()
         write_standings(summary.standings, sys.stdout)
     else:
         scoreboard.print_standings(summary, quoted(folder))
@@ -67,7 +70,6 @@ def report(
       cabo tournament report results
     """
     from cabo import files
-    from cabo_net.cli.terminal import say, tell
     from cabo_net.contest.report import render_report
     from cabo_tournaments.store.folder import Tournament
 
@@ -97,7 +99,6 @@ def games(
       cabo tournament games results --bot mine --result loss --csv
       cabo replay results --game 17
     """
-    from cabo_net.cli.terminal import write_utf8
     from cabo_tournaments.rating import export
     from cabo_tournaments.store.folder import Tournament
 
@@ -121,10 +122,7 @@ def log(folder: o.Folder, bot: Annotated[str, Argument(help="Its name in the sta
     Example:
       cabo tournament log results mine
     """
-    from collections import Counter
-
     from cabo.text import matching_key, quoted
-    from cabo_net.cli.terminal import say, tell
     from cabo_tournaments.store.folder import Tournament
     from cabo_tournaments.store.results import AFTER, BEFORE
 
@@ -168,12 +166,9 @@ def review(
     Example:
       cabo tournament review results mine
     """
-    from collections.abc import Iterator
-
     from cabo.text import quoted
     from cabo_net.cli.columns import columns
     from cabo_net.cli.scoreboard import live_count
-    from cabo_net.cli.terminal import say
     from cabo_tournaments.play.workers import Pool
     from cabo_tournaments.store.folder import Tournament
     from cabo_tournaments.study.findings import Reviewed, findings, review_game
@@ -223,7 +218,7 @@ def alike(folder: o.Folder, unconfined: o.Unconfined = False, json: o.Json = Fal
       cabo tournament alike results
     """
     from cabo_net.cli.scoreboard import live_count
-    from cabo_net.cli.terminal import require_confinement, say, say_json
+    from cabo_net.cli.terminal import require_confinement
     from cabo_tournaments.play.workers import Pool
     from cabo_tournaments.store.folder import Tournament
     from cabo_tournaments.study.likeness import alike, families
@@ -267,7 +262,6 @@ def verify(
     Example:
       cabo tournament verify results
     """
-    from cabo_net.cli.terminal import say
     from cabo_net.contest.standings_words import caveats
     from cabo_tournaments.rating.verify import verify
     from cabo_tournaments.store.folder import Tournament

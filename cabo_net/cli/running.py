@@ -1,13 +1,14 @@
 """The commands that play many games."""
 
 from contextlib import AbstractContextManager
-from itertools import count
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
 from cabo_net.cli import options as o
+from cabo_net.output import say, say_json, tell
 
 if TYPE_CHECKING:
     from cabo_bots.sandbox.limits import Limits
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
     from cabo_tournaments.plan.settings import Settings
     from cabo_tournaments.play.workers import Workers
     from cabo_tournaments.store.folder import Tournament
-
-KEPT_MATCHES = 20
 
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask cluster.")]
 Gauntlet = Annotated[
@@ -77,10 +76,8 @@ def run(
       cabo tournament run class.zip late.py --reuse results --out results-2
       cabo tournament run easy medium hard mine.py --out results --seats 3 --deals 50
     """
-    from datetime import datetime
 
     from cabo_bots.entry import INBOX, find_bot
-    from cabo_net.cli.terminal import tell
     from cabo_net.saves.own_rules import find_rules
     from cabo_tournaments.entries.field import find_field, named_as_before
     from cabo_tournaments.plan.secret import Secret
@@ -115,23 +112,13 @@ def run(
 
 def check_waiting(folder: Path, limits: "Limits") -> None:
     """Check the entries that still wait in an inbox or a league, so that none is passed over."""
-    from cabo import CaboError
-    from cabo_bots.entry import INBOX
-    from cabo_net.cli.terminal import require_confinement, tell
-    from cabo_tournaments.entries.inbox import LEDGER
-    from cabo_tournaments.entries.spool import Spool
+    from cabo_net.cli.terminal import require_confinement
+    from cabo_tournaments.entries.inbox import has_waiting_entries
     from cabo_tournaments.league.entries import entry_service
 
-    spool = Spool(folder / INBOX)
-    if spool.waiting() and not (folder / INBOX / LEDGER).exists():
-        raise CaboError(
-            f"Entries wait in {folder / INBOX / 'spool'}, and cannot be checked without {LEDGER}, "
-            "which is gone. Restore it from a backup or, to go on without them, move that folder."
-        )
-    if spool.waiting():
+    if has_waiting_entries(folder):
         require_confinement(limits)
         entry_service(folder).check_waiting(limits, tell)
-    spool.require_sound()
 
 
 def run_new(
@@ -143,7 +130,7 @@ def run_new(
     deals_from: "Secret | Tournament | None" = None,
     pins: dict[str, int] | None = None,
 ) -> None:
-    from cabo_net.cli.terminal import require_confinement, tell
+    from cabo_net.cli.terminal import require_confinement
     from cabo_tournaments.entries import admission
     from cabo_tournaments.entries.reuse import check_reusable
     from cabo_tournaments.store.folder import Tournament, locked
@@ -173,28 +160,14 @@ def resume(
     Example:
       cabo tournament resume results
     """
-    from cabo import CaboError
-    from cabo_bots.player import require_loading
-    from cabo_net.cli.terminal import require_confinement, tell
-    from cabo_tournaments.play.migration import migrate
-    from cabo_tournaments.store.folder import STANDINGS, Tournament, locked
+    from cabo_net.cli.terminal import require_confinement
+    from cabo_tournaments.play.run import prepare_resume
+    from cabo_tournaments.store.folder import Tournament, locked
 
     tournament = Tournament(folder, confined=not unconfined)
     require_confinement(tournament.plan.settings.limits, tournament.entries)
     with locked(folder), workers_for(workers, scheduler, tls) as pool:
-        tournament.check_entries()
-        try:  # A program or a library that has gone since must not cost a bot its games.
-            if not scheduler and not (folder / STANDINGS).exists():
-                require_loading(tournament.entries, tournament.plan.settings.limits)
-        except CaboError as error:
-            raise CaboError(
-                f"{error}\nIt loaded at the start. Mend this machine, and resume."
-            ) from None
-        if aside := migrate(tournament):
-            tell(
-                "A built-in or the refereeing of forfeits has changed since this tournament began, "
-                f"so those games are played again. The earlier ones are kept in {aside}."
-            )
+        prepare_resume(tournament, not scheduler, tell)
         _play(tournament, pool, json)
 
 
@@ -227,59 +200,36 @@ def match(
     """
     from cabo.text import quoted
     from cabo_bots.entry import find_bot
+    from cabo_net import home
     from cabo_net.cli import scoreboard, terminal
     from cabo_net.saves.own_rules import find_rules
     from cabo_tournaments.entries import admission
     from cabo_tournaments.entries.field import Applicant, named_apart
     from cabo_tournaments.plan.schedule import SMALLEST_BATCH
     from cabo_tournaments.plan.settings import Settings
-    from cabo_tournaments.play.match import author_of, play_match
+    from cabo_tournaments.play.match import author_of, new_match_folder, play_match
     from cabo_tournaments.store.folder import locked
 
     limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
     settings = Settings(deals, 2, find_rules(rules), batch=SMALLEST_BATCH, seed=seed, limits=limits)
     field = named_apart([Applicant.of(find_bot(each)) for each in (first, second)])
     terminal.warn_if_unconfined([each.entry for each in field], limits)
-    admission.check_unused(out := out or _new_match_folder())
+    admission.check_unused(out := out or new_match_folder(home.folder("matches")))
     out.mkdir(parents=True, exist_ok=True)
     with workers_for(workers, None, None) as pool, locked(out):
-        tournament = admission.create(out, field, settings, terminal.tell, needs_all=True)
+        tournament = admission.create(out, field, settings, tell, needs_all=True)
         with scoreboard.live_match(tournament.names[0]) as progress:
             result = play_match(tournament, pool, progress, stops_early=not plays_all)
     if json:
-        terminal.say_json(result)
+        say_json(result)
     else:
         author = tournament.names[author_of(tournament)]
-        terminal.say(scoreboard.match_words(result, author, quoted(out)))
-
-
-def _new_match_folder() -> Path:
-    """In Cabo's own folder, where the oldest make way."""
-    import shutil
-    from contextlib import suppress
-
-    from cabo import CaboError
-    from cabo_net import home
-    from cabo_tournaments.store.folder import locked
-
-    matches = home.folder("matches")
-    numbers = sorted(int(path.name) for path in matches.iterdir() if path.name.isdecimal())
-    for number in numbers[: 1 - KEPT_MATCHES]:
-        with suppress(CaboError):
-            with locked(matches / str(number)):  # It may still be running.
-                pass
-            shutil.rmtree(matches / str(number), ignore_errors=True)
-    for number in count(max(numbers, default=0) + 1):
-        with suppress(FileExistsError):
-            (matches / str(number)).mkdir()
-            break
-    return matches / str(number)
+        say(scoreboard.match_words(result, author, quoted(out)))
 
 
 def workers_for(
     size: int | None, scheduler: str | None, tls: Path | None, niceness: int = 0
 ) -> AbstractContextManager["Workers"]:
-    from cabo_net.cli.terminal import tell
     from cabo_net.contest.standings_words import slow_words
     from cabo_tournaments.play.workers import local_workers
 
@@ -294,7 +244,6 @@ def _play(tournament: "Tournament", pool: "Workers", json: bool) -> None:
     from cabo import CaboError
     from cabo.text import quoted
     from cabo_net.cli import scoreboard
-    from cabo_net.cli.terminal import say_json, tell
     from cabo_tournaments.play.run import play_rest
 
     plan, folder = tournament.plan, quoted(tournament.folder)

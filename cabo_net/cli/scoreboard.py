@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from cabo.text import quoted
 from cabo_bots.builtin import BUILT_INS
 from cabo_net.cli.columns import columns
-from cabo_net.cli.terminal import say, tell
 from cabo_net.contest.standings_words import caveats, level_ranks, slow_words
+from cabo_net.output import say, tell
 from cabo_tournaments.rating.standings import Standing, Standings, Tally, shared_ranks
 from cabo_tournaments.store.results import Pace
 

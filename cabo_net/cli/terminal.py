@@ -1,22 +1,19 @@
-"""What commands print, and how they open the table on this terminal."""
+"""What commands ask at this terminal, and how they open the table on it."""
 
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-import msgspec
-
 from cabo import CaboError
-from cabo.text import clean_name, plain_lines
+from cabo.text import clean_name
 from cabo_bots.entry import Entry, find_bot
 from cabo_bots.sandbox.confine import why_unconfined
 from cabo_bots.sandbox.limits import Limits
 from cabo_net import home
+from cabo_net.output import tell
 from cabo_net.phrase import TranslatedError, error_words
 from cabo_net.viewer.preferences import Preferences
 
@@ -27,32 +24,6 @@ if TYPE_CHECKING:
     from cabo_net.host.transport import Phones
     from cabo_net.menus.front_end import Flow, FrontEnd
     from cabo_net.viewer.viewer import Viewer
-
-
-def say(result: object) -> None:
-    print(plain_lines(str(result)), flush=True)
-
-
-def tell(progress: object) -> None:
-    """Print a remark. Nothing stops for its sake if the disk is full or the pipe is closed."""
-    with suppress(OSError):
-        print(plain_lines(str(progress)), file=sys.stderr, flush=True)
-
-
-def log(event: object) -> None:
-    """Print a line of a server's log. The server goes on if nobody can take it."""
-    with suppress(OSError):
-        say(event)
-
-
-def write_utf8() -> None:
-    """For data that other programs read, whatever the locale."""
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-
-
-def say_json(result: object) -> None:
-    write_utf8()
-    print(msgspec.json.format(msgspec.json.encode(result), indent=0).decode())
 
 
 def warn_if_unconfined(entries: Iterable[Entry], limits: Limits) -> None:
@@ -88,22 +59,13 @@ def _agree_to_unconfined(reason: str, is_asked_for: bool) -> None:
 
 
 def startable(typed: str, limits: Limits) -> Entry:
-    """A Python bot plays from where it lies. Any other is copied, and built, in Cabo's folder."""
+    """Find the bot that was named, and build a copy of it in Cabo's folder if it needs one."""
     entry = find_bot(typed)
-    path = entry.path
-    is_script = path and path.is_file() and path.suffix.lower() != ".zip"
-    if not path or is_script or ((path / "bot.py").is_file() and not (path / "bot.toml").exists()):
+    if entry.plays_in_place:
         return entry
-    from cabo_bots.intake.installing import found_for, install, named
-    from cabo_tournaments.store.folder import fingerprint
+    from cabo_bots.intake.installing import cached_copy
 
-    bundle = found_for(entry, tell).bundle
-    copy = home.folder("bots") / fingerprint(bundle)[:16]
-    if not copy.exists():
-        with TemporaryDirectory(dir=copy.parent) as draft, named(entry.name):
-            install(bundle, Path(draft, "bot"), limits)
-            Path(draft, "bot").rename(copy)
-    return entry.at(copy if bundle.is_folder else next(copy.iterdir()))
+    return cached_copy(entry, limits, home.folder("bots"), tell)
 
 
 def has_keyboard() -> bool:

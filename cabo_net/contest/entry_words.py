@@ -1,9 +1,41 @@
 """What an organiser is told of an inbox's entries. It is in English alone."""
 
+from collections.abc import Iterator
+
+from cabo.text import matching_key
 from cabo_tournaments.entries.ledger import Claim, Ledger
-from cabo_tournaments.entries.service import FINGERPRINT_DIGITS
+from cabo_tournaments.entries.service import (
+    FINGERPRINT_DIGITS,
+    EntryService,
+    deadline_words,
+    waiting_words,
+)
 from cabo_tournaments.entries.spool import LoggedRefusal, Receipt
 from cabo_tournaments.entries.times import when
+
+
+def summary_words(service: EntryService) -> str:
+    """Say how many entries count and how many wait, and when the deadline is."""
+    waiting, ledger = len(service.inbox.spool.waiting()), service.inbox.ledger()
+    counted = sum(bool(ledger.counted(claim)) for claim in ledger.claims.values())
+    parts = [f"Entries: {counted}.", waiting_words(waiting) if waiting else ""]
+    return " ".join(filter(None, [*parts, deadline_words(ledger)]))
+
+
+def entry_lines(service: EntryService, name: str | None) -> Iterator[str]:
+    """List the entries, what waits and every refusal, of everybody or of one name."""
+    inbox, shown = service.inbox, service.shown_names()
+    waiting, ledger, refusals = inbox.spool.waiting(), inbox.ledger(), inbox.spool.refusals()
+    is_only_refused = name and any(name == each.name for each in refusals)
+    wanted = name and matching_key(name if is_only_refused else service.find(name)[0])
+    for entry, words in (
+        *((c.name, claim_words(ledger, c, bool(name))) for _, c in sorted(ledger.claims.items())),
+        *((each.sender.name, waiting_entry_words(each)) for each in waiting),
+        *((each.name, refusal_words(each)) for each in refusals),
+    ):
+        if not wanted or matching_key(entry) == wanted:
+            yield f"{shown.get(entry, entry) or 'Somebody'}: {words}"
+    yield summary_words(service)
 
 
 def claim_words(ledger: Ledger, claim: Claim, with_history: bool) -> str:

@@ -48,6 +48,13 @@ class Attendance:
     def __init__(self, setup: Setup, now: float) -> None:
         self._setup = setup
         self.peers = {seat.key: Peer(seat.name, now, seat.local) for seat in setup.seats}
+        self.refresh_infos(now)
+
+    def connected(self) -> list[bytes]:
+        return [key for key, peer in self.peers.items() if peer.connected]
+
+    def peer_at(self, seat: int) -> Peer:
+        return self.peers[self._setup.seats[seat].key]
 
     def seat_of(self, key: bytes) -> int | None:
         return next((n for n, seat in enumerate(self._setup.seats) if seat.key == key), None)
@@ -61,7 +68,8 @@ class Attendance:
 
     def reset_after_game(self, now: float) -> list[bytes]:
         """After a game. Returns the phones that were gone for so long that a bot played on."""
-        infos = zip(self._setup.seats, self.infos(now))
+        self.refresh_infos(now)
+        infos = zip(self._setup.seats, self.infos)
         gone = [
             s.key for s, info in infos if s.is_phone and info.stand_in and info.presence != "idle"
         ]
@@ -130,8 +138,9 @@ class Attendance:
                 if seat:
                     self._setup.seats.remove(seat)
 
-    def infos(self, now: float) -> tuple[SeatInfo, ...]:
-        return tuple([self._info(seat, now) for seat in self._setup.seats])
+    def refresh_infos(self, now: float) -> None:
+        """Work out `infos`, which is what the clients are told of each seat."""
+        self.infos = tuple([self._info(seat, now) for seat in self._setup.seats])
 
     def _info(self, seat: Seat, now: float) -> SeatInfo:
         peer = self.peers[seat.key]

@@ -2,13 +2,12 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import msgspec
 
 from cabo import Bot, Game, Record, View
 from cabo_bots.builtin import STAND_IN, built_in
-from cabo_net.messages import MAX_TALLY, Hello, RoundOver, State, Tally
+from cabo_net.messages import MAX_TALLY, MoveMade, RoundOver, Tally
 from cabo_net.saves.setup import Setup
 
 SPECTATOR_EVENTS = 12
@@ -17,8 +16,8 @@ SPECTATOR_EVENTS = 12
 class HostedGame:
     """A game, its record, and the bot that stands in at it."""
 
-    def __init__(self, setup: Setup, record: Record | None, keep: Callable[[Record], None]) -> None:
-        self._setup, self._keep = setup, keep
+    def __init__(self, setup: Setup, record: Record | None, save: Callable[[Record], None]) -> None:
+        self._setup, self._save = setup, save
         players = len(setup.seats)
         if record:
             self.game = record.replay(setup.deck_seed)
@@ -41,9 +40,22 @@ class HostedGame:
         after.play(seat, move)
         stand_ins = self.record.stand_ins
         record = self._record_of(after, (*stand_ins, self.step) if by_stand_in else stand_ins)
-        self._keep(record)
+        self._save(record)
         self.game, self.record = after, record
         self.numbers[seat] += 1
+
+    @property
+    def mover(self) -> int | None:
+        """The seat whose clock runs. Everybody looks at the same time, on one clock."""
+        return None if self.game.view(None).phase == "look" else self.game.to_move
+
+    def waited_for(self) -> list[int]:
+        """List the seats that have a move to make."""
+        return [seat for seat in range(self.game.players) if self.game.view(seat).options]
+
+    def is_next(self, seat: int, move: MoveMade) -> bool:
+        """Return whether a move answers the present state, and is not stale or repeated."""
+        return (move.game, move.number) == (self._setup.game, self.numbers[seat])
 
     def view(self, seat: int | None) -> View:
         view = self.game.view(seat)
@@ -78,19 +90,6 @@ class HostedGame:
 
     def _record_of(self, game: Game, stand_ins: tuple[int, ...]) -> Record:
         return msgspec.structs.replace(Record.of(game, self._setup.names), stand_ins=stand_ins)
-
-
-class FinalStates(NamedTuple):
-    """The last game's end, which the lobby keeps for clients that are still at it."""
-
-    states: dict[bytes, State]
-    rounds: Sequence[RoundOver]
-
-    def note(self, key: bytes, hello: Hello) -> None:
-        has_all = (hello.game, hello.rounds) == (self.rounds[-1].game, len(self.rounds))
-        is_new_process = not hello.serial
-        if is_new_process or has_all:
-            self.states.pop(key, None)
 
 
 def drawn_number(setup: Setup, purpose: str) -> int:

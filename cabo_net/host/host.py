@@ -14,7 +14,8 @@ from cabo_bots.sandbox.limits import Limits
 from cabo_net.client.bot_seat import BotSeat, Failed
 from cabo_net.client.connection import Connection
 from cabo_net.host.game import drawn_number
-from cabo_net.host.table import Outgoing, Table
+from cabo_net.host.outbox import Outgoing
+from cabo_net.host.table import Table
 from cabo_net.host.transport import LocalTransport, Phones, Transport
 from cabo_net.lan.addresses import Address
 from cabo_net.lan.ports import open_web_port
@@ -122,9 +123,9 @@ class Host:
             self._thread.join()
         for bot in self._bots.values():
             bot.stop()
-        is_done = not self.table.play or self.table.play.game.over
+        is_done = self.table.stage != "playing"
         if self.invitation:
-            self._send(self.table.final_messages() if is_done else self.table.suspend(monotonic()))
+            self._send(self.table.close(monotonic()))
         for transport in self._transports:
             transport.close(for_good=is_done)
         if is_done:

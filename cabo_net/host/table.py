@@ -1,41 +1,31 @@
 """The host's logic: messages and the time go in, messages come out. It has no sockets."""
 
-from typing import Protocol
+from typing import Literal, Protocol
 
 import msgspec
 
-from cabo import IllegalMove, Record
-from cabo.rules import MIN_PLAYERS
+from cabo import IllegalMove, Record, Rules
+from cabo.rules import MIN_PLAYERS, rules_from
 from cabo.text import plain
+from cabo_net import messages as m
+from cabo_net.actions import ACTIONS
 from cabo_net.host.attendance import Attendance, Peer
-from cabo_net.host.game import FinalStates, HostedGame
-from cabo_net.messages import (
-    PROTOCOL,
-    Alive,
-    Attention,
-    Back,
-    Chat,
-    Command,
-    FromHere,
-    FromHost,
-    Hello,
-    Leave,
-    MoveMade,
-    Paused,
-    Refused,
-    Rejected,
-    Said,
-    State,
-)
+from cabo_net.host.game import HostedGame
+from cabo_net.host.outbox import Outbox, Outgoing
+from cabo_net.host.pacer import Pacer
 from cabo_net.saves.setup import Seat, Setup
 
-BOT_PACE = 0.6
-SECONDS_TO_READ_SCORES = 30
 TICK_SECONDS = 0.25
 STALL_SECONDS = 2.0
-ROUNDS_AT_ONCE = 10
 
-Outgoing = list[tuple[bytes, FromHost]]
+Stage = Literal["lobby", "playing", "over", "between-games"]
+TRANSITIONS: dict[tuple[Stage, str], Stage] = {
+    ("lobby", "deal"): "playing",
+    ("playing", "last move"): "over",
+    ("over", "deal"): "playing",
+    ("over", "back to the lobby"): "between-games",
+    ("between-games", "deal"): "playing",
+}
 
 
 class TableStore(Protocol):
@@ -47,17 +37,19 @@ class TableStore(Protocol):
 
 
 class Table:
-    """A `key` is the sender's authenticated public key. It alone decides the seat."""
+    """One table. A `key` is the sender's authenticated public key, which alone decides the seat."""
 
     def __init__(self, setup: Setup, record: Record | None, store: TableStore, now: float) -> None:
         self.setup, self.attendance, self._store = setup, Attendance(setup, now), store
         self.play = HostedGame(setup, record, store.write_record) if setup.is_dealt else None
+        self.stage: Stage = "between-games" if setup.between_games else "lobby"
         self.last_game = record if setup.between_games else None
         """The finished one that lies in the save."""
         self.goes_on = False
         """Whether somebody is there to start another game, so that the lobby comes back."""
-        self._ending: FinalStates | None = None
-        self.paused: Paused | None = None
+        self.leader: bytes | None = None
+        """A client that runs the table, besides the people at the host's own keyboard."""
+        self.paused: m.Paused | None = None
         self.save_error: OSError | None = None
         self.duplicate_host = ""
         """The address of another host of this game, if there is one."""
@@ -65,37 +57,37 @@ class Table:
         store.write_setup(setup)
         if self.play:
             store.write_record(self.play.record)
-        self._serial = self._stepped = setup.life << 32  # So it grows across a resume too.
-        self._kept = msgspec.json.encode(setup)
-        self._told: object = None
-        self.seats = self.attendance.infos(now)
-        self._held: dict[int, MoveMade] = {}
-        self._out: Outgoing = []
-        self._now = self._moved = self._turn_began = now
+            self.stage = "over" if self.play.game.over else "playing"
+        self._saved, self._now = msgspec.json.encode(setup), now
+        self._pacer = Pacer(setup, self.attendance, now)
+        # The serial starts higher in each life, so that it grows across a resume too.
+        self._outbox = Outbox(self.attendance, self._state, setup.life << 32)
+        self._last_move_serial = self._outbox.serial
 
-    def receive(self, key: bytes, message: FromHere, now: float) -> Outgoing:
+    def receive(self, key: bytes, message: m.FromHere, now: float) -> Outgoing:
         self._advance(now)
-        if isinstance(message, Hello) and message.protocol < PROTOCOL:
-            return [(key, Refused("protocol", PROTOCOL))]
-        if key not in self.attendance.peers and isinstance(message, Hello):
-            if reason := self.attendance.welcome(key, message, now):
-                return [(key, Refused(reason))]
-        elif key not in self.attendance.peers:
+        if isinstance(message, m.Hello):
+            if message.protocol < m.PROTOCOL:
+                return [(key, m.Refused("protocol", m.PROTOCOL))]
+            is_new = key not in self.attendance.peers
+            if is_new and (reason := self.attendance.welcome(key, message, now)):
+                return [(key, m.Refused(reason))]
+            self._outbox.note_hello(key, message)
+        if not (peer := self.attendance.peers.get(key)):
             return []
-        peer, seat = self.attendance.peers[key], self.attendance.seat_of(key)
+        seat, play = self.attendance.seat_of(key), self.play
         peer.heard, peer.connected, peer.left = now, True, False
-        if isinstance(message, Hello) and self._ending:
-            self._ending.note(key, message)
-        if seat is not None and not (peer.away and message != Attention(True)):
+        if seat is not None and not (peer.away and message != m.Attention(True)):
             self.setup.seats[seat].vacant = False
-        if isinstance(message, MoveMade) and seat is not None and self._is_next(seat, message):
-            self._held[seat], peer.idle = message, False
-        elif isinstance(message, Attention):
-            peer.away, peer.waited = not message.is_there, 0.0 if message.is_there else peer.waited
-            if seat is not None:
-                self.setup.seats[seat].is_phone = True
-        elif peer.messages.allow(now):
-            self._handle(key, peer, message)
+        match message:
+            case m.MoveMade() if play and seat is not None and play.is_next(seat, message):
+                self._pacer.held[seat], peer.idle = message, False
+            case m.Attention(is_there):
+                peer.away, peer.waited = not is_there, 0.0 if is_there else peer.waited
+                if seat is not None:
+                    self.setup.seats[seat].is_phone = True
+            case _ if peer.messages.allow(now):
+                self._handle(key, peer, message)
         return self._settle()
 
     def hung_up(self, key: bytes, now: float) -> Outgoing:
@@ -103,225 +95,196 @@ class Table:
             peer.connected = False
         return self.tick(now)
 
-    def suspend(self, now: float) -> Outgoing:
-        self.paused = "host-left"
-        return self.tick(now)
-
-    def final_messages(self) -> Outgoing:
-        """The end of the game, for those who fell silent before it and may yet wake up."""
-        ending = self._ending or self._end_of(self.play)
-        silent = set(ending.states).difference(self._listening())
-        out: Outgoing = [(key, ending.states[key]) for key in silent]
-        return [*out, *((key, round_over) for key in silent for round_over in ending.rounds)]
-
     def tick(self, now: float) -> Outgoing:
         self._advance(now)
         return self._settle()
 
-    def next_tick(self, now: float) -> float:
-        """How long the table can wait for a message."""
-        if not self.paused and any(self.seats[seat].role == "person" for seat in self._held):
-            return 0.0
-        if self.paused or not (self._held or self._stand_in_to_move() is not None):
-            return TICK_SECONDS
-        return min(TICK_SECONDS, max(0.0, self._moved + self._pace() - now))
+    def close(self, now: float) -> Outgoing:
+        """Return the last messages: that the host has left in mid-game, or how the game ended."""
+        if self.stage == "playing":
+            self.paused = "host-left"
+            return self.tick(now)
+        if self.play:
+            self._outbox.hold_game_end(self.play.finished_rounds(0))
+        return self._outbox.for_the_silent()
 
-    @property
-    def all_have_heard(self) -> bool:
-        """Whether every player elsewhere has the present step, or has said goodbye."""
-        peers = (self.attendance.peers[seat.key] for seat in self.setup.seats if not seat.local)
-        return all(peer.left or peer.serial >= self._stepped for peer in peers)
+    def next_tick(self, now: float) -> float:
+        """Return how long the table can wait for a message."""
+        if self.paused or not self.play:
+            return TICK_SECONDS
+        return min(TICK_SECONDS, self._pacer.seconds_to_next_move(self.play, now))
 
     def needs_tick(self, now: float) -> bool:
         return now - self._now >= TICK_SECONDS or self.next_tick(now) == 0
 
+    @property
+    def all_have_heard(self) -> bool:
+        """Whether every player elsewhere has the last move, or has said goodbye."""
+        peers = (self.attendance.peers[seat.key] for seat in self.setup.seats if not seat.local)
+        return all(peer.left or peer.serial >= self._last_move_serial for peer in peers)
+
     def _advance(self, now: float) -> None:
-        """A pause, or a host that slept, counts against nobody's clock or grace."""
+        """Move the time on. A pause, or a host that slept, costs nobody's clock or grace."""
         passed, self._now = now - self._now, now
         if self.paused or passed > STALL_SECONDS:
-            self._turn_began += passed
+            self._pacer.turn_began += passed
             for peer in self.attendance.peers.values():
                 if passed > STALL_SECONDS or not peer.connected:
                     peer.heard += passed
-        elif absent := self.attendance.absent_phones():
-            for seat in set(absent).intersection(self._waited_for()):
-                self.attendance.peers[self.setup.seats[seat].key].waited += passed
+        elif self.play and (absent := self.attendance.absent_phones()):
+            for seat in set(absent).intersection(self.play.waited_for()):
+                self.attendance.peer_at(seat).waited += passed
 
-    def _handle(self, key: bytes, peer: Peer, message: FromHere) -> None:
+    def _handle(self, key: bytes, peer: Peer, message: m.FromHere) -> None:
         match message:
-            case Hello():
+            case m.Hello():
                 peer.failed, peer.serial = message.failed, message.serial
                 self._announce()
-                if key in self._listening():
-                    self._catch_up(key, message)
-            case Chat(text) if peer.chat.allow(self._now):
-                self._tell_all(Said(peer.name, plain(text)))
-            case Chat():
-                self._out.append((key, Rejected(None, "too much chat")))
-            case Back() if peer.idle:
+                has = message.rounds if message.game == self.setup.game else 0
+                missed = self.play.finished_rounds(has) if self.play else ()
+                self._outbox.catch_up(key, message, has, missed)
+            case m.Chat(text) if peer.chat.allow(self._now):
+                self._outbox.broadcast(m.Said(peer.name, plain(text)))
+            case m.Chat():
+                self._outbox.send(key, m.Rejected(None, "too much chat"))
+            case m.Back() if peer.idle:
+                half_a_turn_ago = self._now - (self.setup.clock or 0) / 2
                 peer.idle = False
-                self._turn_began = max(self._turn_began, self._now - (self.setup.clock or 0) / 2)
-            case Leave():
+                self._pacer.turn_began = max(self._pacer.turn_began, half_a_turn_ago)
+            case m.Leave():
                 peer.connected, peer.left = False, True
-            case Command() if any(seat.key == key for seat in self.setup.hosts):
-                self._obey(message)
+            case m.Command(action, subject) if action in ACTIONS:
+                if ACTIONS[action].accepts(self._state(key), subject):
+                    self._perform(action, subject)
 
-    def _catch_up(self, key: bytes, hello: Hello) -> None:
-        has = hello.rounds if hello.game == self.setup.game else 0
-        serial, missed = self._serial, self.play.finished_rounds(has) if self.play else ()
-        if self._ending and key in self._ending.states:
-            serial, missed = self._ending.states[key].serial, self._ending.rounds[has:]
-        self._out.append((key, Alive() if hello.serial == serial else self._state(key)))
-        self._out += [(key, round_over) for round_over in missed[:ROUNDS_AT_ONCE]]
-
-    def _obey(self, command: Command) -> None:
-        setup, number = self.setup, self.attendance.seat_of(command.key)
-        seat = None if number is None else setup.seats[number]
-        match command.action:
-            case "start" if not self.play or self.play.game.over:
-                self._start()
-            case "add-bot" if not self.play and self.attendance.free_seats:
-                self.attendance.add(
-                    Seat(command.bot, "bot", local=True, bot=command.bot), self._now
-                )
-            case "remove" if not self.play and seat and seat not in setup.people_here:
-                self.attendance.remove(seat.key)
-                self._out.append((seat.key, Refused("removed")))
-            case "free-seat" if seat and self.seats[number or 0].presence in ("dropped", "left"):
-                seat.vacant = True
-            case "stand-in" if self.play and seat:
-                self.attendance.peers[seat.key].idle = True
-            case "clock":
-                setup.clock, self._turn_began = command.seconds, self._now
-            case "assist" if not self.play:
-                setup.assist = not setup.assist
-            case "rules" if not self.play and command.rules:
-                setup.rules = command.rules
-            case "own-seat" if not self.play:
-                self.attendance.switch_own_seat()
-            case "pause":
-                self.paused = "by-host"
+    def _perform(self, action: str, subject: str | Rules) -> None:
+        """Carry out an action that has been checked against its declaration."""
+        setup, attendance = self.setup, self.attendance
+        player = next((seat for seat in setup.seats if seat.key.hex() == subject), None)
+        match action:
+            case "start" | "rematch":
+                self._deal()
             case "carry-on":
                 self.paused = self.save_error = None
+            case "add-bot":
+                attendance.add(Seat(str(subject), "bot", local=True, bot=str(subject)), self._now)
+            case "remove" if player and player not in setup.people_here:
+                attendance.remove(player.key)
+                self._outbox.send(player.key, m.Refused("removed"))
+            case "pause":
+                self.paused = "by-host"
+            case "stand-in" if player:
+                attendance.peers[player.key].idle = True
+            case "own-seat":
+                attendance.switch_own_seat()
+            case "assist":
+                setup.assist = not setup.assist
+            case "clock":
+                setup.clock, self._pacer.turn_began = float(str(subject)) or None, self._now
+            case "change-rules":
+                setup.rules = rules_from(subject)
+            case "free-seat" if player:
+                player.vacant = True
 
-    def _start(self) -> None:
+    def _settle(self) -> Outgoing:
+        """Do all that is due now, and return the messages that have gathered."""
+        self.attendance.sweep(self._now)
+        is_waiting = self.stage == "lobby" or (self.stage == "between-games" and not self.goes_on)
+        is_full = not self.attendance.free_seats
+        if is_waiting and is_full and self.setup.starts_when_full and not self.paused:
+            self._deal()
+        if (play := self.play) and self._pacer.seconds_left(play, self._now) == 0:
+            for seat in play.waited_for():
+                self.attendance.peer_at(seat).idle = True
+        self._announce()
+        if play and not self.paused and (due := self._pacer.take_due_move(play, self._now)):
+            self._make_move(play, *due)
+        if play and self.stage == "over" and self.goes_on:
+            self._return_to_lobby(play)
+        return self._outbox.take()
+
+    def _deal(self) -> None:
         if len(self.setup.seats) < MIN_PLAYERS:
             return
-        upcoming = msgspec.structs.replace(
-            self.setup, game=self.setup.game + 1, between_games=False
-        )
-        dealt = HostedGame(upcoming, None, self._store.write_record).record
+        setup, store = self.setup, self._store
+        upcoming = msgspec.structs.replace(setup, game=setup.game + 1, between_games=False)
+        dealt = HostedGame(upcoming, None, store.write_record).record
         try:
             # In this order, a crash leaves no game without its record, and no record whose later
             # decks would be those of the game before.
             if finished := self.play.record if self.play else self.last_game:
-                self._store.archive(finished)
+                store.archive(finished)
             if not self.play:
-                self._store.write_record(dealt)
+                store.write_record(dealt)
                 self.last_game = None
-            self._store.write_setup(upcoming)
-            self._store.write_record(dealt)
+            store.write_setup(upcoming)
+            store.write_record(dealt)
         except OSError as error:
             self.paused, self.save_error = "cannot-save", error
             return
         if self.paused == "cannot-save":
             self.paused = self.save_error = None
-        self.setup.game, self.setup.between_games, self._ending = upcoming.game, False, None
-        self.play = HostedGame(self.setup, None, self._store.write_record)
-        self._held.clear()
-        self._moved = self._turn_began = self._now
+        setup.game, setup.between_games = upcoming.game, False
+        self.stage = TRANSITIONS[self.stage, "deal"]
+        self.play = HostedGame(setup, None, store.write_record)
+        self._pacer = Pacer(setup, self.attendance, self._now)
+        self._outbox.hold_game_end(())
 
-    def _settle(self) -> Outgoing:
-        self.attendance.sweep(self._now)
-        starts = self.setup.starts_when_full and not self.play and not self.attendance.free_seats
-        if starts and not self.paused and not self._ending:
-            self._start()
-        if self._clock() == 0:
-            for seat in self._waited_for():
-                self.attendance.peers[self.setup.seats[seat].key].idle = True
+    def _make_move(self, play: HostedGame, seat: int, move: str, by_stand_in: bool) -> None:
+        rounds, mover = len(play.game.scores), play.mover
+        try:
+            play.make(seat, move, by_stand_in)
+        except IllegalMove as error:
+            key = self.setup.seats[seat].key
+            self._outbox.send(key, m.Rejected(play.numbers[seat], str(error)))
+            return
+        except OSError as error:
+            self.paused, self.save_error = "cannot-save", error
+        self._pacer.moved_at, self._last_move_serial = self._now, self._outbox.serial + 1
+        finished = play.finished_rounds(rounds)
+        if finished or play.mover != mover:
+            self._pacer.turn_began = self._now
+        if finished and play.game.over:
+            self.stage = TRANSITIONS[self.stage, "last move"]
         self._announce()
-        if self.play and not self.paused:
-            self._make_due_moves(self.play)
-        if self.goes_on and self.play and self.play.game.over:
-            self._return_to_lobby(self.play)
-        out, self._out = self._out, []
-        return out
+        for round_over in finished:
+            self._outbox.broadcast(round_over)
 
     def _return_to_lobby(self, play: HostedGame) -> None:
         gone = self.attendance.reset_after_game(self._now)
         self._announce()  # A client that keeps this state must not be left thinking it is idle.
-        self._ending, self.last_game = self._end_of(play), play.record
-        self.setup.tally = play.tally_after(self.setup.tally)
-        self.play, self.setup.between_games = None, True
-        self._held.clear()
+        self._outbox.hold_game_end(play.finished_rounds(0))
+        self.stage = TRANSITIONS[self.stage, "back to the lobby"]
+        self.play, self.last_game = None, play.record
+        self.setup.tally, self.setup.between_games = play.tally_after(self.setup.tally), True
         for key in gone:
             self.attendance.unseat(key)
-            self._out.append((key, Refused("away")))
+            self._outbox.send(key, m.Refused("away"))
         self.attendance.sweep(self._now)
         self._announce()
 
-    def _end_of(self, play: HostedGame | None) -> FinalStates:
-        states = {key: self._state(key) for key in self.attendance.peers}
-        return FinalStates(states, play.finished_rounds(0) if play else ())
-
-    def _make_due_moves(self, play: HostedGame) -> None:
-        is_bots_time = self._now >= self._moved + self._pace()
-        for seat, held in list(self._held.items()):
-            if is_bots_time or self.setup.seats[seat].role == "person":
-                del self._held[seat]
-                if self._is_next(seat, held):
-                    self._make(play, seat, held.move)
-                    return
-        if is_bots_time and (absent := self._stand_in_to_move()) is not None:
-            self._make(play, absent, play.stand_in_move(absent), by_stand_in=True)
-
-    def _make(self, play: HostedGame, seat: int, move: str, by_stand_in: bool = False) -> None:
-        rounds, mover = play.game.round + play.game.over, self._mover(play)
-        try:
-            play.make(seat, move, by_stand_in)
-        except IllegalMove as error:
-            self._out.append((self.setup.seats[seat].key, Rejected(play.numbers[seat], str(error))))
-            return
-        except OSError as error:
-            self.paused, self.save_error = "cannot-save", error
-        self._moved, self._stepped = self._now, self._serial + 1
-        finished = play.finished_rounds(rounds - 1)
-        if finished or self._mover(play) != mover:
-            self._turn_began = self._now
-        self._announce()
-        for round_over in finished:
-            self._tell_all(round_over)
-
-    def _mover(self, play: HostedGame) -> int | None:
-        """Whose clock runs. Everybody looks at the same time, on one clock."""
-        return None if play.game.view(None).phase == "look" else play.game.to_move
-
     def _announce(self) -> None:
         """If anything has changed, save it, and only then tell everybody."""
-        setup = self.setup
-        if (encoded := msgspec.json.encode(setup)) != self._kept and self.paused != "cannot-save":
+        setup, attendance = self.setup, self.attendance
+        if (encoded := msgspec.json.encode(setup)) != self._saved and self.paused != "cannot-save":
             try:
                 self._store.write_setup(setup)
-                self._kept = encoded
+                self._saved = encoded
             except OSError as error:
                 self.paused, self.save_error = "cannot-save", error
-        self.seats = self.attendance.infos(self._now)
-        step = self.play and self.play.step
-        progress = (setup.game, step, self.paused, self.duplicate_host, setup.clock)
-        news = (self.seats, self.attendance.spectators, setup.assist, setup.rules, *progress)
-        if news != self._told:
-            self._told, self._serial = news, self._serial + 1
-            self._out += [(key, self._state(key)) for key in self._listening()]
+        attendance.refresh_infos(self._now)
+        people = (attendance.infos, attendance.spectators, self.leader, self.duplicate_host)
+        progress = (setup.game, self.play and self.play.step, self.paused)
+        self._outbox.publish((people, progress, setup.assist, setup.rules, setup.clock))
 
-    def _state(self, key: bytes) -> State:
-        if self._ending and key in self._ending.states:
-            return self._ending.states[key]
+    def _state(self, key: bytes) -> m.State:
         setup, play, seat = self.setup, self.play, self.attendance.seat_of(key)
-        return State(
-            serial=self._serial,
+        is_owner = any(each.key == key for each in setup.hosts)
+        return m.State(
+            serial=self._outbox.serial,
             table=setup.table,
             seat=seat,
-            seats=self.seats,
+            seats=self.attendance.infos,
             size=setup.size,
             rules=setup.rules,
             assist=setup.assist,
@@ -331,41 +294,10 @@ class Table:
             number=play.numbers[seat] if play and seat is not None else 0,
             view=play.view(seat) if play else None,
             paused=self.paused,
-            clock=self._clock(),
+            clock=self._pacer.seconds_left(play, self._now) if play else None,
             turn_seconds=setup.clock,
             duplicate_host=self.duplicate_host or msgspec.UNSET,
             goes_on=self.goes_on,
             tally=setup.tally,
+            authority="owner" if is_owner else "leader" if key == self.leader else None,
         )
-
-    def _tell_all(self, message: FromHost) -> None:
-        self._out += [(key, message) for key in self._listening()]
-
-    def _listening(self) -> list[bytes]:
-        return [key for key, peer in self.attendance.peers.items() if peer.connected]
-
-    def _is_next(self, seat: int, move: MoveMade) -> bool:
-        play = self.play
-        return bool(play and (move.game, move.number) == (self.setup.game, play.numbers[seat]))
-
-    def _waited_for(self) -> list[int]:
-        play = self.play
-        return [n for n in range(len(play.numbers)) if play.game.view(n).options] if play else []
-
-    def _stand_in_to_move(self) -> int | None:
-        if not any(seat.stand_in for seat in self.seats):
-            return None
-        return next((seat for seat in self._waited_for() if self.seats[seat].stand_in), None)
-
-    def _clock(self) -> float | None:
-        if not self.setup.clock or not self.play or self.play.game.over:
-            return None
-        view = self.play.game.view(0)
-        extra = SECONDS_TO_READ_SCORES if view.phase == "look" and view.round > 1 else 0
-        return max(0.0, self._turn_began + self.setup.clock + extra - self._now)
-
-    def _pace(self) -> float:
-        if self.setup.pace is not None:
-            return self.setup.pace
-        followed = self.attendance.spectators or any(seat.role == "person" for seat in self.seats)
-        return BOT_PACE if followed else 0.0

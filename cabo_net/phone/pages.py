@@ -2,11 +2,13 @@
 
 from typing import Any, get_args
 
+from cabo_net.actions import ACTIONS
 from cabo_net.browser.picture import picture_of, table_words
 from cabo_net.phone.viewer import PhoneViewer
 from cabo_net.phrase import Words, _, joined
 from cabo_net.viewer.narration import note_of, round_heading, scoresheet
 from cabo_net.viewer.scene import Pile, pointing_at
+from cabo_net.words.actions import answer_labels
 from cabo_net.words.catalogues import CODES, language_name
 from cabo_net.words.game import round_words
 from cabo_net.words.language import Language
@@ -62,18 +64,22 @@ def closed(say: Language, notice: Words) -> Page:
 
 def page_of(phone: PhoneViewer, say: Language) -> Page | None:
     """None until there is something to show."""
-    state, is_shown = phone.table, bool(phone.playback.moment)
-    if not state or not phone.state or (state.view and not is_shown):
+    state, latest, is_shown = phone.shown_state, phone.latest_state, bool(phone.playback.moment)
+    if not state or not latest or (state.view and not is_shown):
         return None
     common = {
         "seat": state.seat,
         "names": phone.names,
         "rulesName": say(rules_name(state.rules.name)),
         "rules": [[say(heading), say(text)] for heading, text in rule_words(state.rules)],
-        "chat": [[said.name, said.text] for said in phone.chat][-CHAT_LINES:],
+        "chat": [[said.name, said.text] for said in phone.chat.lines][-CHAT_LINES:],
         "log": [say(line) for line in list(phone.playback.log)[-LOG_LINES:]],
         "costOfLeaving": say(phone.leave_warning()),
-        "tally": say(tally_words(phone.state)),
+        "tally": say(tally_words(latest)),
+        "actions": [
+            [name, say(label), [[k, say(v)] for k, v in answer_labels(name, latest).items()]]
+            for name, label in phone.offered(*ACTIONS).items()
+        ],
     }
     if is_shown:
         return common | _table(phone, say)
@@ -89,7 +95,7 @@ def page_of(phone: PhoneViewer, say: Language) -> Page | None:
 
 
 def _table(phone: PhoneViewer, say: Language) -> Page:
-    moment, state, situation = phone.playback.moment, phone.table, phone.situation
+    moment, state, situation = phone.playback.moment, phone.shown_state, phone.situation
     assert moment and state
     choice, scene = phone.choice if situation == "choosing" else None, moment.scene
     if phone.advice and state.seat is not None:

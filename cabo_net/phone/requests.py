@@ -50,6 +50,13 @@ class Pick(Request, frozen=True):
     """False puts the card back."""
 
 
+class Act(Request, frozen=True):
+    """Asks for one of a host's actions."""
+
+    action: Short
+    subject: Short = ""
+
+
 class Say(Request, frozen=True):
     """A line of chat."""
 
@@ -64,7 +71,9 @@ class Alive(Request, frozen=True):
     """Answers the server's, which shows that the page is running and not only connected."""
 
 
-_decode = msgspec.json.Decoder(Open | Speak | Join | Press | Pick | Say | Leave | Alive).decode
+_decode = msgspec.json.Decoder(
+    Open | Speak | Join | Press | Pick | Act | Say | Leave | Alive
+).decode
 
 
 def read_request(text: str) -> Request | None:

@@ -9,10 +9,11 @@ from time import monotonic
 
 import msgspec
 
+from cabo_net.actions import ACTIONS
 from cabo_net.client.connection import Connection, Link
-from cabo_net.messages import Role
+from cabo_net.messages import Refused, Role
 from cabo_net.phone import pages
-from cabo_net.phone.requests import Join, Leave, Open, Pick, Press, Request, Say, Speak
+from cabo_net.phone.requests import Act, Join, Leave, Open, Pick, Press, Request, Say, Speak
 from cabo_net.phone.viewer import PhoneViewer
 from cabo_net.phrase import Words, _
 from cabo_net.saves.setup import Setup
@@ -69,6 +70,8 @@ class Sessions:
                 phone.tap(request, monotonic())
             case Say(text) if phone and text.strip():
                 phone.do("chat", text)
+            case Act(action, subject) if phone and action in ACTIONS:
+                phone.do(action, subject)
             case Leave():
                 self._dismiss(tab.key, "")
             case _:
@@ -78,7 +81,7 @@ class Sessions:
     def part(self, tab: Tab) -> None:
         self._tabs.discard(tab)
         if (phone := self._phones.get(tab.key)) and not self._tabs_of(tab.key):
-            if self._seat_name(tab.key) is None and phone.state:
+            if self._seat_name(tab.key) is None and phone.latest_state:
                 self._dismiss(tab.key, "")
             else:
                 phone.attend(False)
@@ -141,7 +144,7 @@ class Sessions:
         if wait := phone.play_out(monotonic()):
             self._timers[key] = asyncio.get_running_loop().call_later(wait, self._refresh, key)
         if phone.ended:
-            self._dismiss(key, phone.ended.phrase, phone.was_removed)
+            self._dismiss(key, phone.ended.phrase, phone.refused == Refused("removed"))
         else:
             self._show(key, phone)
 

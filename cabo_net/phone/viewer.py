@@ -1,11 +1,13 @@
 """The viewer of one browser. It runs in the host, so that the browser is never sent a view."""
 
-from cabo_net.messages import Attention, Refused
+from cabo_net.messages import Attention
 from cabo_net.phone.requests import Pick, Press
 from cabo_net.phrase import TranslatedError, Words, _
-from cabo_net.viewer.choice import Button, Choice
+from cabo_net.viewer.choice import Button, Choice, as_buttons
+from cabo_net.viewer.hints import Hint, hint_for
 from cabo_net.viewer.narration import note_of
-from cabo_net.viewer.viewer import Channel, Hint, Viewer
+from cabo_net.viewer.viewer import Channel, Viewer
+from cabo_net.words.table import stand_in_words
 
 PACE = 1.0
 
@@ -20,7 +22,6 @@ class PhoneViewer(Viewer):
         self.advice: Hint | None = None
         """The hint, once it has been asked for."""
         self.scene_number = 0
-        self.was_removed = False
         self._pace = PACE if pace is None else min(pace, PACE)
         self._advised: Choice | None = None
 
@@ -33,6 +34,19 @@ class PhoneViewer(Viewer):
         step = moment.state.step if self.playback.waiting else "move"
         return f"{moment.state.game}.{moment.state.number}.{step}.{self.situation}"
 
+    @property
+    def ended(self) -> TranslatedError | None:
+        """Why the host has sent this phone away, in words that name no flag."""
+        reasons = {
+            "under-way": _(
+                "A game is under way. Watch it, and join the next one. If you had a seat, ask the "
+                "host to free it."
+            ),
+            "full": _("There is no seat free now. Watch, or ask the host for one."),
+        }
+        reason = self.refused and reasons.get(self.refused.reason)
+        return TranslatedError(reason) if reason else super().ended
+
     def attend(self, is_there: bool) -> None:
         self._send(Attention(is_there))
 
@@ -40,7 +54,7 @@ class PhoneViewer(Viewer):
         """Take in the news, and go on to the scene that is due. Returns when the next one is."""
         playback = self.playback
         playback.log += self.update()
-        self.read_chat()  # The page has its own unread mark.
+        self.chat.read()  # The page has its own unread mark.
         while True:
             if playback.waiting and (at_once or self._stand_in_has_moved()):
                 playback.go_on(now)
@@ -60,7 +74,7 @@ class PhoneViewer(Viewer):
         if self.situation == "idle":
             return [Button("come-back", _("I am back"))]
         if self.situation == "over":
-            return self.offered("lobby")
+            return as_buttons(self.offered("lobby"))
         if self.could_sit:
             return [Button("sit", _("Join the table"))]
         return self.choice.buttons() if self.choice else []
@@ -74,7 +88,7 @@ class PhoneViewer(Viewer):
             if choice and is_new and request.place in choice.targets():
                 move = choice.pick(request.place)
         elif request.action == "hint" and self.offered("hint"):
-            self.advice, self._advised = self.hint(), choice
+            self.advice, self._advised = hint_for(self.playback), choice
         elif request.action not in [button.action for button in self.buttons()]:
             return
         elif request.action == "go-on":
@@ -93,14 +107,14 @@ class PhoneViewer(Viewer):
         choice, moment, situation = self.choice, self.playback.moment, self.situation
         if situation == "secret" and moment:
             return note_of(moment.scene)
-        if situation == "idle":
-            return self.stand_in_reason()
+        if situation == "idle" and self.latest_state:
+            return stand_in_words(self.latest_state)
         if situation == "choosing" and choice and choice.is_exchange and choice.picked:
             return _("Pick more of the same value, or tap Exchange.")
         return super().prompt()
 
     def pause_reason(self) -> Words:
-        if self.has_no_host and self.state and self.state.seat is None:
+        if self.has_no_host and self.latest_state and self.latest_state.seat is None:
             return _("The host has left.")
         if self.has_no_host:
             return _("The host has left. Your seat is kept for when they are back.")
@@ -120,17 +134,5 @@ class PhoneViewer(Viewer):
 
     def _stand_in_has_moved(self) -> bool:
         """Then a secret or a round's end that still waits for a tap is stale."""
-        moment, state = self.playback.moment, self.state
+        moment, state = self.playback.moment, self.latest_state
         return bool(moment and state and state.view and moment.state.number != state.number)
-
-    def _why_sent_away(self, refused: Refused) -> TranslatedError:
-        self.was_removed = refused.reason == "removed"
-        if refused.reason == "under-way":
-            problem = _(
-                "A game is under way. Watch it, and join the next one. If you had a seat, ask the "
-                "host to free it."
-            )
-            return TranslatedError(problem)
-        if refused.reason == "full":
-            return TranslatedError(_("There is no seat free now. Watch, or ask the host for one."))
-        return super()._why_sent_away(refused)

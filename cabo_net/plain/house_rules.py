@@ -10,18 +10,18 @@ from cabo_net.words.rules import LINES, preset_lines, setting_line
 
 def run_rules_command(word: str, rest: str, viewer: Viewer) -> list[Words]:
     """`save NAME`, `set RULES`, `set SETTING VALUE`, or `set` alone. Returns the answer."""
-    assert viewer.state
-    rules, (first, *value) = viewer.state.rules, rest.replace("=", " ").split() or [""]
+    assert viewer.latest_state
+    rules, (first, *value) = viewer.latest_state.rules, rest.replace("=", " ").split() or [""]
     name = files.keyword(first).replace("-", "_")
     try:
         if word == "save":
             own_rules.save(rest, rules)
             return [_("Saved. They are now in the list of rules.")]
         if name in SETTINGS and value:
-            viewer.set_rules(changed(rules, name, " ".join(value).strip('"')))
+            viewer.do("change-rules", changed(rules, name, " ".join(value).strip('"')))
             return []
         if rest and name not in SETTINGS:
-            viewer.set_rules(own_rules.find_rules(rest))
+            viewer.do("change-rules", own_rules.find_rules(rest))
             return []
     except CaboError as error:
         return [error_words(error)]

@@ -8,14 +8,16 @@ from cabo_net.menus.front_end import FrontEnd, Outcome
 from cabo_net.phrase import Words, _, joined
 from cabo_net.plain.house_rules import run_rules_command
 from cabo_net.plain.lines import Lines
-from cabo_net.plain.typed import numbered, read_host_command, read_move
+from cabo_net.plain.typed import numbered, read_action, read_move
 from cabo_net.viewer.choice import Choice
+from cabo_net.viewer.hints import hint_for
 from cabo_net.viewer.narration import log_of, note_of, row_lines
 from cabo_net.viewer.scene import Scene
 from cabo_net.viewer.viewer import Viewer
+from cabo_net.words.actions import typed_actions
 from cabo_net.words.game import listed, winner_words
 from cabo_net.words.rules import differences
-from cabo_net.words.table import chat_line, lobby_notes, tally_words
+from cabo_net.words.table import chat_line, lobby_notes, stand_in_words, tally_words
 
 
 class Done(Exception):
@@ -58,11 +60,11 @@ class PlainTable:
             self._show(playback.advance(monotonic()))
         elif (holder := playback.next_holder()) is not None:
             playback.hand_over(holder)
-            seat = viewer.state.seat if viewer.state else None
+            seat = viewer.latest_state.seat if viewer.latest_state else None
             self._pause(_("Pass the keyboard to {name}.").format(name=viewer.names[seat or 0]))
         elif viewer.can_move:
             await self._take_turn()
-        elif viewer.is_over and (viewer.ended or not self._has_told_result):
+        elif viewer.stage == "result" and (viewer.ended or not self._has_told_result):
             await self._end_game()
         elif self._lines.has_typed:
             if (
@@ -82,18 +84,19 @@ class PlainTable:
         if viewer.ended or not self._lines.is_live:
             raise Done("left")
         self._has_told_result = True
-        self._lines.is_obsolete = lambda: bool(viewer.ended or not viewer.is_over)
+        self._lines.is_obsolete = lambda: bool(viewer.ended or viewer.stage != "result")
         await self._perform("result")
         if viewer.offered("lobby"):
             viewer.do("lobby")
 
     def _take_in_changes(self) -> None:
         viewer = self._viewer
-        self._say(*viewer.update(), *map(chat_line, viewer.read_chat()))
-        if viewer.ended and not viewer.is_over:
-            if viewer.has_seen_it_through:
-                self._say(viewer.ended.phrase)
-            raise Done("left" if viewer.has_seen_it_through else "ended")
+        self._say(*viewer.update(), *map(chat_line, viewer.chat.read()))
+        if viewer.ended and viewer.stage != "result":
+            if viewer.stage != "between-games":
+                raise Done("ended")
+            self._say(viewer.ended.phrase)
+            raise Done("left")
         if (status := self._waiting_words()) not in (self._status, ""):
             self._say(status)
         if self._was_held_up and viewer.is_at_game and not viewer.pause_reason():
@@ -103,15 +106,19 @@ class PlainTable:
         self._status, self._was_held_up = status, bool(viewer.pause_reason())
 
     def _waiting_words(self) -> Words:
-        viewer, state, pause_reason = self._viewer, self._viewer.state, self._viewer.pause_reason()
+        viewer, state, pause_reason = (
+            self._viewer,
+            self._viewer.latest_state,
+            self._viewer.pause_reason(),
+        )
         if viewer.has_no_host:
             way_on = _("If it is gone for good, one of you quits and runs: {command}")
             return joined(" ", [pause_reason, way_on.format(command="cabo host --take-over")])
         if pause_reason:
             go = _("Type go to carry on.") if viewer.offered("carry-on") else ""
             return joined(" ", [pause_reason, go])
-        if viewer.has_stand_in:
-            return joined(" ", [viewer.stand_in_reason(), _("Press Enter.")])
+        if state and viewer.has_stand_in:
+            return joined(" ", [stand_in_words(state), _("Press Enter.")])
         if not state or state.view or viewer.is_at_game:
             return ""
         ending: Words = _("The host starts the game.")
@@ -153,7 +160,7 @@ class PlainTable:
 
         def is_answered() -> bool:
             """By a stand-in, when the clock ran out or this machine slept."""
-            state = viewer.state or moment.state
+            state = viewer.latest_state or moment.state
             return (state.game, state.number) != (moment.state.game, moment.state.number)
 
         lines.is_obsolete = is_answered
@@ -186,20 +193,21 @@ class PlainTable:
     async def _run_command(self, line: str) -> bool:
         """Whether the line was one of the commands that are not moves."""
         viewer, moment, link = self._viewer, self._playback.moment, self._viewer.link()
+        state = viewer.latest_state
         word, _space, rest = line.strip().partition(" ")
         match word := word.lower():
             case "help" | "?":
                 self._help()
-            case "menu" if viewer.is_over:
+            case "menu" if viewer.stage == "result":
                 self._has_told_result = False
             case "menu" | "rules" | "scores" | "review" | "settings":
                 await self._perform(word)
-            case "set" | "save" if viewer.state and viewer.offered("change-rules"):
+            case "set" | "save" if viewer.offered("change-rules"):
                 self._say(*run_rules_command(word, rest.strip(), viewer))
             case "table" if moment:
                 self._describe(moment.scene)
             case "hint" if viewer.offered("hint"):
-                self._say(viewer.hint().words)
+                self._say(hint_for(self._playback).words)
             case "hint":
                 self._say(
                     _(
@@ -214,10 +222,14 @@ class PlainTable:
             case "quit":
                 if not self._lines.is_live or await self._confirms(_("Leave the table?")):
                     raise Done("left")
+            case "web" if viewer.offered("phones") and not viewer.is_at_game:
+                viewer.do("phones")
+            case "renew" if viewer.offered("renew-link"):
+                viewer.do("renew-link")
+            case _ if state and (command := read_action(word, rest, state)):
+                viewer.do(*command)
             case _:
-                command = viewer.state and read_host_command(word, rest, viewer.state)
-                if not (command and viewer.do(*command)):
-                    return False
+                return False
         is_shown = word == "menu" and viewer.is_at_game  # Without a lobby, the menu shows it.
         if viewer.link() not in (link, "") and not is_shown:
             await self._front.show_invitation(viewer)
@@ -231,12 +243,10 @@ class PlainTable:
                 "quit."
             )
         )
+        if self._viewer.offered("clock"):
+            self._say(typed_actions(), _("For the rules: set, to list what can be set; save NAME."))
         if self._viewer.offered("invitation"):
-            self._say(
-                _("As the host: add BOT, remove NAME, start, pause, go, clock SECONDS, bot NAME."),
-                _("For phones: web, to let them join or not; renew, for a new link."),
-                _("For the rules: set, to list what can be set; save NAME."),
-            )
+            self._say(_("For phones: web, to let them join or not; renew, for a new link."))
 
     async def _perform(self, action: str) -> None:
         if outcome := await menu.perform(self._front, self._viewer, action):

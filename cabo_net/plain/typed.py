@@ -6,20 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from cabo.moves import Place
 from cabo.text import clean_name
-from cabo_bots.builtin import BUILT_INS
+from cabo_net.actions import ACTIONS
 from cabo_net.messages import State
 from cabo_net.phrase import Words, _, joined
 from cabo_net.viewer.choice import Choice
 from cabo_net.words.game import move_words
 from cabo_net.words.language import ENGLISH, Language
-
-_COMMANDS = {
-    "start": "start",
-    "pause": "pause",
-    "go": "carry-on",
-    "web": "phones",
-    "renew": "renew-link",
-}
 
 
 def numbered(labels: Iterable[Words], separator: str = ", ") -> Words:
@@ -71,22 +63,19 @@ def read_move(
     return choice, choice.press("confirm") if choice.is_exchange and choice.picked else None, ""
 
 
-def read_host_command(word: str, rest: str, state: State) -> tuple[str, str] | None:
-    """An action and its subject. `rest` names a built-in or a player."""
-    wanted = clean_name(rest).casefold()
-    key = next((seat.key for seat in state.seats if seat.name.casefold() == wanted), None)
-    if word == "add" and wanted in BUILT_INS:
-        return "add-bot", wanted
-    if word == "remove" and key:
-        return "free-seat" if state.view else "remove", key.hex()
-    if word == "bot" and key:
-        return "stand-in", key.hex()
-    if word == "clock" and re.fullmatch("[0-9]{1,5}|none|off", wanted):
-        return "clock", wanted if wanted.isdigit() else "0"
-    action = _COMMANDS.get(word)
-    if action == "phones" and state.view:
+def read_action(word: str, rest: str, state: State) -> tuple[str, str] | None:
+    """Read a line as one of a host's actions and its subject. The host judges if it is timely."""
+    names = [name for name, action in ACTIONS.items() if word and action.word == word]
+    if not names or not state.authority:
         return None
-    return (action, "") if action else None
+    name = next((name for name in names if state.phase in ACTIONS[name].when), names[0])
+    wanted, asks = clean_name(rest).casefold(), ACTIONS[name].asks
+    if asks == "player":
+        keys = (seat.key.hex() for seat in state.seats if seat.name.casefold() == wanted)
+        return next(((name, key) for key in keys), None)
+    if asks == "seconds" and re.fullmatch("[0-9]{1,5}|none|off", wanted):
+        return name, wanted if wanted.isdigit() else "0"
+    return (name, wanted) if not asks or wanted in ACTIONS[name].answers(state) else None
 
 
 def _bare(text: str) -> str:

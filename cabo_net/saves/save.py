@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from cabo import CaboError, Record, files
 from cabo.text import quoted
 from cabo_net import home
+from cabo_net.output import tell
 from cabo_net.saves.setup import FORMAT, Setup
 
 SUFFIX = ".private"
@@ -163,6 +164,35 @@ def unfinished(*kinds: str) -> Iterator[Save]:
     for save in sorted(saves, key=lambda save: save.changed, reverse=True):
         if save.kind() in (*kinds, None):
             yield save
+
+
+def save_to_resume(typed: str, kind: str) -> Save | None:
+    """Find the save that was named, or else the newest. If its game is over, say so instead."""
+    save = Save(Path(typed)) if typed else _newest_save(kind)
+    if not save.can_resume and Record.read(save.path).replay().over:
+        tell(f"That game is over. See it with: cabo replay {quoted(save.path)}")
+        return None
+    return save
+
+
+def _newest_save(kind: str) -> Save:
+    """Return the newest save. If it is damaged, the player has to choose an older one."""
+    saves = unfinished(kind)
+    if not (save := next(saves, None)):
+        raise CaboError("No unfinished game is saved here. If it was recorded, name its file.")
+    try:
+        setup, record = save.load()
+        if record:
+            record.replay()
+    except CaboError as error:
+        problem = f"The newest saved game, {save.path}, cannot be opened. {error}"
+        if older := next((each for each in saves if each.kind()), None):
+            command = f"cabo {'play' if kind == 'local' else 'host'} --resume"
+            problem += f"\nAn older one goes on with: {command} {quoted(older.path)}"
+        raise CaboError(problem) from None
+    day = datetime.fromtimestamp(save.changed)
+    tell(f"Going on with the game of {day:%Y-%m-%d %H:%M}: {', '.join(setup.names)}.")
+    return save
 
 
 def latest(*kinds: str) -> Save | None:

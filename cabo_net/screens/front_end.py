@@ -70,8 +70,13 @@ class ScreenFrontEnd(FrontEnd):
         outcome: Outcome | None = await self.app.push_screen_wait(first)
         while not outcome:
             outcome = await self.app.push_screen_wait(next(screens)(viewer))
-        if outcome == "ended" and viewer.has_seen_it_through and viewer.ended and viewer.state:
-            await self.tell(viewer.ended.phrase, tally_words(viewer.state))
+        if (
+            outcome == "ended"
+            and viewer.stage in ("result", "between-games")
+            and viewer.ended
+            and viewer.latest_state
+        ):
+            await self.tell(viewer.ended.phrase, tally_words(viewer.latest_state))
             return "left"
         return outcome
 

@@ -52,11 +52,13 @@ class Lobby(ViewerScreen):
         yield Static(Text(self.app.say(UNENCRYPTED)), id="unencrypted")
 
     def tell(self, lines: list[Words]) -> None:
-        viewer, state, say = self.viewer, self.viewer.state, self.app.say
+        viewer, state, say = self.viewer, self.viewer.latest_state, self.app.say
         log = self.query_one(Log)
         self._notices = [*(each for each in self._notices if each not in lines), *lines]
-        viewer.read_chat()
-        log.show([Text(say(line)) for line in (*map(chat_line, viewer.chat), *self._notices[-2:])])
+        viewer.chat.read()
+        log.show(
+            [Text(say(line)) for line in (*map(chat_line, viewer.chat.lines), *self._notices[-2:])]
+        )
         if not state:
             return
         if viewer.is_at_game:

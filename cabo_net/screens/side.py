@@ -45,14 +45,14 @@ class SidePanel(Vertical):
     def show(self, log: Sequence[Text]) -> None:
         for words, title in self._titles.items():
             title.update(Text(self.app.say(words)))
-        self._viewer.read_chat()
-        self._chat.show([Text(chat_line(said)) for said in self._viewer.chat])
+        self._viewer.chat.read()
+        self._chat.show([Text(chat_line(said)) for said in self._viewer.chat.lines])
         self._log.show(log)
         self._scores.update(Text("\n").join(self._score_lines()))
 
     def _score_lines(self) -> list[Text]:
         """A line for each player, since six names would not fit side by side."""
-        moment, state, lines = self._viewer.playback.moment, self._viewer.state, []
+        moment, state, lines = self._viewer.playback.moment, self._viewer.latest_state, []
         assert moment and state
         for seat, name in enumerate(self._viewer.names):
             line = Text(name)

@@ -23,10 +23,11 @@ from cabo_net.screens.layout import Picture
 from cabo_net.screens.sheets import invitation_dialog
 from cabo_net.screens.side import SidePanel, has_room
 from cabo_net.screens.viewer_screen import ViewerScreen
-from cabo_net.viewer.choice import KEYS, Button, Choice
+from cabo_net.viewer.choice import KEYS, Button, Choice, as_buttons
+from cabo_net.viewer.hints import Hint, hint_for
 from cabo_net.viewer.narration import log_of, note_of, round_heading
 from cabo_net.viewer.scene import pointing_at
-from cabo_net.viewer.viewer import Hint, Viewer
+from cabo_net.viewer.viewer import Viewer
 from cabo_net.words.rules import rules_name
 from cabo_net.words.table import chat_line, presence_words, spectator_words
 
@@ -82,7 +83,7 @@ class TableScreen(ViewerScreen):
     # Following the game
 
     def tell(self, lines: list[Words]) -> None:
-        if self.viewer.state and not self.viewer.is_at_game:
+        if self.viewer.latest_state and not self.viewer.is_at_game:
             self.finish(None)
             return
         self.playback.log += lines
@@ -92,7 +93,7 @@ class TableScreen(ViewerScreen):
         self._draw()
         if self._timer:
             self._timer.stop()
-        if wait or (self.viewer.state and self.viewer.state.clock):
+        if wait or (self.viewer.latest_state and self.viewer.latest_state.clock):
             self._timer = self.set_timer(min(wait or 1, 1), lambda: self.tell([]))
 
     def on_resize(self) -> None:
@@ -100,13 +101,13 @@ class TableScreen(ViewerScreen):
         self._draw()
 
     def _drop_outdated_dialogs(self) -> None:
-        is_over, is_closed = self.viewer.is_over, bool(self.viewer.ended)
-        is_rematch = not is_over and self.viewer.is_at_game
+        is_over, is_closed = self.viewer.stage == "result", bool(self.viewer.ended)
+        is_rematch = self.viewer.stage == "playing"
         offer_lapsed = is_closed and not self._was_closed and self.app.screen.has_class("result")
         if self._was_over and (is_rematch or offer_lapsed):
             self.uncover()
         self._was_over, self._was_closed = is_over, is_closed
-        if self.app.screen is self._invitation and (state := self.viewer.state):
+        if self.app.screen is self._invitation and (state := self.viewer.latest_state):
             is_anybody_away = any(seat.presence in ("dropped", "left") for seat in state.seats)
             if self._has_missed_anybody and not is_anybody_away:
                 self.uncover()
@@ -152,7 +153,7 @@ class TableScreen(ViewerScreen):
 
     def _draw(self) -> None:
         viewer, moment, choice, say = self.viewer, self.playback.moment, self.choice, self.app.say
-        if not moment or not viewer.table:
+        if not moment or not viewer.shown_state:
             return
         if not any(self.cursor in row for row in self._grid()):
             self.cursor = self._buttons()[0].action
@@ -166,7 +167,7 @@ class TableScreen(ViewerScreen):
             scene,
             viewer.names,
             moment.view.seat,
-            [presence_words(seat) for seat in viewer.table.seats],
+            [presence_words(seat) for seat in viewer.shown_state.seats],
             choice.picked if choice else (),
             None if isinstance(self.cursor, str) else self.cursor,
             say,
@@ -175,9 +176,9 @@ class TableScreen(ViewerScreen):
         if self.has_class("roomy"):
             self.query_one(SidePanel).show(texts)
             texts = texts[-fresh:]
-        elif viewer.unread:
+        elif viewer.chat.unread:
             header = Text(say(self._heading(is_brief=True)))
-            header.append("  ").append(f" {chat_line(viewer.chat[-1])} ", f"reverse {INK}")
+            header.append("  ").append(f" {chat_line(viewer.chat.lines[-1])} ", f"reverse {INK}")
         self.query_one(TableArea).show(
             picture, texts, self._hint.words if self._hint else viewer.guide()
         )
@@ -187,7 +188,7 @@ class TableScreen(ViewerScreen):
         self.query_one("#footer", ButtonBar).show(self._keys())
 
     def _heading(self, is_brief: bool = False) -> Words:
-        moment, state = self.playback.moment, self.viewer.table
+        moment, state = self.playback.moment, self.viewer.shown_state
         assert moment and state
         number = round_heading(moment.scene)
         parts = ["CABO", number, rules_name(state.rules.name), spectator_words(state)]
@@ -204,13 +205,13 @@ class TableScreen(ViewerScreen):
         if self.playback.waiting:
             return [Button("go-on", _("Continue"))]
         if self.choice:
-            hints = [] if self.choice.is_half_made else viewer.offered("hint")
-            return [*self.choice.buttons(), *(hint._replace(key="h") for hint in hints), menu]
+            hints = [] if self.choice.is_half_made else as_buttons(viewer.offered("hint"), "h")
+            return [*self.choice.buttons(), *hints, menu]
         if ways_on := viewer.offered("take-over", "new-host"):
-            return [menu, *ways_on]
+            return [menu, *as_buttons(ways_on)]
         if carry_on := viewer.offered("carry-on"):
-            return [*carry_on, menu]
-        if viewer.is_over and self.playback.is_up_to_date:
+            return [*as_buttons(carry_on), menu]
+        if viewer.stage == "result" and self.playback.is_up_to_date:
             return [Button("result", _("Result")), menu]
         return [Button("wait", "…"), menu]
 
@@ -224,8 +225,8 @@ class TableScreen(ViewerScreen):
         if choice and choice.is_half_made:
             keys.append(Button("back", _("Back"), "Esc"))
         sheets = [Button("rules", _("Rules"), "?"), Button("scores", _("Scores"), "s")]
-        chat = [each._replace(key="m") for each in self.viewer.offered("chat")]
-        keys += [*chat, *sheets] if self.viewer.unread else [*sheets, *chat]
+        chat = as_buttons(self.viewer.offered("chat"), "m")
+        keys += [*chat, *sheets] if self.viewer.chat.unread else [*sheets, *chat]
         return [*keys, Button("leave", _("Leave"), "q"), Button("settings", _("Pace"), "+/-")]
 
     def _grid(self) -> list[list[Spot]]:
@@ -286,7 +287,7 @@ class TableScreen(ViewerScreen):
         if action == "go-on":
             self._go_on()
         elif action == "hint":
-            self._hint = self.viewer.hint()
+            self._hint = hint_for(self.playback)
         elif action == "cabo":
             self._call_cabo()
         elif choice and action in [button.action for button in choice.buttons()]:
@@ -334,5 +335,5 @@ class TableScreen(ViewerScreen):
         self.playback.go_on(monotonic())
         if self.viewer.is_finished:
             self.finish("learnt")
-        elif self.viewer.is_over and self.playback.is_up_to_date:
+        elif self.viewer.stage == "result" and self.playback.is_up_to_date:
             self.action_press("result")

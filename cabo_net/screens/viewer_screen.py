@@ -30,7 +30,7 @@ class ViewerScreen(Screen[Outcome | None]):
     def on_viewer_screen_news_arrived(self) -> None:
         if not self._is_done:
             self.tell([*self.viewer.update(), *self.app.new_warnings()])
-            if self.viewer.ended and not self.viewer.is_over:
+            if self.viewer.ended and self.viewer.stage != "result":
                 self.finish("ended")
 
     def on_screen_resume(self) -> None:

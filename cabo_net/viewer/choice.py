@@ -1,5 +1,6 @@
 """A move in the making. All that it knows of the rules is the view's options."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from cabo import View
@@ -26,6 +27,10 @@ class Button(NamedTuple):
     action: str
     label: Words
     key: Words = ""
+
+
+def as_buttons(labels: Mapping[str, Words], key: Words = "") -> list[Button]:
+    return [Button(action, label, key) for action, label in labels.items()]
 
 
 class Choice:

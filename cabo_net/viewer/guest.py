@@ -13,7 +13,7 @@ from cabo_net.viewer.viewer import Viewer
 class GuestViewer(Viewer):
     """Making one joins the table, or raises the reason why not."""
 
-    has_company = True
+    has_company = is_remote = begins_in_lobby = True
 
     def __init__(self, address: Address, code: str | None, name: str, role: Role) -> None:
         self.name, self.role, self._guest = name, role, Guest(address, code, name, role)
@@ -44,6 +44,3 @@ class GuestViewer(Viewer):
 
     def _disconnect(self) -> None:
         self._guest.close()
-
-    def _note_contact(self, restored: bool) -> None:
-        self.is_lost = not restored and not self.is_over

@@ -79,17 +79,17 @@ def steps() -> list[tuple[Phrase, str, tuple[str, ...]]]:
 class Tutor:
     """Stands in for a host, and offers only the move that is being taught."""
 
-    def __init__(self, name: str, own_name: str) -> None:
+    def __init__(self, name: str, say: Language) -> None:
         self.news = SimpleQueue[News | None]()
-        self.taught, self._step = 0, 0
+        self.taught, self._step, self._say = 0, 0, say
         self._game = Game(2, decks=[DECK], seed=0)
-        self._seats = (SeatInfo(name, "person", b""), SeatInfo(own_name, "bot", b""))
+        self._seats = (SeatInfo(name, "person", b""), SeatInfo(say(_("Tutor")), "bot", b""))
         self._tell()
 
     def move(self, answered: State, move: str) -> None:
         _words, wanted, replies = steps()[self.taught]
         if sorted(parse(move).places(0)) != sorted(parse(wanted).places(0)):
-            self.news.put(Rejected(answered.number, ""))
+            self.news.put(Rejected(answered.number, self._say(_("follow the lesson for now."))))
             return
         self.taught += 1
         for seat, each in ((0, move), *((1, reply) for reply in replies)):
@@ -115,7 +115,7 @@ class Lesson(Viewer):
     """A viewer whose host is the tutor."""
 
     def __init__(self, name: str, language: Language, is_typed: bool = False) -> None:
-        super().__init__([Tutor(name, language(_("Tutor")))])
+        super().__init__([Tutor(name, language)])
         self._is_typed = is_typed
 
     @property
@@ -136,6 +136,3 @@ class Lesson(Viewer):
         return (
             words if moment.state.number else joined(" ", [words, _("Use the arrows and Enter.")])
         )
-
-    def _why_refused(self, reason: str) -> Words:
-        return _("follow the lesson for now.")

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 
 from cabo import View
+from cabo_net.messages import State
 from cabo_net.phrase import Words, _, joined, labelled
 from cabo_net.viewer.scene import Scene
 from cabo_net.words.game import event_words, listed, round_words
 from cabo_net.words.sheet import Sheet
+from cabo_net.words.table import clock_words, presence_change
 
 
 def log_of(scene: Scene, names: Sequence[str]) -> list[Words]:
@@ -64,3 +66,16 @@ def scoresheet(view: View, names: Sequence[str], last: int | None = None) -> She
         rows.append([_("Reset"), *(str(each or "") for each in fallen)])
     heads = (f"★ {name}" if seat in view.winners else name for seat, name in enumerate(names))
     return Sheet([_("Round"), *heads], [*rows, [_("Total"), *map(str, view.totals)]], True)
+
+
+def table_changes(last: State | None, state: State) -> list[Words]:
+    """Tell who has come or gone during a game, and any change of the turn clock."""
+    if not (last and last.view and state.view and last.game == state.game):
+        return []
+    lines: list[Words] = []
+    if not state.is_over:  # At the end, all stand-ins get up, whoever is there.
+        for before, seat in zip(last.seats, state.seats):
+            lines.append(presence_change(before, seat, bool(state.turn_seconds)) or "")
+    if last.turn_seconds != state.turn_seconds:
+        lines.append(clock_words(state.turn_seconds))
+    return lines

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from cabo import Event, View
 from cabo_net.messages import State
-from cabo_net.phrase import Words
+from cabo_net.phrase import Words, _, labelled
 from cabo_net.viewer.narration import log_of
 from cabo_net.viewer.scene import Scene, scenes
+from cabo_net.words.game import winner_words
+from cabo_net.words.rules import differences, rules_name
 
 MAX_BACKLOG, MAX_LOG = 500, 100
 KEY_ON_ITS_WAY, KEY_REPEAT = 0.7, 0.12
@@ -37,15 +39,17 @@ class Stream:
         """The views that it moved from, which the coach reads."""
         self._shared = shared
 
-    def add(self, state: State) -> None:
+    def add(self, state: State) -> bool:
+        """Queue the scenes that lead to a state, and return whether there are any."""
         before, self.latest, view = self.latest, state, state.view
         steps = state.step - before.step if before and before.game == state.game else None
         if not view or steps == 0:
-            return
+            return False
         # At a shared keyboard, the others watch the screen between one's own turns.
         remember = state.assist and (bool(view.options) or not self._shared)
         events = _last_moves(view.events, 1 if steps is None else steps)
         self.moments += [Moment(state, view, scene) for scene in scenes(view, events, remember)]
+        return True
 
     @property
     def is_asked(self) -> bool:
@@ -140,6 +144,22 @@ class Playback:
             moment = self.stream.moments.pop()
             self.moment = moment._replace(scene=moment.scene.covered or moment.scene)
             self.stream.moments.clear()
+
+    def missed_in_lobby(self, dealt: State) -> list[Words]:
+        """Tell somebody who sees a game dealt, but has not seen its lobby, what they missed."""
+        if not dealt.view or (self.stream.latest and self.stream.latest.game == dealt.game):
+            return []
+        if not (last := self.stream.moments[-1] if self.stream.moments else self.moment):
+            return [] if self.stream.latest else [differences(dealt.rules)]
+        lines: list[Words] = []
+        if last.view.winners and not self.is_up_to_date:
+            lines.append(winner_words(last.view.winners, [seat.name for seat in last.state.seats]))
+        if self.waiting:
+            lines.append(_("The next game has begun."))
+        if dealt.rules != last.state.rules:
+            name = labelled(_("Rules"), rules_name(dealt.rules.name))
+            lines.append(differences(dealt.rules) or name)
+        return lines
 
     def _was_answered(self, state: State) -> bool:
         return self.stream.answered == (state.game, state.number - 1)

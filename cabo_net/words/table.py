@@ -120,3 +120,10 @@ def presence_change(before: SeatInfo, seat: SeatInfo, has_clock: bool = True) ->
             seat.presence, _("{name} has lost the connection.")
         )
     return words.format(name=seat.name, other=before.name)
+
+
+def stand_in_words(state: State) -> Phrase:
+    """Tell a player why a bot plays for them."""
+    if state.turn_seconds:
+        return _("Your time ran out, and a bot plays for you.")
+    return _("The host has let a bot play for you.")

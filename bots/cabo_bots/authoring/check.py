@@ -1,6 +1,6 @@
 """Trying a bot in the awkward positions, under several rules and at each table size."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from time import monotonic
 
@@ -13,8 +13,11 @@ from cabo_bots.builtin import built_in
 from cabo_bots.child import script
 from cabo_bots.child.fault import BotFault
 from cabo_bots.entry import Entry
+from cabo_bots.intake.installing import trial_copy
 from cabo_bots.player import Player
 from cabo_bots.referee import Stopwatch, play_move
+from cabo_bots.sandbox.limits import Limits
+from cabo_bots.sandbox.log import without_most_frames
 from cabo_bots.sandbox.manifest import read_command
 
 FREE_MOVES = 6
@@ -90,6 +93,20 @@ def check(
                 if monotonic() > until and verdict.stopwatch.moves:
                     verdict.is_cut_short = True
                     return verdict
+    return verdict
+
+
+def check_confined(
+    entry: Entry, limits: Limits, under: Rules | None, tell: Callable[[str], None]
+) -> Verdict:
+    """Check a copy of the bot in a process of its own, and tell the end of its output."""
+    with trial_copy(entry, limits, tell) as copy, Player(copy, limits, seed=0) as player:
+        verdict = check(entry.name, player, under=under)
+    if verdict.fault:
+        verdict.fault.trace = verdict.fault.trace.replace(copy.source, entry.source)
+    lines = without_most_frames(str(player.log)).splitlines()[-20:]
+    if lines and not (verdict.fault and lines[-1].strip() in verdict.fault.trace):
+        tell("\n  ".join(["The end of its output:", *(line[:200] for line in lines)]) + "\n")
     return verdict
 
 

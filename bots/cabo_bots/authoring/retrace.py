@@ -1,12 +1,18 @@
 """Leading a bot through a recorded game again, up to one move."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from io import StringIO
 from typing import NamedTuple
 
-from cabo import Bot, CaboError, Record, View
+from cabo import Bot, CaboError, Game, IllegalMove, Record, View
+from cabo_bots.child import libraries, script
+from cabo_bots.child.fault import BotFault
+from cabo_bots.entry import Entry
+from cabo_bots.player import Player
+from cabo_bots.sandbox.limits import Limits
+from cabo_bots.sandbox.manifest import read_command
 
 
 class Question(NamedTuple):
@@ -24,6 +30,31 @@ class Question(NamedTuple):
             bot.on_game_start(self.first)
             for view in self.earlier:
                 bot.act(view)
+
+
+def debug_move(entry: Entry, record: Record, move: int, say: Callable[[str], None]) -> None:
+    """Ask a bot for one move of a record again, in this process if it is a Python bot."""
+    question = question_at(record, move, entry.name if entry.path else None)
+    view, seat = question.view, question.view.seat or 0
+    with Player(entry, Limits(), seed=0) as program:
+        try:
+            bot: Bot = program
+            if entry.path and not (entry.path.is_dir() and read_command(entry.path)):
+                libraries.patch_libraries(seed=0)
+                bot = script.load(entry.path, entry.params)
+            question.lead_up(bot)
+            whose = "" if record.players[seat] == entry.name else f", of {record.players[seat]}"
+            say(f"--- Move {move}{whose}\n{view}\nThen: {question.played or 'it forfeited'}")
+            now = bot.act(view)
+        except BotFault as fault:
+            raise CaboError(f"{entry.name} {fault.what}.\n{fault.trace}".strip()) from None
+    if printed := program.log.prints().get((1, len(question.earlier) + 3)):
+        say(printed.rstrip())
+    try:
+        Game.from_view(view).play(seat, now)
+    except IllegalMove as error:
+        raise CaboError(f"Now:  {now!r}, but {error}.") from None
+    say(f"Now:  {now}")
 
 
 def fault_move(record: Record, name: str | None = None) -> int | None:

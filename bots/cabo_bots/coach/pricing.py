@@ -8,8 +8,8 @@ from typing import NamedTuple
 from cabo import Game, View
 from cabo.moves import parse
 from cabo_bots.builtin.expert.evaluator import MoveEvaluator
-from cabo_bots.builtin.expert.tracking import read_move, write_move
 from cabo_bots.coach.estimates import Estimates, total
+from cabo_bots.sim.conversion import read_move, write_move
 
 GUESSES = 24
 AS_GOOD = 0.5

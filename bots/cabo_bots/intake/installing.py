@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from cabo import CaboError
-from cabo_bots.bundle import MAX_BYTES, Bundle
+from cabo_bots.bundle import MAX_BYTES, Bundle, fingerprint
 from cabo_bots.child.fault import BotFault
 from cabo_bots.entry import Entry
 from cabo_bots.intake.finding import Found, gather
@@ -67,6 +67,17 @@ def trial_copy(entry: Entry, limits: Limits, tell: Callable[[str], None]) -> Ite
         with named(entry.name):
             copy = install(bundle, Path(trial, "bot"), limits)
         yield entry.at(copy)
+
+
+def cached_copy(entry: Entry, limits: Limits, cache: Path, tell: Callable[[str], None]) -> Entry:
+    """Install a bot into a lasting folder, unless these very files are there already."""
+    bundle = found_for(entry, tell).bundle
+    copy = cache / fingerprint(bundle)[:16]
+    if not copy.exists():
+        with tempfile.TemporaryDirectory(dir=cache) as draft, named(entry.name):
+            install(bundle, Path(draft, "bot"), limits)
+            Path(draft, "bot").rename(copy)
+    return entry.at(copy if bundle.is_folder else next(copy.iterdir()))
 
 
 def _build(folder: Path, limits: Limits) -> None:

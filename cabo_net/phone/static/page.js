@@ -2,7 +2,7 @@
 import { byId, make, resize, setText } from "./dom.js";
 import { keep, recall, secret } from "./storage.js";
 import { HostSocket } from "./socket.js";
-import { ask, closeSheets, fillSheets, openSheet, sheet } from "./sheets.js";
+import { ask, closeSheets, fillActions, fillSheets, openSheet, sheet } from "./sheets.js";
 import { Table } from "./table.js";
 
 /**
@@ -46,6 +46,7 @@ import { Table } from "./table.js";
  * @property {[number, number] | null} clock
  * @property {string[][]} scores
  * @property {string} tally
+ * @property {[string, string, string[][]][]} actions Each has a name, a label, and the answers that it takes.
  *
  * @typedef {object} Words
  * @property {string} language
@@ -58,6 +59,7 @@ const DOUBLE_TAP = { milliseconds: 350, pixels: 24 };
 
 const nameField = /** @type {HTMLInputElement} */ (byId("name"));
 const chatField = /** @type {HTMLInputElement} */ (byId("chat-text"));
+const languageLists = document.querySelectorAll("select");
 const table = new Table(byId("table"), tapCard);
 const token = () => location.pathname.slice(1);
 /** @type {Page} */
@@ -90,7 +92,7 @@ function learn(spoken) {
   for (const each of document.querySelectorAll("[data-says]")) {
     setText(each, words.labels[each.getAttribute("data-says") ?? ""]);
   }
-  for (const select of document.querySelectorAll("select")) {
+  for (const select of languageLists) {
     const names = Object.entries(words.languages);
     select.replaceChildren(...names.map(([code, name]) => new Option(name, code)));
     select.value = words.language;
@@ -108,6 +110,9 @@ function show(next) {
   if (page.screen === "closed" || page.isLast) socket.close();
   if (page.screen === "join" || page.screen === "closed") return showJoinScreen();
   fillSheets(page, words.labels);
+  if (String(page.actions) !== String(last?.actions)) {
+    fillActions(page.actions, (action, subject) => socket.send({ do: "act", action, subject }));
+  }
   const hasNewChat = last?.chat && page.chat.length && String(last.chat) !== String(page.chat);
   if (hasNewChat && !sheet("chat").open) byId("open-chat").classList.add("unread");
   if (page.screen === "lobby") showLobby();
@@ -248,7 +253,7 @@ for (const name of ["rules", "scores", "chat", "log", "menu"]) {
   });
 }
 for (const button of document.querySelectorAll(".close")) button.addEventListener("click", closeSheets);
-for (const select of document.querySelectorAll("select")) {
+for (const select of languageLists) {
   select.onchange = () => {
     keep("language", select.value);
     socket.send({ do: "speak", language: select.value });

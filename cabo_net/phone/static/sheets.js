@@ -54,6 +54,28 @@ export function fillSheets(page, labels) {
 }
 
 /**
+ * Put a host's actions into the menu: a button for each, or a list if it asks something.
+ * @param {Page["actions"]} actions
+ * @param {(action: string, subject: string) => void} act
+ */
+export function fillActions(actions, act) {
+  const controls = actions.map(([action, label, answers]) => {
+    const options = answers.map(([answer, text]) => new Option(text, answer));
+    const control = /** @type {HTMLButtonElement | HTMLSelectElement} */ (
+      answers.length ? make("select", "", new Option(label, ""), ...options) : make("button", "", label)
+    );
+    control.setAttribute("aria-label", label);
+    control[answers.length ? "onchange" : "onclick"] = () => {
+      act(action, control.value);
+      control.value = "";
+      closeSheets();
+    };
+    return control;
+  });
+  byId("actions").replaceChildren(...controls);
+}
+
+/**
  * @param {HTMLElement} list
  * @param {string[][]} lines Who said each, if anybody, and its text.
  */

@@ -15,9 +15,10 @@ from cabo_bots import builtin
 from cabo_bots.builtin import BUILT_INS, built_in
 from cabo_bots.builtin.expert import flat as t
 from cabo_bots.builtin.expert.evaluator import MoveEvaluator
-from cabo_bots.builtin.expert.tracking import Tracker, flatten, read_move, replay, write_move
+from cabo_bots.builtin.expert.tracking import Tracker, replay, with_usual_stories
 from cabo_bots.builtin.notes import Notes
 from cabo_bots.builtin.patience import LAST_CALL
+from cabo_bots.sim.conversion import read_move, write_move
 from harness import KITCHEN_TABLE, ROOT
 from reckless import reckless
 
@@ -141,7 +142,7 @@ def test_replaying_events_keeps_step_with_the_engine(players):
     while not game.over:
         view = game.view(game.to_move)
         if view.seat == 0:
-            laid = flatten(view)
+            laid = with_usual_stories(view)
             if view.phase != "look":
                 assert all(replay(table, event) for event in view.events)
                 assert table[t.SIZES : t.PILE] == laid[t.SIZES : t.PILE]

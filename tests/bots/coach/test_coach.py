@@ -9,7 +9,7 @@ from cabo.deck import stacked
 from cabo.record import Forfeit
 from cabo_bots.builtin import built_in
 from cabo_bots.builtin.expert.evaluator import MoveEvaluator
-from cabo_bots.builtin.expert.tracking import flatten
+from cabo_bots.builtin.expert.tracking import with_usual_stories
 from cabo_bots.coach.advice import Advice, hint
 from cabo_bots.coach.estimates import Estimates
 from cabo_bots.coach.pricing import Pricing
@@ -187,7 +187,9 @@ CLOSE = {
 @pytest.mark.parametrize("reason", [*CLEAR, *CLOSE])
 def test_each_reason_on_a_position_that_calls_for_it(reason):
     view, move, words = (CLEAR | CLOSE)[reason]
-    advice = Advice(move, explain(move, Estimates(view, MoveEvaluator(flatten(view), 0))))
+    advice = Advice(
+        move, explain(move, Estimates(view, MoveEvaluator(with_usual_stories(view), 0)))
+    )
     assert advice.why.reason == reason
     assert words in str(advice_words(advice, view.rules, NAMES))
     assert reason in CLOSE or hint(view)[:2] == advice[:2]
@@ -201,19 +203,25 @@ def test_no_reason_is_left_untested():
 
 def test_a_reset_that_gains_nothing_is_no_reason():
     view = replace(CLOSE["draw-reset"][0], rules=Rules(reset_to=99))
-    assert explain("draw", Estimates(view, MoveEvaluator(flatten(view), 0))).reason == "draw"
+    assert (
+        explain("draw", Estimates(view, MoveEvaluator(with_usual_stories(view), 0))).reason
+        == "draw"
+    )
 
 
 def test_a_second_12_is_a_pair_and_not_yet_half_a_kamikaze():
     view = position([4, 3, 12, 5], [_] * 4, top=12)
-    assert explain("take 3", Estimates(view, MoveEvaluator(flatten(view), 0))).reason == "pair"
+    assert (
+        explain("take 3", Estimates(view, MoveEvaluator(with_usual_stories(view), 0))).reason
+        == "pair"
+    )
 
 
 def test_a_hint_raises_the_row_only_for_a_clear_gain():
     spared = 0
     for game in played(("medium", "easy"), 3).steps():
         if not game.over and (view := game.view(game.to_move)).phase in ("turn", "drawn"):
-            advice, evaluator = hint(view), MoveEvaluator(flatten(view), view.seat)
+            advice, evaluator = hint(view), MoveEvaluator(with_usual_stories(view), view.seat)
             pricing, known = Pricing(view, evaluator), Estimates(view, evaluator)
             whys = {move: explain(move, known) for move in pricing.moves}
             plain = [move for move, why in whys.items() if why.after.value <= why.mine.value + 0.5]

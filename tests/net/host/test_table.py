@@ -92,7 +92,7 @@ def test_only_the_host_gives_commands():
     room.say(BAO, Command("start"))
     assert room.state(BAO).view is None
     assert room.say(CAM, Hello("Cam")) == [Refused("full")]
-    room.say(ANA, Command("remove", BAO))
+    room.say(ANA, Command("remove", BAO.hex()))
     assert room.say(BAO, Hello("Somebody else")) == [Refused("removed")]
 
 
@@ -139,10 +139,10 @@ def test_the_turn_clock_stands_still_in_a_pause():
 
 def test_a_left_seat_goes_to_a_newcomer_only_when_the_host_says_so():
     room = Room().start()
-    room.say(ANA, Command("free-seat", BAO))
+    room.say(ANA, Command("free-seat", BAO.hex()))
     room.say(BAO, Leave())
     assert room.say(CAM, Hello("Cam")) == [Refused("under-way")]
-    room.say(ANA, Command("free-seat", BAO))
+    room.say(ANA, Command("free-seat", BAO.hex()))
     room.say(CAM, Hello("Cam"))
     assert room.state(CAM).seat == 1
     assert room.say(BAO, Hello("Bao")) == [Refused("removed")]
@@ -167,7 +167,7 @@ def test_a_rematch_keeps_the_last_game_and_deals_other_decks():
     room = Room(grace=0, clock=1).start()
     while room.state(ANA).view.phase != "over":
         room.wait(10)
-    room.say(ANA, Command("start"))
+    room.say(ANA, Command("rematch"))
     (old,), new = room.store.archived, room.store.load()[1]
     assert old.replay().over and old.rounds[0].deck != new.rounds[0].deck
     assert (room.state(ANA).game, room.state(ANA).view.totals) == (2, (0, 0))
@@ -236,12 +236,12 @@ def test_a_client_that_says_version_1_is_told_to_upgrade_and_takes_no_seat():
 def test_only_the_host_changes_the_rules_and_only_before_the_deal():
     room, locked = Room(), Rules(caller_locked=True)
     room.say(BAO, Hello("Bao"))
-    room.say(BAO, Command("rules", rules=Rules(max_rounds=1)))
+    room.say(BAO, Command("change-rules", Rules(max_rounds=1)))
     assert room.state(BAO).rules == Rules()
     for command in (
-        Command("rules", rules=locked),
+        Command("change-rules", locked),
         Command("start"),
-        Command("rules", rules=Rules()),
+        Command("change-rules", Rules()),
     ):
         room.say(ANA, command)
     assert (
@@ -301,10 +301,10 @@ def test_a_lobby_between_games_outlasts_its_host_and_keeps_the_last_game():
 def test_the_host_lets_a_bot_play_or_sets_a_clock_and_the_record_tells_whose_moves_those_were():
     room = Room().start()
     room.wait(100, BAO)
-    room.say(ANA, Command("stand-in", BAO))
+    room.say(ANA, Command("stand-in", BAO.hex()))
     assert room.state(ANA).step == 1 and room.store.load()[1].stand_ins == (0,)
     room.say(BAO, Back())
-    room.say(ANA, Command("clock", seconds=10))
+    room.say(ANA, Command("clock", "10"))
     room.wait(9, BAO)
     assert room.state(ANA).step == 1
     room.wait(2, BAO)

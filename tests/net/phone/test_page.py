@@ -192,7 +192,7 @@ def test_two_phones_a_terminal_and_a_bot_outlast_a_dropped_link_and_a_killed_hos
 
 
 def test_a_hint_marks_cards_and_a_phone_goes_back_to_the_lobby_for_the_next_game(chromium, hosting):
-    hosting.set_rules(Rules(max_rounds=1))
+    hosting.do("change-rules", Rules(max_rounds=1))
     phone = Handset(chromium(), hosting.link(), "Ana")
     hosting.do("add-bot", "hard")
     hosting.do("start")

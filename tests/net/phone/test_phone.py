@@ -106,7 +106,9 @@ def test_somebody_who_is_still_at_the_last_round_hears_who_won_and_of_new_rules(
     hand = lost_call(Rules(max_rounds=1))
     assert hand.page["situation"] == "round-over"
     view = Game(2, "first-edition").view(0)
-    hand.tell(replace(hand.phone.state, game=2, step=0, number=0, view=view, rules=view.rules))
+    hand.tell(
+        replace(hand.phone.latest_state, game=2, step=0, number=0, view=view, rules=view.rules)
+    )
     log = hand.page["log"]
     assert log[-4:-2] == ["Bảo wins!", "The next game has begun."] and "Unlike the" in log[-2]
 

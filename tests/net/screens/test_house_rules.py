@@ -49,11 +49,11 @@ async def test_the_host_changes_saves_and_chooses_rules_in_the_lobby():
         for answer in ("close", "done"):
             await driver.choose(answer)
         wanted = Rules(True, "values", "at-least", "at-least", caller_locked=True, max_rounds=3)
-        await driver.until(lambda: viewer.state.rules == wanted)
+        await driver.until(lambda: viewer.latest_state.rules == wanted)
         for answer, rules in (("standard", Rules()), ("/Oma", wanted)):
             await driver.choose("change-rules")
             await driver.choose(answer)
-            await driver.until(lambda rules=rules: viewer.state.rules == rules)
+            await driver.until(lambda rules=rules: viewer.latest_state.rules == rules)
 
 
 def test_saved_rules_come_back_whole_and_by_name(cabo):

@@ -204,7 +204,7 @@ async def test_a_resumed_tables_code_is_shown_until_the_guests_are_back():
     await asyncio.to_thread(hosting.close)
     host = opening.saved_table(hosting.host.save, opening.HostChoice(port=0))
     async with driving(viewer := HostViewer(host)) as driver:
-        await driver.until(lambda: viewer.state)
+        await driver.until(lambda: viewer.latest_state)
         assert "Address and code" in driver.text
         guest = await asyncio.to_thread(
             Guest, host.invitation.addresses[0], "CODE", "Bao", "person"
@@ -234,7 +234,7 @@ async def test_a_guest_notices_a_rematch_from_the_coach_and_a_closed_table_from_
         await play_on(driver, [])
         await driver.choose("review")
         await driver.sees("Replay")
-        hosting.do("rematch")
+        hosting.do("start")
         await driver.sees("Pick two of your cards")
         await play_on(driver, [])
         await asyncio.to_thread(hosting.close)

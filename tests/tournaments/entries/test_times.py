@@ -7,9 +7,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from cabo.errors import UsageError
 from cabo_tournaments.entries.inbox import Inbox, Refusal
 from cabo_tournaments.entries.service import EntryService
-from cabo_tournaments.entries.times import NotATime, as_understood, read_deadline
+from cabo_tournaments.entries.times import as_understood, read_deadline
 from harness import posix_only
 from tournaments.entries.sending import day, receive, set_deadline
 
@@ -73,7 +74,7 @@ def test_a_time_alone_is_today_where_it_is_meant(zone):
     ],
 )
 def test_what_is_ambiguous_is_refused_with_the_cause(typed, cause):
-    with pytest.raises(NotATime, match=cause):
+    with pytest.raises(UsageError, match=cause):
         read_deadline(typed)
 
 

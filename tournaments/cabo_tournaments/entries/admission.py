@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from cabo import CaboError, files
 from cabo.text import matching_key, quoted
 from cabo_bots.builtin import EDITIONS
-from cabo_bots.bundle import Bundle
+from cabo_bots.bundle import Bundle, fingerprint
 from cabo_bots.entry import find_bot
 from cabo_bots.intake.installing import install, named
 from cabo_bots.player import Player
@@ -32,7 +32,6 @@ from cabo_tournaments.store.folder import (
     Entrant,
     Plan,
     Tournament,
-    fingerprint,
     index_of,
 )
 

@@ -215,6 +215,17 @@ class Inbox:
             files.write_private(self.ledger_path, data, durable=True)
 
 
+def has_waiting_entries(folder: Path) -> bool:
+    """Return whether any entries wait for their check. Raise if one cannot be checked at all."""
+    (spool := Spool(folder / INBOX)).require_sound()
+    if spool.waiting() and not (folder / INBOX / LEDGER).exists():
+        raise CaboError(
+            f"Entries wait in {folder / INBOX / 'spool'}, and cannot be checked without {LEDGER}, "
+            "which is gone. Restore it from a backup or, to go on without them, move that folder."
+        )
+    return bool(spool.waiting())
+
+
 def lost_ledger(folder: Path) -> CaboError:
     return CaboError(
         f"{folder / INBOX / LEDGER} is gone. It says who owns each entry and when it arrived, so "

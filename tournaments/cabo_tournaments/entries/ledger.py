@@ -9,9 +9,8 @@ import msgspec
 
 from cabo import CaboError, files
 from cabo.text import matching_key
-from cabo_bots.bundle import Bundle, File
+from cabo_bots.bundle import Bundle, File, fingerprint
 from cabo_tournaments.entries.times import end_of_minute
-from cabo_tournaments.store.folder import fingerprint
 
 FORMAT = 2
 MAX_LEDGER_BYTES = 100_000_000

@@ -3,13 +3,14 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from datetime import datetime
+from datetime import UTC, datetime
 
 from cabo import CaboError
 from cabo_bots.bundle import Bundle
 from cabo_bots.sandbox.limits import Limits
 from cabo_tournaments.entries.checking import CheckQueue, CheckSettings
 from cabo_tournaments.entries.inbox import Inbox, checked_name, claim_called
+from cabo_tournaments.entries.ledger import Ledger
 from cabo_tournaments.entries.spool import Receipt, Sender
 from cabo_tournaments.entries.times import as_understood, read_deadline, when
 from cabo_tournaments.store.folder import Locked, locked
@@ -67,6 +68,25 @@ class EntryService:
             lines.append(f"\nYour version {counted} stays in.")
         return "\n".join(lines)
 
+    def set_deadline(self, moment: datetime | None, person: str | None) -> str:
+        """Set or lift the deadline, or a person's extension. Return the name that they go by."""
+        entry, owner = self.find(person) if person is not None else ("", None)
+        who = self.shown_names().get(entry, entry)
+        with self.inbox.editing() as ledger:
+            if not entry:
+                ledger.deadline = moment
+            elif not owner:
+                raise CaboError(f"The name {who} is free, so nobody can be given an extension.")
+            elif not moment:
+                ledger.extensions.pop(owner, None)
+            elif not ledger.deadline or moment <= ledger.deadline:
+                raise CaboError(
+                    f"An extension must end after the deadline. {deadline_words(ledger)}"
+                )
+            else:
+                ledger.extensions[owner] = moment
+        return who
+
     def apply_deadline_flag(self, typed: str) -> str:
         """Set the deadline if `serve` is given another than last time. Otherwise say why not.
 
@@ -111,6 +131,7 @@ class EntryService:
                     raise CaboError(f"{waiting_words(count)} {errors[0]}")
                 changed.wait(0.5)
                 changed.clear()
+        self.inbox.spool.require_sound()
 
     def log_words(self, receipt: Receipt) -> str:
         """Tell the organiser in one line what has become of an entry."""
@@ -126,3 +147,13 @@ def waiting_words(count: int) -> str:
     if count == 1:
         return "1 entry has arrived and still waits for its check."
     return f"{count:,} entries have arrived and still wait for their check."
+
+
+def deadline_words(ledger: Ledger) -> str:
+    if not ledger.deadline:
+        return "There is no deadline."
+    words = f"The deadline is {when(ledger.deadline)}."
+    if ledger.deadline < datetime.now(UTC):
+        but = ", except from those with an extension" if ledger.extensions else ""
+        words += f" It has passed, so submissions are refused{but}."
+    return words

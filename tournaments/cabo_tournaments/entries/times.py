@@ -4,7 +4,7 @@ import re
 import warnings
 from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 
-from cabo import CaboError
+from cabo.errors import CaboError, UsageError
 
 EXAMPLES = "17:30, 2031-05-20 5:30 PM, 20 May 2031 17:30 Europe/Paris, or none"
 
@@ -12,10 +12,6 @@ _ZONE = re.compile(r"\s\(?([a-z]+(?:/[a-z][\w+-]*)+)\)?$", re.I)
 _OFFSET = re.compile(r"\s(?:UTC|GMT|(?:UTC|GMT)? ?([+-])(\d\d?)(?::?([0-5]\d))?)$", re.I)
 _OFFSET_FROM_UTC = re.compile(r"\b(?:UTC|GMT) ?(?=[+-]\d)", re.I)
 _MIDNIGHT = re.compile(r"(?<![\d:+-])24:00(:00)?(?![\d:])")
-
-
-class NotATime(CaboError):
-    """What was typed names no moment, or more than one."""
 
 
 def when(moment: datetime, seconds: bool = False) -> str:
@@ -60,9 +56,9 @@ def read_deadline(typed: str) -> datetime | None:
             )
         moment.astimezone()
     except CaboError as error:
-        raise NotATime(f"{typed!r} {error}") from None
+        raise UsageError(f"{typed!r} {error}") from None
     except (ValueError, ArithmeticError, OSError):
-        raise NotATime(f"{typed!r} is not a time. Write it as in {EXAMPLES}.") from None
+        raise UsageError(f"{typed!r} is not a time. Write it as in {EXAMPLES}.") from None
     return moment
 
 

@@ -15,7 +15,7 @@ from cabo_bots.entry import MAX_PERSONS_NAME, is_built_in
 from cabo_bots.sandbox.limits import Limits
 from cabo_tournaments.entries.inbox import is_entry_name
 from cabo_tournaments.entries.ledger import LISTED
-from cabo_tournaments.league.roster import MAX_PEOPLE, RosterRow, recognise
+from cabo_tournaments.league.roster import MAX_PEOPLE, RosterRow, name_columns, recognise
 from cabo_tournaments.store.folder import index_of
 
 FORMAT = 2
@@ -141,6 +141,20 @@ class LeagueConfig(msgspec.Struct):
             person.columns = row.columns
         self._name_apart([*listed, *new])
         return new
+
+    def add(self, name: str) -> str:
+        """Enrol one person by their name, or let a barred one back in. Say what was done."""
+        name = clean_name(name, 200)
+        if self.known_as(name):
+            person = self.person(name)
+            was_barred, person.is_barred = person.is_barred, False
+            return f"{person.name} is {'back in' if was_barred else 'in already'}."
+        if not self.has_roster:
+            raise CaboError("This league has no roster, so anybody who has the code can submit.")
+        headings = list(next(each.columns for each in self.people if each.token))
+        for person in self.enrol([RosterRow.of({name_columns(headings)[-1]: name})]):
+            return f"Added {person.name}, with the token {person.token}"
+        return f"{name} is in already."
 
     def renew(self, person: Person) -> None:
         person.link, person.token = _new_link(), person.token and _new_token()

@@ -1,18 +1,25 @@
 """Two bots, played until it is known which is better."""
 
+import shutil
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
+from cabo import CaboError
 from cabo_tournaments.play.batch import Job
 from cabo_tournaments.play.run import publish
 from cabo_tournaments.play.workers import Workers
 from cabo_tournaments.rating.evidence import Evidence
 from cabo_tournaments.rating.standings import summarise
 from cabo_tournaments.store.database import Store
-from cabo_tournaments.store.folder import Tournament
+from cabo_tournaments.store.folder import Tournament, locked
 from cabo_tournaments.store.results import BatchResult
+
+KEPT_MATCHES = 20
 
 
 class MatchResult(msgspec.Struct):
@@ -81,6 +88,21 @@ def play_match(
         folder=str(tournament.folder),
         typical_loss=loss,
     )
+
+
+def new_match_folder(matches: Path) -> Path:
+    """Make the next numbered folder in `matches`, and delete the oldest that are not in use."""
+    numbers = sorted(int(path.name) for path in matches.iterdir() if path.name.isdecimal())
+    for number in numbers[: 1 - KEPT_MATCHES]:
+        with suppress(CaboError):
+            with locked(matches / str(number)):
+                pass
+            shutil.rmtree(matches / str(number), ignore_errors=True)
+    for number in count(max(numbers, default=0) + 1):
+        with suppress(FileExistsError):
+            (matches / str(number)).mkdir()
+            break
+    return matches / str(number)
 
 
 def author_of(tournament: Tournament) -> int:

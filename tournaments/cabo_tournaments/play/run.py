@@ -4,11 +4,30 @@ from collections.abc import Callable
 
 import msgspec
 
-from cabo import files
+from cabo import CaboError, files
+from cabo_bots.player import require_loading
 from cabo_tournaments.play.batch import Job
+from cabo_tournaments.play.migration import migrate
 from cabo_tournaments.play.workers import Workers
 from cabo_tournaments.rating.standings import Standings, Tally, summarise
 from cabo_tournaments.store.folder import STANDINGS, Tournament
+
+
+def prepare_resume(tournament: Tournament, plays_here: bool, tell: Callable[[str], None]) -> None:
+    """Check that the bots still load, so that a lost library costs none its games, and migrate."""
+    tournament.check_entries()
+    try:
+        if plays_here and not (tournament.folder / STANDINGS).exists():
+            require_loading(tournament.entries, tournament.plan.settings.limits)
+    except CaboError as error:
+        raise CaboError(
+            f"{error}\nIt loaded at the start. Mend this machine, and resume."
+        ) from None
+    if aside := migrate(tournament):
+        tell(
+            "A built-in or the refereeing of forfeits has changed since this tournament began, so "
+            f"those games are played again. The earlier ones are kept in {aside}."
+        )
 
 
 def play_rest(

@@ -1,6 +1,5 @@
 """A tournament's folder: its settings, its secret, a copy of each entry, and the results."""
 
-import hashlib
 import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -9,9 +8,9 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from cabo import CaboError, files
-from cabo.text import matching_key
-from cabo_bots.bundle import Bundle
+from cabo import CaboError, Record, files
+from cabo.text import matching_key, quoted
+from cabo_bots.bundle import Bundle, fingerprint
 from cabo_bots.entry import Entry
 from cabo_tournaments.plan.schedule import Schedule
 from cabo_tournaments.plan.secret import Secret
@@ -108,6 +107,15 @@ class Tournament:
     def bot(self, name: str) -> int:
         return index_of(name, self.names)
 
+    def game(self, number: int) -> tuple[Record, dict[int, dict[int, str]]]:
+        """Return one game's record, and what its bots printed, by seat and move."""
+        with self.store() as store:
+            if not (game := next(store.games(number=min(number, 2**62)), None)):
+                listing = f"cabo tournament games {quoted(self.folder)} --csv"
+                raise CaboError(f"{self.folder} has no game {number}. List them: {listing}")
+            prints = (store.prints(seat.bot, range(number, number + 1)) for seat in game.seats)
+            return game.record, {n: each.by_move for n, own in enumerate(prints) for each in own}
+
     def check_entries(self) -> None:
         for entrant, entry in zip(self.plan.entrants, self.entries):
             if entry.path and fingerprint(Bundle.of(entry.path)) != entrant.hash:
@@ -126,12 +134,6 @@ def index_of(name: str, names: list[str]) -> int:
         if matching_key(spelling) in folded:
             return folded.index(matching_key(spelling))
     raise CaboError(f"Nobody here is called {name!r}.{files.suggest(name, names)}")
-
-
-def fingerprint(bundle: Bundle) -> str:
-    return hashlib.sha256(
-        msgspec.msgpack.encode([(file.path, file.content) for file in bundle.files])
-    ).hexdigest()
 
 
 class Locked(CaboError):

@@ -1,6 +1,6 @@
-"""A value network, learned in self-play, that judges the position after each candidate move.
+"""A value network, learned in self-play, that values the position after each candidate move.
 
-`flat`, `reading`, `choices` and `features` use only numbers and indexing. In play they run on
+`stories`, `reading`, `choices` and `features` use only numbers and indexing. In play they run on
 lists; in training numba compiles the same functions for arrays, so the two cannot drift apart.
 """
 

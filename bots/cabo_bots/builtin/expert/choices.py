@@ -1,6 +1,8 @@
 """The moves that are worth judging. There are never more than MOST, however long the rows."""
 
-from cabo_bots.builtin.expert.flat import (
+from cabo_bots.builtin.expert.reading import mean, reset_worth
+from cabo_bots.builtin.patience import LAST_CALL
+from cabo_bots.sim.flat import (
     CABO,
     CALLER,
     CALLER_LOCKED,
@@ -27,10 +29,7 @@ from cabo_bots.builtin.expert.flat import (
     Flat,
     pack,
     place,
-    reset_worth,
 )
-from cabo_bots.builtin.expert.reading import mean
-from cabo_bots.builtin.patience import LAST_CALL
 
 MOST = 48
 LAST_DETOUR = 30

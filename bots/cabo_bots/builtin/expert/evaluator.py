@@ -5,12 +5,14 @@ from statistics import fmean
 
 from cabo import Bot, View
 from cabo.options import allows
-from cabo_bots.builtin.expert import flat as f
 from cabo_bots.builtin.expert.choices import MOST, list_choices
 from cabo_bots.builtin.expert.features import describe, width
 from cabo_bots.builtin.expert.network import network_for
 from cabo_bots.builtin.expert.reading import ODDS, Floats, count_unseen, mean, read_rows
-from cabo_bots.builtin.expert.tracking import Tracker, write_move
+from cabo_bots.builtin.expert.stories import STORY, note_move, story
+from cabo_bots.builtin.expert.tracking import Tracker
+from cabo_bots.sim import flat as f
+from cabo_bots.sim.conversion import write_move
 
 GUESSES = 32
 
@@ -63,7 +65,8 @@ class MoveEvaluator:
             for index in places:
                 if flat[index] & f.VALUE == f.HIDDEN:
                     guess = rng.choices(range(14), self._unseen)[0]
-                    flat[index] = flat[index] & (f.STORY | f.SEEN_BY_ALL) | guess
+                    flat[index] = flat[index] & (STORY | f.SEEN_BY_ALL) | guess
+            note_move(flat, self._seat, move)
             f.play_out(flat, self._seat, move)
             cost_a_penalty = flat[f.SIZES + self._seat] > self._flat[f.SIZES + self._seat] + 1
             if cost_a_penalty:
@@ -76,11 +79,12 @@ class MoveEvaluator:
 
     def likelihoods(self, seat: int, slot: int) -> Floats:
         """How much the story of a hidden card favours each value."""
-        start = f.story(self._flat[f.place(seat, slot)]) * ODDS
+        start = story(self._flat[f.place(seat, slot)]) * ODDS
         return self._network.odds[start : start + 14]
 
     def _after(self, move: int) -> f.Flat:
         flat = self._flat.copy()
+        note_move(flat, self._seat, move)
         f.play_out(flat, self._seat, move)
         return flat
 

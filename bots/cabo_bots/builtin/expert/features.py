@@ -6,9 +6,10 @@ is about to show (a drawn, peeked or thrown card) is still HIDDEN here.
 
 from math import sqrt
 
-from cabo_bots.builtin.expert.flat import (
+from cabo_bots.builtin.expert.reading import ODDS, Floats, mean, reset_worth, variance
+from cabo_bots.builtin.expert.stories import CALLED, story, waited
+from cabo_bots.sim.flat import (
     CALL_PENALTY,
-    CALLED,
     CALLER,
     CALLER_LOCKED,
     CALLER_LOSES_TIES,
@@ -40,12 +41,8 @@ from cabo_bots.builtin.expert.flat import (
     VALUE,
     Flat,
     place,
-    reset_worth,
     seen_bit,
-    story,
-    waited,
 )
-from cabo_bots.builtin.expert.reading import ODDS, Floats, mean, variance
 
 OWN_WIDTH, RIVAL_WIDTH = 184, 96
 FULL_DECK = 43

@@ -1,24 +1,27 @@
-"""What a hidden card is likely to be, from the unseen cards and its story."""
+"""Estimates: what a hidden card is likely to be, from its story, and what a reset is worth."""
 
-from cabo_bots.builtin.expert.flat import (
+from cabo_bots.builtin.expert.stories import STORY_BITS, story
+from cabo_bots.sim.flat import (
+    CARD_BITS,
     HAND,
     HIDDEN,
+    LIMIT,
     NONE,
     PILE,
     PILE_SIZE,
     PLAYERS,
+    RESET_EXACTLY,
+    RESET_TO,
+    RESET_USED,
     SIZES,
-    STORY_BITS,
-    STORY_SHIFT,
     VALUE,
     Flat,
     place,
-    story,
 )
 
 Floats = list[float]
 
-MEAN_SHIFT = STORY_SHIFT + STORY_BITS
+MEAN_SHIFT = CARD_BITS + STORY_BITS
 VARIANCE_SHIFT = MEAN_SHIFT + 8
 ODDS = 15
 """Per story: how much it favours each of the 14 values, and then the mean that this gives."""
@@ -67,3 +70,10 @@ def mean(card: int) -> float:
 
 def variance(card: int) -> float:
     return (card >> VARIANCE_SHIFT) / 4
+
+
+def reset_worth(flat: Flat, seat: int) -> float:
+    """Of landing exactly on the limit, where 1 is the usual 50 points."""
+    if flat[RESET_USED + seat] or not flat[RESET_EXACTLY]:
+        return 0.0
+    return min(1.5, (flat[LIMIT] - flat[RESET_TO]) / 50)

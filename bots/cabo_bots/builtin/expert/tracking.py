@@ -1,9 +1,11 @@
-"""From a seat's views to its flat round, and between that one's moves and the notation."""
+"""Following a round from view to view, to keep each card's story."""
 
 from cabo import Event, View
-from cabo.moves import parse, write
-from cabo_bots.builtin.expert import flat as f
+from cabo.moves import parse
+from cabo_bots.builtin.expert.stories import NO_CEILING, STORY, THROWN_SHIFT, note_move
 from cabo_bots.builtin.notes import this_round
+from cabo_bots.sim import flat as f
+from cabo_bots.sim.conversion import flatten, read_move
 
 
 class Tracker:
@@ -15,11 +17,11 @@ class Tracker:
 
     def follow(self, view: View) -> f.Flat:
         if view != self._view:
-            flat = flatten(view)
+            flat = with_usual_stories(view)
             if self._catch_up(view):
                 for seat, row in enumerate(view.rows):
                     for index in range(f.place(seat, 0), f.place(seat, len(row))):
-                        flat[index] = flat[index] & ~f.STORY | self._flat[index] & f.STORY
+                        flat[index] = flat[index] & ~STORY | self._flat[index] & STORY
             self._view, self._flat = view, flat
         return self._flat.copy()
 
@@ -36,45 +38,13 @@ class Tracker:
         return flat[f.TURNS] == view.turns and sizes == list(map(len, view.rows))
 
 
-def flatten(view: View) -> f.Flat:
-    """The view as a flat round, with the stories that are usual at this point of a round."""
-    rules, players = view.rules, len(view.rows)
-    flat = [0] * f.place(players, 0)
-    flat[f.PLAYERS], flat[f.TURNS], flat[f.DECK_SIZE] = players, view.turns, view.deck_size
-    flat[f.CALLER] = f.NONE if view.caller is None else view.caller
-    flat[f.HAND] = f.NONE
-    if view.phase in ("drawn", "place") and view.to_move is not None:
-        drawn = f.HIDDEN if view.drawn is None else view.drawn
-        is_penalty = view.drawn is None and view.seat == view.to_move
-        flat[f.HAND] = drawn | (0 if is_penalty else f.seen_bit(view.to_move)) | f.UNTOLD
-    flat[f.PENALTY_DUE] = int(view.penalty_due)
-    flat[f.MISSED_STAY_UP] = int(rules.failed_cards_stay_up)
-    flat[f.BAD_MISS_BY_VALUES] = int(rules.bad_miss == "values")
-    flat[f.TAKEN_GO_DOWN] = int(not rules.taken_cards_stay_up)
-    flat[f.MISS_DISCARDS] = int(rules.after_miss == "discard")
-    flat[f.RESHUFFLES] = int(rules.empty_deck == "reshuffle")
-    flat[f.LOWEST_SCORES_ZERO] = int(rules.lowest_scores_zero)
-    flat[f.RESETS_AGAIN] = int(rules.reset_times == "always")
-    flat[f.CALLER_LOSES_TIES] = int(rules.caller_loses_ties)
-    flat[f.CALLER_LOCKED] = int(rules.caller_locked)
-    flat[f.ROUNDS_LEFT] = max(0, rules.max_rounds - len(view.scores))
-    flat[f.LIMIT], flat[f.RESET_TO] = rules.score_limit, rules.reset_to
-    flat[f.RESET_EXACTLY] = int(rules.reset_when == "exactly")
-    flat[f.ENDS_AT] = rules.score_limit + (rules.end_when == "over")
-    flat[f.CALL_PENALTY], flat[f.KAMIKAZE_PENALTY] = rules.call_penalty, rules.kamikaze_penalty
-    flat[f.PILE_SIZE] = len(view.discards)
-    flat[f.PILE : f.PILE + len(view.discards)] = view.discards
-    laps = view.turns // players
-    usual = max(4, 13 - 2 * laps) << f.THROWN_SHIFT | 13 << f.PASSED_SHIFT
-    for seat, row in enumerate(view.rows):
-        flat[f.TOTALS + seat] = view.totals[seat]
-        flat[f.RESET_USED + seat] = int(view.reset_used[seat])
-        flat[f.SIZES + seat] = len(row)
-        for slot, value in enumerate(row):
-            seen_by = view.seen_by[seat][slot]
-            card = (f.HIDDEN if value is None else value) | sum(map(f.seen_bit, seen_by))
-            card |= f.FACE_UP if view.face_up[seat][slot] else 0
-            flat[f.place(seat, slot)] = card | (usual if seat in seen_by else f.UNTOLD)
+def with_usual_stories(view: View) -> f.Flat:
+    """Flatten a view, and give each card that its owner knows the story that is usual by now."""
+    flat, laps = flatten(view), view.turns // len(view.rows)
+    usual = (max(4, 13 - 2 * laps) ^ NO_CEILING) << THROWN_SHIFT
+    for seat, row in enumerate(view.seen_by):
+        for slot, seen_by in enumerate(row):
+            flat[f.place(seat, slot)] |= usual if seat in seen_by else 0
     return flat
 
 
@@ -96,22 +66,6 @@ def replay(flat: f.Flat, event: Event) -> bool:
             flat[f.place(seat, slot)] = flat[f.place(seat, slot)] & ~f.VALUE | value
     elif move.phase == "drawn":
         flat[f.HAND] = flat[f.HAND] & ~f.VALUE | shown[0]
-    f.play(flat, seat, read_move(event.move))
+    note_move(flat, seat, packed := read_move(event.move))
+    f.play(flat, seat, packed)
     return True
-
-
-def read_move(text: str) -> int:
-    move = parse(text)
-    slot, *others = move.slots or (0,)
-    rest = f.place(*move.target) if move.target else sum(1 << other for other in others)
-    return f.pack(f.VERBS.index(move.verb), slot, rest)
-
-
-def write_move(move: int) -> str:
-    verb, slot, rest = f.unpack(move)
-    numbers = [slot] if verb in (f.TAKE, f.REPLACE, f.PEEK, f.SWAP) else []
-    if verb in (f.SPY, f.SWAP):
-        numbers += divmod(rest - f.ROWS, f.ROW)
-    else:
-        numbers += [other for other in range(rest.bit_length()) if rest >> other & 1]
-    return write(f.VERBS[verb], *numbers)

@@ -1,21 +1,13 @@
-"""What a flat round needs to be a whole game: the true deck, the end of a round, and the totals.
-
-Tests hold this to the engine, as they do the flat round.
-"""
+"""What a flat round needs to be a whole game: the true deck, the end of a round, and the totals."""
 
 from random import randrange
-from typing import Any
 
 from cabo.rules import MAX_TURNS
 from cabo.scoring import KAMIKAZE_SUM
-from cabo_bots.builtin.expert import flat as f
-from training.compiled import compiled
-
-Array = Any  # Compiled code passes arrays where play passes lists.
+from cabo_bots.sim import flat as f
 
 
-@compiled
-def copy(source: Array, target: Array) -> None:
+def copy(source: f.Flat, target: f.Flat) -> None:
     for field in range(f.PILE + source[f.PILE_SIZE]):
         target[field] = source[field]
     for seat in range(source[f.PLAYERS]):
@@ -23,8 +15,7 @@ def copy(source: Array, target: Array) -> None:
             target[field] = source[field]
 
 
-@compiled
-def make_move(flat: Array, deck: Array, seat: int, move: int) -> None:
+def make_move(flat: f.Flat, deck: list[int], seat: int, move: int) -> None:
     """The deck's top card is its last. What a failed exchange brings goes at the right end."""
     cards_left = flat[f.DECK_SIZE]
     f.play(flat, seat, move)
@@ -40,22 +31,19 @@ def make_move(flat: Array, deck: Array, seat: int, move: int) -> None:
         shuffle(deck, flat[f.DECK_SIZE])
 
 
-@compiled
-def shuffle(cards: Array, count: int) -> None:
+def shuffle(cards: list[int], count: int) -> None:
     for index in range(count - 1, 0, -1):
         other = randrange(index + 1)
         cards[index], cards[other] = cards[other], cards[index]
 
 
-@compiled
-def round_is_over(flat: Array, next_seat: int) -> bool:
+def round_is_over(flat: f.Flat, next_seat: int) -> bool:
     """Between turns."""
     stalled = flat[f.CALLER] == f.NONE and flat[f.TURNS] >= MAX_TURNS
     return bool(next_seat == flat[f.CALLER] or flat[f.DECK_SIZE] == 0 or stalled)
 
 
-@compiled
-def score_round(flat: Array, scores: Array) -> None:
+def score_round(flat: f.Flat, scores: list[int]) -> None:
     players, caller, lowest = flat[f.PLAYERS], flat[f.CALLER], 999
     for seat in range(players):
         scores[seat] = high = 0
@@ -78,8 +66,7 @@ def score_round(flat: Array, scores: Array) -> None:
             scores[seat] = 0
 
 
-@compiled
-def add_scores(flat: Array, scores: Array) -> bool:
+def add_scores(flat: f.Flat, scores: list[int]) -> bool:
     """Add up the totals, with their resets. Returns whether the game is over."""
     over = flat[f.ROUNDS_LEFT] == 1
     flat[f.ROUNDS_LEFT] = max(0, flat[f.ROUNDS_LEFT] - 1)

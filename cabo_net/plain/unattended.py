@@ -7,17 +7,18 @@ from time import monotonic
 
 from cabo import CaboError, View, files
 from cabo.text import clean_name, quoted
+from cabo_bots.entry import Entry
 from cabo_bots.player import Player
 from cabo_bots.sandbox.limits import Limits
-from cabo_net.cli.finding import reach
-from cabo_net.cli.terminal import say, startable, tell, warn_if_unconfined
 from cabo_net.client.bot_seat import BotSeat, Failed
 from cabo_net.client.client import Contact, DuplicateHost, Mismatch, News
 from cabo_net.client.guest import Guest
 from cabo_net.host.host import Host
 from cabo_net.lan.refusals import refusal
 from cabo_net.messages import Refused, SeatInfo
+from cabo_net.output import say, tell
 from cabo_net.phrase import _
+from cabo_net.plain.finding import reach
 from cabo_net.words.game import winner_words
 from cabo_net.words.language import Language
 from cabo_net.words.link import link_words
@@ -28,6 +29,7 @@ LINGER_SECONDS = 10
 
 
 def run_host(host: Host, language: Language) -> None:
+    """Serve one game with nobody at the keyboard, and print what happens."""
     table, seats, duplicate_host = host.table, tuple[SeatInfo, ...](), ""
     assert host.invitation
     say(language(invitation_words(*host.invitation)))
@@ -37,9 +39,9 @@ def run_host(host: Host, language: Language) -> None:
     try:
         while not ended or not (table.all_have_heard or monotonic() - ended > LINGER_SECONDS):
             host.step()
-            if table.seats != seats:
-                _tell_changes(seats, table.seats, language)
-                seats = table.seats
+            if table.attendance.infos != seats:
+                _tell_changes(seats, table.attendance.infos, language)
+                seats = table.attendance.infos
             while not host.bot_failures.empty():
                 _warn(language, host.bot_failures.get())
             if table.save_error:
@@ -50,7 +52,7 @@ def run_host(host: Host, language: Language) -> None:
                 raise CaboError(f"{host.save.failure(error)} {files.remedy(error)}, then {way_on}")
             if table.duplicate_host != duplicate_host and (duplicate_host := table.duplicate_host):
                 _warn(language, DuplicateHost(duplicate_host))
-            if not ended and table.play and table.play.game.over:
+            if not ended and table.stage == "over":
                 ended = monotonic()
     finally:
         host.close()
@@ -59,15 +61,14 @@ def run_host(host: Host, language: Language) -> None:
 
 
 def run_bot(
-    typed: str,
+    entry: Entry,
     name: str | None,
     address: str | None,
     code: str | None,
     limits: Limits,
     language: Language,
 ) -> None:
-    entry = startable(typed, limits)
-    warn_if_unconfined([entry], limits)
+    """Seat a bot at a table on the LAN, and play until the table closes."""
     with Player(entry, limits, int.from_bytes(os.urandom(8)), is_ranked=False) as player:
         player.load_or_refuse()
         guest = reach(

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from cabo import CaboError
-from cabo_net.cli.terminal import has_keyboard, tell
 from cabo_net.lan.addresses import Address, parse_address
 from cabo_net.lan.connecting import CodeNeeded
 from cabo_net.lan.discovery import search
 from cabo_net.lan.refusals import WrongCode
 from cabo_net.messages import Purpose
+from cabo_net.output import tell
 from cabo_net.phrase import Words, _, labelled
 from cabo_net.plain.console import read_line
 from cabo_net.words.language import ENGLISH, Language
@@ -46,7 +46,7 @@ def reach(
             if code is not None:
                 raise
         except WrongCode as error:
-            if not has_keyboard():
+            if not sys.stdin.isatty():
                 raise
             tell(say(error.phrase))
         if not (code := _ask(_("Code"), say)):
