@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import msgspec
 import pytest
-from net.web.test_phone import Hand
+from net.phone.test_phone import Hand
 
 from cabo import CaboError, Game, IllegalMove, Record
 from cabo.rules import load_rules

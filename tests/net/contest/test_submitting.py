@@ -13,7 +13,7 @@ from cabo_bots.sandbox.limits import Limits
 from cabo_net.contest import submitting
 from cabo_net.contest.submission_server import SubmissionServer
 from cabo_net.contest.submitting import Submitter
-from cabo_net.lan.connecting import dial
+from cabo_net.lan.connecting import connect
 from cabo_net.lan.listener import Listener
 from cabo_net.lan.refusals import WrongCode
 from cabo_net.messages import CheckResult, Reader, Received, Submission, encode
@@ -52,7 +52,7 @@ def classroom():
 
 
 def first_answers(address, submissions):
-    line, ticket = dial(address, "entries", "", "K7Q")
+    line, ticket = connect(address, "entries", "", "K7Q")
     ticket.release()
     with closing(line):
         for token, source in submissions:
@@ -127,7 +127,7 @@ def test_a_classs_wrong_codes_are_logged_and_lock_nobody_out(classroom, cabo):
     address, tokens = classroom
     for _ in range(12):
         with pytest.raises(WrongCode):
-            dial(address, "entries", "", "oops")
+            connect(address, "entries", "", "oops")
     assert isinstance(*first_answers(address, [(tokens[0], SLEEPER)]), Received)
     assert cabo("league", "entries", "class").stdout.count("The code was wrong") == 12
 

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from cabo import CaboError
-from cabo_net.lan import addresses, dial
+from cabo_net.lan import addresses, connecting
 from cabo_net.lan.addresses import Address, first_to_answer, nearest_first, own_hosts
 
 WINDOWS_LAPTOP = [
@@ -66,6 +66,6 @@ def test_an_unreachable_host_on_macos_is_a_missing_permission(monkeypatch, syste
         raise OSError(errno.EHOSTUNREACH, "No route to host")
 
     monkeypatch.setattr(socket, "create_connection", unreachable)
-    monkeypatch.setattr(dial, "sys", SimpleNamespace(platform=system))
+    monkeypatch.setattr(connecting, "sys", SimpleNamespace(platform=system))
     with pytest.raises(CaboError, match=words):
-        dial.dial(Address("127.0.0.1"), "table", "Ana", None)
+        connecting.connect(Address("127.0.0.1"), "table", "Ana", None)

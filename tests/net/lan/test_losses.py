@@ -13,7 +13,7 @@ from cabo import Rules
 from cabo_net.client.client import PATIENCE_AFTER_SLEEP, PATIENCE_SECONDS, Client
 from cabo_net.client.guest import RemoteLink
 from cabo_net.lan.addresses import Address
-from cabo_net.lan.client_socket import Line
+from cabo_net.lan.client_socket import ClientSocket
 from cabo_net.lan.refusals import refusal
 from cabo_net.messages import Alive, Refused, State, encode
 from harness import LOOPBACK, SCRIPTS, SmallDisk, posix_only, wait_for, write
@@ -149,7 +149,7 @@ def fake_host():
     """A line to a socket on which the test plays the host."""
     with zmq.Context() as context, context.socket(zmq.ROUTER) as router:
         router.linger, router.rcvtimeo = 0, 30_000
-        line = Line(Address("127.0.0.1", router.bind_to_random_port("tcp://127.0.0.1")))
+        line = ClientSocket(Address("127.0.0.1", router.bind_to_random_port("tcp://127.0.0.1")))
         line.send(b"hello")
         wait_for(lambda: line.receive(0.01) or router.poll(0))
         route = router.recv_multipart()[0]

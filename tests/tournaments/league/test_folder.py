@@ -13,7 +13,7 @@ from cabo import Rules
 from cabo_bots.builtin import EDITIONS
 from cabo_bots.bundle import Bundle, File
 from cabo_tournaments.league import config as books
-from cabo_tournaments.league import contest, copies, matchmaker
+from cabo_tournaments.league import copies, matchmaking, runner
 from cabo_tournaments.league.entries import LeagueEntries
 from cabo_tournaments.league.folder import League
 from cabo_tournaments.league.roster import RosterRow
@@ -40,7 +40,7 @@ class Club(LeagueEntries):
 
     def play_until(self, condition):
         """Returns the ladder. The contest is asked for a meeting each time that it has room."""
-        games = contest.LeagueRunner(self.league, self.told.append)
+        games = runner.LeagueRunner(self.league, self.told.append)
         next_job = games._next_job
 
         def stop_or_go_on(*arguments):
@@ -178,7 +178,7 @@ def test_a_changed_built_in_is_a_new_version_and_its_games_stay_with_the_old(mon
 
 
 def test_bots_that_turn_slow_after_their_check_leave_a_worker_free(club, monkeypatch):
-    monkeypatch.setattr(matchmaker, "FIRST_PATIENCE_SECONDS", 0.3)
+    monkeypatch.setattr(matchmaking, "FIRST_PATIENCE_SECONDS", 0.3)
     slow = "import time\ndef on_game_start(view): time.sleep(1)\ndef act(view): time.sleep(9)"
     club.add("Ana", slow), club.add("Bao", slow), club.add("Cam")
     ladder = club.play_until(lambda ladder: games_of(ladder, "Cam"))
@@ -217,7 +217,7 @@ def test_a_built_copy_is_made_beside_the_games_and_made_again_if_it_is_damaged(c
     files = [File("bot.toml", manifest), File("make.py", b"open('made', 'w').write('x')")]
     club.add("Ana", Bundle(True, files))
     now, playing = (
-        contest.LeagueRunner(club.league, pytest.fail).now,
+        runner.LeagueRunner(club.league, pytest.fail).now,
         copies.PlayingCopies(club.league, pytest.fail),
     )
     for _ in range(2):
@@ -284,7 +284,7 @@ def test_sound_results_are_never_set_aside(cabo):
 def test_a_ledger_from_an_older_backup_does_not_meet_newer_results(club, cabo):
     club.add("Ana")
     backup = club.inbox.ledger_path.read_bytes()
-    club.add("Ana", CALLER + "#"), contest.LeagueRunner(club.league, print)
+    club.add("Ana", CALLER + "#"), runner.LeagueRunner(club.league, print)
     club.inbox.ledger_path.write_bytes(backup)
     assert "not of the same day" in cabo.refuses(*SERVE)
 
