@@ -13,7 +13,7 @@ class Bot(ABC):
         """Return a move, such as one of `view.options`."""
 
     def on_game_start(self, view: View) -> None:  # noqa: B027
-        """Called before each game."""
+        """Prepare for a game. This is called before each one."""
 
     def on_game_end(self, view: View) -> None:  # noqa: B027
-        """Called after each game."""
+        """Learn from a game. This is called after each one."""

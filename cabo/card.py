@@ -22,13 +22,13 @@ def card(
 
 @cache
 def face_down(players: int, *seen_by: int) -> tuple[Card, ...]:
-    """By value, the cards that only these seats have seen."""
+    """Return, by value, the cards that only these seats have seen."""
     return tuple(card(value, players, seen_by) for value in range(14))
 
 
 @cache
 def seen_by_all(players: int, lies_up: bool) -> tuple[Card, ...]:
-    """By value, the cards that lie open, or that everybody saw being turned over."""
+    """Return, by value, the cards that lie open, or that everybody saw being turned over."""
     return tuple(card(value, players, range(players), True, lies_up) for value in range(14))
 
 

@@ -32,12 +32,12 @@ def shuffled(cards: Sequence[int], key: bytes, number: int) -> Deck:
 
 
 def reshuffled(cards: Sequence[int], key: bytes, number: int, earlier: int) -> Deck:
-    """Within that round. Its lots are its own, so that no card that was dealt tells of them."""
+    """Shuffle the discards within a round, with randomness of which no dealt card tells."""
     return shuffled(sorted(cards), b"reshuffle %d:%b" % (earlier, key), number)
 
 
 def stacked(*top: int) -> list[int]:
-    """A full deck that starts with these cards."""
+    """Build a full deck that starts with these cards."""
     rest = sorted((Counter(DECK) - Counter(top)).elements())
     return [*top, *rest[::3], *rest[1::3], *rest[2::3]]
 

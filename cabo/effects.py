@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 def is_miss(event: Event) -> bool:
-    """Whether the move was an exchange of cards that did not match."""
+    """Return whether the move was an exchange of cards that did not match."""
     if event.seat is None:
         return False
     move = parse(event.move)
@@ -17,13 +17,13 @@ def is_miss(event: Event) -> bool:
 
 
 def thrown_after_miss(event: Event) -> int | None:
-    """The new card of a failed exchange, under rules that discard it."""
+    """Return the new card of a failed exchange, under rules that discard it."""
     is_thrown = is_miss(event) and len(event.shown) > len(parse(event.move).slots)
     return event.shown[-1] if is_thrown else None
 
 
 def secret_of(event: Event) -> tuple[int, ...]:
-    """The values that the move showed to the mover alone, if this is the mover's event."""
+    """Return the values that the move showed to the mover alone, if this is the mover's event."""
     verb = "" if event.seat is None else parse(event.move).verb
     if verb in ("look", "draw"):
         return event.shown
@@ -36,7 +36,7 @@ def without_secret(event: Event) -> Event:
 
 
 def looked_at(event: Event) -> list[Place]:
-    """The cards that were seen and then put back: by everybody in a miss, else by the mover."""
+    """Return the cards that were seen and put back: by everybody in a miss, else by the mover."""
     assert event.seat is not None
     move = parse(event.move)
     is_look = move.verb in ("look", "peek", "spy") or is_miss(event)
@@ -44,7 +44,7 @@ def looked_at(event: Event) -> list[Place]:
 
 
 def touched_slots(event: Event, after: View) -> list[Place]:
-    """The seat and slot of each card that the move touched, as the rows lie after it."""
+    """Return the seat and slot of each card that the move touched, as the rows lie after it."""
     assert event.seat is not None
     move = parse(event.move)
     if move.is_exchange and not is_miss(event):

@@ -35,7 +35,7 @@ class TooNew(CaboError):
 
 
 def with_retries(action: Callable[..., T], *arguments: object) -> T:
-    """Windows denies access to a file while a virus scanner or a backup has it open."""
+    """Retry a file operation, which Windows denies while a scanner or backup has the file open."""
     for seconds in PATIENCE:
         with suppress(PermissionError):
             return action(*arguments)
@@ -44,7 +44,7 @@ def with_retries(action: Callable[..., T], *arguments: object) -> T:
 
 
 def remedy(error: OSError) -> str:
-    """What to do about a file that cannot be written, as the start of a sentence."""
+    """Say what to do about a file that cannot be written, as the start of a sentence."""
     if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
         return "Close any program that has it open, and check that you may write there"
     return "Make room"
@@ -130,7 +130,7 @@ def check_format(found: object, newest: int, where: str) -> None:
 
 
 def keyword(text: str) -> str:
-    """A typed word without its accidents of case and spacing: ' Second_Chance' is second-chance."""
+    """Normalise a typed word's case and spacing: ' Second_Chance' is second-chance."""
     return "-".join(text.replace("_", " ").casefold().split())
 
 

@@ -1,4 +1,4 @@
-"""A whole game: rounds, totals, and the one door through which its secrets leave."""
+"""A whole game: rounds, totals, and `view`, the only way in which its secrets leave."""
 
 from collections.abc import Iterable, Sequence
 from operator import add
@@ -61,7 +61,7 @@ class Game:
 
     @property
     def scores(self) -> list[list[int]]:
-        """Per finished round and seat."""
+        """The scores, for each finished round and seat."""
         return [list(scores) for scores in self._scores]
 
     @property
@@ -74,7 +74,7 @@ class Game:
         return list(self._winners)
 
     def view(self, seat: int | None) -> View:
-        """What this seat may know. `None` is a spectator."""
+        """Return what this seat may know. `None` is a spectator."""
         try:
             own_move, since = self._last[seat]
         except (KeyError, TypeError):
@@ -143,14 +143,14 @@ class Game:
                 self._reshuffle()
 
     def copy(self) -> "Game":
-        """An independent game in the same position, with the same decks to come."""
-        twin = Game.__new__(Game)
-        twin.__dict__.update(self.__dict__)
-        twin._round = self._round.copy()
-        twin._decks = self._decks.copy()
-        twin._log = self._log.copy()
-        twin._last = self._last.copy()
-        return twin
+        """Return an independent game in the same position, with the same decks to come."""
+        copy = Game.__new__(Game)
+        copy.__dict__.update(self.__dict__)
+        copy._round = self._round.copy()
+        copy._decks = self._decks.copy()
+        copy._log = self._log.copy()
+        copy._last = self._last.copy()
+        return copy
 
     __copy__ = copy
 
@@ -164,7 +164,7 @@ class Game:
         deck: Sequence[int] = (),
         drawn: int | None = None,
     ) -> "Game":
-        """A full game that agrees with `view`, in which to try moves out.
+        """Build a full game that agrees with `view`, in which to try moves out.
 
         Unseen cards are dealt from `seed`, except those that you name: in `rows` (shaped as
         `view.rows`, with None for any card), at the top of the `deck`, or as the `drawn` card.
@@ -187,12 +187,12 @@ class Game:
         return game
 
     def open_cards(self) -> tuple[tuple[tuple[int, ...], ...], int | None]:
-        """The true rows and the card in hand. Only for replaying a record, never for play."""
+        """Return the true rows and the card in hand. Use it to replay a record, never to play."""
         now = self._round
         return now.layers[VALUE], now.hand[VALUE] if now.hand else None
 
     def history(self) -> tuple[int, list[tuple[Deck, list[tuple[int, str]]]]]:
-        """The first starter, and each round's deck and moves: what a record is made of."""
+        """Return what a record is made of: the first starter, and each round's deck and moves."""
         if self._first_starter is None:
             raise CaboError("A game made from a view has no record: its past is a guess.")
         rounds: list[list[tuple[int, str]]] = [[]]
@@ -204,7 +204,7 @@ class Game:
         return self._first_starter, list(zip(self._decks[: self.round], rounds))
 
     def reshuffles(self, number: int) -> tuple[Deck, ...]:
-        """The decks that were made of that round's discards. Only for its record."""
+        """Return the decks that were made of that round's discards, for its record."""
         return tuple(deck for made_in, deck in self._reshuffles if made_in == number)
 
     def _check_mover(self, seat: int, move: Move) -> int:

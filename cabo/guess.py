@@ -73,7 +73,7 @@ def _card(view: View, seat: int, slot: int, value: int) -> card.Card:
 
 
 def _hand(view: View, value: int) -> card.Card:
-    """The last move tells where the card in hand came from."""
+    """Rebuild the card in hand. The last move tells where it came from."""
     last = parse(view.events[-1].move)
     if last.verb == "take":
         return card.seen_by_all(len(view.rows), view.rules.taken_cards_stay_up)[value]

@@ -40,7 +40,7 @@ class Move(msgspec.Struct, frozen=True, gc=False):
         return self.verb in ("take", "replace")
 
     def places(self, mover: int) -> list[Place]:
-        """Every card that the move names."""
+        """List every card that the move names."""
         own = [(mover, slot) for slot in self.slots]
         return [*own, self.target] if self.target else own
 

@@ -59,7 +59,7 @@ def for_power(
 
 
 def if_drawn(view: View, value: int) -> Options:
-    """What the viewer could do with that card's power, for a bot that thinks ahead."""
+    """List what the viewer could do with that card's power, for a bot that thinks ahead."""
     assert view.seat is not None
     if view.phase == "drawn":
         return view.options
@@ -70,13 +70,13 @@ def if_drawn(view: View, value: int) -> Options:
 
 @lru_cache(maxsize=1 << 12)
 def targets(options: Options, verb: str) -> frozenset[Place]:
-    """The other players' cards that these options spy on, or swap with."""
+    """List the other players' cards that these options spy on, or swap with."""
     moves = map(parse, options)
     return frozenset(move.target for move in moves if move.verb == verb and move.target)
 
 
 def allows(view: View, text: str) -> bool:
-    """Whether a move is legal. `options` leaves out most exchanges of several cards."""
+    """Return whether a move is legal. `options` leaves out most exchanges of several cards."""
     move = parse(text)
     if move.is_exchange:
         return all(write(move.verb, slot) in view.options for slot in move.slots)

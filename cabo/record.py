@@ -86,16 +86,16 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         return msgspec.json.encode(self)
 
     def write(self, path: str | os.PathLike[str]) -> None:
-        """Only the owner can read the file, since an unfinished round's deck is a secret."""
+        """Save the record for its owner's eyes only: an unfinished round's deck is secret."""
         files.write_private(Path(path), self.to_json() + b"\n")
 
     def replay(self, seed: Seed = None) -> Game:
-        """The game after the last move. `seed` shuffles the decks that the record lacks."""
+        """Return the game after the last move. `seed` shuffles the decks that the record lacks."""
         *_, game = self.steps(seed)
         return game
 
     def steps(self, seed: Seed = None) -> Iterator[Game]:
-        """One game, yielded at the deal and again after each move."""
+        """Yield one game object at the deal, and again after each move."""
         if rule := unknown_rule(self.rules):
             raise CaboError(
                 f"The game was played under a rule that this Cabo does not know: {rule}. "
@@ -132,14 +132,14 @@ class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 def _check_reshuffles(game: Game, number: int, played: RoundRecord, is_whole: bool) -> None:
-    """A move after a reshuffle that is not listed would be made with cards that are made up."""
+    """Refuse a move after a reshuffle that is not listed, since its cards would be made up."""
     made, listed = len(game.reshuffles(number)), len(played.reshuffles)
     if made < listed if is_whole else made > listed:
         raise CaboError(f"Round {number} lists {listed} reshuffles, but its moves lead to {made}.")
 
 
 def winners_despite(game: Game, forfeits: Sequence[Forfeit]) -> list[int]:
-    """A forfeited seat comes last. If nobody played on for it, the others share the win."""
+    """Return the winners, with forfeited seats last. With no stand-in, the others all win."""
     if not forfeits:
         return game.winners
     others = [s for s in range(game.players) if all(s != forfeit.seat for forfeit in forfeits)]

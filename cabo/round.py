@@ -46,20 +46,20 @@ class Round:
         self.layers: list[Any] = [*zip(*self._columns)]
 
     def copy(self) -> "Round":
-        twin = Round.__new__(Round)
-        twin.__dict__.update(self.__dict__)
-        twin.deck = self.deck.copy()
-        twin.yet_to_look = self.yet_to_look.copy()
-        twin.rows = [row.copy() for row in self.rows]
-        twin._columns = self._columns.copy()
-        return twin
+        copy = Round.__new__(Round)
+        copy.__dict__.update(self.__dict__)
+        copy.deck = self.deck.copy()
+        copy.yet_to_look = self.yet_to_look.copy()
+        copy.rows = [row.copy() for row in self.rows]
+        copy._columns = self._columns.copy()
+        return copy
 
     def turn_all_up(self) -> None:
         face_up = card.seen_by_all(self.players, True)
         self.lay([[face_up[value] for value in row] for row in self.layers[VALUE]])
 
     def renew_deck(self, deck: Deck) -> None:
-        """With all discards but the top one (8.4). It is due when a turn would begin with none."""
+        """Make a deck of all discards but the top one (8.4), when a turn would have none."""
         self.deck, self.discards = list(reversed(deck)), self.discards[-1:]
 
     def look(self, seat: int, move: Move) -> Shown:

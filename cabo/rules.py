@@ -68,7 +68,7 @@ class Rules(msgspec.Struct, frozen=True, gc=False, forbid_unknown_fields=True):
         return next((name for name, rules in PRESETS.items() if rules == self), "house")
 
     def locked_seat(self, caller: int | None) -> int | None:
-        """The one that no spy or swap can reach."""
+        """Return the seat that no spy or swap can reach."""
         return caller if self.caller_locked else None
 
     def is_bad_miss(self, values: Sequence[int]) -> bool:
@@ -102,7 +102,7 @@ class Setting(NamedTuple):
         return cls(name, hint)
 
     def read(self, given: Any) -> Any:
-        """The value that somebody meant, whether they wrote it in a file or in Python."""
+        """Parse the value that somebody meant, whether they wrote it in a file or in Python."""
         value = given.item() if hasattr(given, "item") else given  # One of NumPy's numbers.
         if isinstance(value, str) and self.kind is not int:
             value = files.keyword(value)
@@ -128,7 +128,7 @@ SETTINGS = {name: Setting.declared(name, hint) for name, hint in Rules.__annotat
 
 @lru_cache(maxsize=256, typed=True)
 def _corrections(*values: Any) -> tuple[tuple[str, Any], ...]:
-    """Cached, because a bot's process builds the rules again for every view."""
+    """Check and normalise settings. It is cached, since a bot rebuilds the rules for every view."""
     given = dict(zip(SETTINGS, values))
     limit = SETTINGS["score_limit"].read(given["score_limit"])
     defaults = {"reset_to": limit // 2} if given["reset_to"] is None else {}
@@ -183,7 +183,7 @@ def rules_from(rules: RulesLike, where: str = "The house rules") -> Rules:
 
 
 def changed(rules: Rules, name: str, given: object) -> Rules:
-    """With one setting changed. Unless it was set apart, `reset_to` stays half the limit."""
+    """Copy with one setting changed. Unless it was set apart, `reset_to` stays half the limit."""
     value = SETTINGS[name].read(given)
     changes = {name: value}
     follows = rules.reset_to == rules.score_limit // 2
@@ -193,7 +193,7 @@ def changed(rules: Rules, name: str, given: object) -> Rules:
 
 
 def unknown_rule(stored: object) -> str | None:
-    """The first setting, or choice of one, that a later release wrote and this one lacks."""
+    """Find the first setting, or choice of one, that a later release wrote and this one lacks."""
     for key, value in stored.items() if isinstance(stored, dict) else ():
         setting = SETTINGS.get(files.keyword(str(key)).replace("-", "_"))
         if not setting and key != "preset":

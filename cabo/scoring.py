@@ -13,7 +13,7 @@ Scores = tuple[int, ...]
 def score_round(
     rows: Sequence[Sequence[int]], caller: int | None, rules: Rules
 ) -> tuple[Scores, int | None]:
-    """Each seat's score, and the seat with a kamikaze, if any."""
+    """Return each seat's score, and the seat with a kamikaze, if any."""
     sums = list(map(sum, rows))
     if KAMIKAZE_SUM in sums:
         for seat, row in enumerate(rows):
@@ -31,7 +31,7 @@ def score_round(
 
 
 def beats_caller(sums: Sequence[int], caller: int, rules: Rules) -> int | None:
-    """The seat that makes the call fail, if one does."""
+    """Return the seat that makes the call fail, if one does."""
     lowest = min(sums)
     if sums[caller] > lowest:
         return sums.index(lowest)
@@ -41,7 +41,7 @@ def beats_caller(sums: Sequence[int], caller: int, rules: Rules) -> int | None:
 
 
 def lowest_scorers(sums: Sequence[int], caller: int | None, rules: Rules) -> Sequence[int]:
-    """The seats that score 0 without having called (8.3)."""
+    """Return the seats that score 0 without having called (8.3)."""
     if not rules.lowest_scores_zero:
         return ()
     if caller is not None and beats_caller(sums, caller, rules) is None:
@@ -50,7 +50,7 @@ def lowest_scorers(sums: Sequence[int], caller: int | None, rules: Rules) -> Seq
 
 
 def next_starter(scores: Scores, starter: int) -> int:
-    """The first seat with the lowest score, clockwise from this round's starter."""
+    """Return the first seat with the lowest score, clockwise from this round's starter."""
     return (starter + (scores[starter:] + scores[:starter]).index(min(scores))) % len(scores)
 
 

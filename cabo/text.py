@@ -12,7 +12,7 @@ _JOINERS = "\u200c\u200d"  # Persian and emoji need them, and they steer nothing
 
 
 def plain(text: str) -> str:
-    """One line, with each control character replaced."""
+    """Make text one line, with each control character replaced."""
     composed = unicodedata.normalize("NFC", text)
     if composed.isprintable():
         return composed
@@ -28,12 +28,12 @@ def clean_name(name: str, limit: int = MAX_NAME) -> str:
 
 
 def matching_key(name: str) -> str:
-    """The same for a name however its letter case and its accents were typed."""
+    """Return a key that is the same however a name's letter case and accents were typed."""
     return unicodedata.normalize("NFKC", name).casefold()
 
 
 def quoted(word: object) -> str:
-    """As one word of a command that the user can paste into this system's shell."""
+    """Quote text as one word of a command that the user can paste into this system's shell."""
     if sys.platform != "win32":
         return shlex.quote(str(word))
     # cmd.exe knows only double quotes, and PowerShell takes them too.
@@ -41,7 +41,7 @@ def quoted(word: object) -> str:
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:
-    """The name itself, or with the first free number after it."""
+    """Return the name itself, or with the first free number after it."""
     folded = {other.casefold() for other in taken}
     numbered = (f"{name} {number}" for number in range(2, len(folded) + 2))
     return next(each for each in (name, *numbered) if each.casefold() not in folded)

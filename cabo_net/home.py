@@ -19,14 +19,14 @@ warnings: list[str] = []
 
 
 def warn(text: str) -> None:
-    """Something is not kept as it should be, but play can go on."""
+    """Warn that something is not stored as it should be, though play can go on."""
     if (line := plain(text)) not in warnings:
         warnings.append(line)
         print(line, file=sys.stderr, flush=True)
 
 
 def folder(name: str) -> Path:
-    """Without a home folder that can be written, things last as long as temporary files do."""
+    """Return a folder in Cabo's home, or a temporary one if the home cannot be written."""
     root = Path(os.environ.get("CABO_HOME") or user_data_path("cabo", appauthor=False)).absolute()
     with suppress(OSError):
         (root / name).mkdir(0o700, parents=True, exist_ok=True)
@@ -43,7 +43,7 @@ def folder(name: str) -> Path:
 
 @cache
 def _spare_for(root: Path) -> Path:
-    """The same for every run, if it is ours alone. It starts with the keys and the preferences."""
+    """Return a private temporary home, the same for every run, with the keys and preferences."""
     tag = hashlib.sha256(f"{user_name()} {root}".encode(errors="replace")).hexdigest()[:8]
     spare = Path(tempfile.gettempdir(), f"cabo-{tag}")
     try:

@@ -40,14 +40,14 @@ TableId = Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}\Z")]
 
 
 class Message(msgspec.Struct, frozen=True, tag_field="type", tag=str.lower):
-    """Its `type` is its class's name in lower case, unless it names another."""
+    """A message. Its `type` is its class's name in lower case, unless it names another."""
 
 
 # The handshake
 
 
-class Knock(Message, frozen=True, omit_defaults=True):
-    """The later fields come from a host that looks for another host of its own table."""
+class Probe(Message, frozen=True, omit_defaults=True, tag="knock"):
+    """Opens the handshake. The later fields are from a host that seeks a duplicate of itself."""
 
     protocol: int
     table: TableId | None = None
@@ -56,7 +56,7 @@ class Knock(Message, frozen=True, omit_defaults=True):
 
 
 class Welcome(Message, frozen=True):
-    """Answers a knock."""
+    """Answers a probe."""
 
     protocol: int
     purpose: Purpose
@@ -73,7 +73,7 @@ class Offer(Message, frozen=True):
 
 
 class Proof(Message, frozen=True):
-    """That the sender knows the code."""
+    """Shows that the sender knows the code."""
 
     proof: Key
 
@@ -102,7 +102,7 @@ class Hello(Message, frozen=True):
 
 
 class MoveMade(Message, frozen=True, tag="move"):
-    """It counts only as that seat's next move of that game."""
+    """A player's move, which counts only as that seat's next move of that game."""
 
     game: int
     number: int
@@ -294,7 +294,7 @@ class Reader(Generic[M]):
         self._kinds = kinds
 
     def __call__(self, data: bytes) -> M | None:
-        """None for anything but a well-formed message of the expected kinds."""
+        """Decode a message. Return None unless it is well formed, and of the expected kinds."""
         try:
             content = msgpack.unpackb(
                 data, max_array_len=min(len(data), MAX_ITEMS), max_map_len=MAX_KEYS, max_ext_len=0

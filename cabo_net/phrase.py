@@ -14,7 +14,7 @@ class Phrase:
     facts: tuple[tuple[str, object], ...] = ()
 
     def format(self, **facts: object) -> "Phrase":
-        """A fact may be a phrase too."""
+        """Fill in the facts, each of which may be a phrase too."""
         return Phrase(self.template, tuple(facts.items()))
 
     def spoken(self, translate: Callable[[str], str]) -> str:
@@ -33,7 +33,7 @@ _ = Phrase
 
 
 def joined(separator: str, parts: Iterable[Words]) -> Words:
-    """Empty parts are left out."""
+    """Join phrases, leaving out the empty ones."""
     facts = {f"part{number}": part for number, part in enumerate(parts) if part}
     return Phrase(separator.join(f"{{{key}}}" for key in facts)).format(**facts) if facts else ""
 

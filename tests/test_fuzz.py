@@ -10,7 +10,6 @@ from types import SimpleNamespace
 
 import msgspec
 import pytest
-from net.phone.test_phone import Hand
 
 from cabo import CaboError, Game, IllegalMove, Record
 from cabo.rules import load_rules
@@ -27,9 +26,9 @@ from cabo_net.messages import (
     Chat,
     FromClient,
     Hello,
-    Knock,
     MoveMade,
     Offer,
+    Probe,
     Proof,
     Reader,
     Welcome,
@@ -48,6 +47,7 @@ from cabo_tournaments.plan.settings import choose
 from harness import ROOT, SAMPLES, write, zipped
 from mangling import mangled, scratched
 from net.memory_store import MemoryStore
+from net.phone.test_phone import Hand
 
 pytestmark = pytest.mark.timeout(1800)
 
@@ -164,7 +164,7 @@ def test_messages_to_a_host(tries):
             )
         now, sender = now + 0.02, bytes([rng.randrange(3)]) * 32
         move = MoveMade(1, rng.randrange(4), rng.choice(("look 0 1", "draw", "discard", "cabo")))
-        sound = rng.choice((Hello("Ana"), move, Chat("hi")) * 20 + (Knock(1), offer, Proof(key)))
+        sound = rng.choice((Hello("Ana"), move, Chat("hi")) * 20 + (Probe(1), offer, Proof(key)))
         data = msgspec.msgpack.encode(mangled(msgspec.msgpack.decode(encode(sound)), rng))
         data = rng.choice((encode(sound), data, scratched(data, rng)))
         assert encode(door.answer(visit, data, now))

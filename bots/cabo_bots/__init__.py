@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 
 def built_in(name: str, seed: int = 0) -> "Bot":
-    """A new built-in bot. The same seed and the same views give the same moves."""
+    """Make a built-in bot. The same seed and the same views give the same moves."""
     from cabo_bots import builtin
 
     return builtin.built_in(name, seed)

@@ -35,7 +35,7 @@ class Bundle(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, path: Path) -> "Bundle":
-        """Of a copy that Cabo has made. Fingerprints rest on it, so what it takes cannot change."""
+        """Bundle a copy that Cabo has made. Fingerprints rest on this, so it must not change."""
         is_folder, files = path.is_dir(), list[File]()
         try:
             for file in _own_files(path) if is_folder else [path]:
@@ -72,7 +72,7 @@ def fingerprint(bundle: Bundle) -> str:
 
 
 def is_safe_name(name: str, everywhere: bool = sys.platform == "win32") -> bool:
-    """Whether it names a file inside its folder. Windows alone has no room for aux.py."""
+    """Return whether it names a file inside its folder. Only Windows has no room for aux.py."""
     is_device = everywhere and _DEVICE.match(name)
     return not UNSAFE.search(name) and not is_device and len(name.encode()) <= 200
 
@@ -82,7 +82,7 @@ def _script_name(name: str) -> str:
 
 
 def _own_files(folder: Path) -> Iterator[Path]:
-    """Links are left out, since they may point at anything, and so are tournaments' results."""
+    """List a folder's files, without links, which may point anywhere, and tournaments' results."""
     for parent, folders, names in os.walk(folder):
         if "tournament.json" in names and Path(parent) != folder:
             folders.clear()

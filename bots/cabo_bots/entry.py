@@ -44,7 +44,7 @@ class Entry(msgspec.Struct, frozen=True):
 
 
 def find_bot(typed: str) -> Entry:
-    """A built-in, a script, a folder or a zip, and after a colon any parameters."""
+    """Find the bot that a user typed: a built-in, script, folder or zip, with any `:parameters`."""
     found = None if os.path.exists(typed) else re.fullmatch(rf"(.+?):({_PARAM}.*)", typed, re.S)
     typed, params = (found[1], _read_params(found[2])) if found else (typed, {})
     if (name := files.keyword(typed)) in BUILT_INS:
@@ -65,7 +65,7 @@ def find_bot(typed: str) -> Entry:
 
 
 def names_apart(entries: Sequence[Entry]) -> list[str]:
-    """Two files of one name are told apart by their folders, and failing that by a number."""
+    """Make names unique: by their files' folders, and failing that by a number."""
     sources: dict[str, set[str]] = {}
     for entry in entries:
         sources.setdefault(entry.name.casefold(), set()).add(entry.source)
@@ -81,7 +81,7 @@ def with_folder(entry: Entry) -> str:
 
 
 def is_built_in(name: str) -> bool:
-    """Whether a reader of the standings would take the name for a built-in's."""
+    """Return whether a reader of the standings would take the name for a built-in's."""
     return "".join(filter(str.isalnum, matching_key(name))) in BUILT_INS
 
 
@@ -104,7 +104,7 @@ def _existing(typed: str) -> Path:
 
 
 def _read_params(text: str) -> dict[str, str]:
-    """A comma starts another only before a name and =, so that a value may be a list."""
+    """Parse parameters. A comma starts another only before `name=`, so a value may be a list."""
     params: dict[str, str] = {}
     for each in re.split(rf",(?={_PARAM})", text.strip().rstrip(",")):
         name, _, value = map(str.strip, each.partition("="))

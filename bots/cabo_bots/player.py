@@ -18,9 +18,10 @@ from cabo_bots.sandbox.process import BotProcess
 
 
 class Player(Bot):
-    """Its methods raise `BotFault` or `MachineError`. After `close`, the next game starts the bot afresh.
+    """A bot that the referee can start, time and close. It raises `BotFault` or `MachineError`.
 
-    Unless it `is_ranked`, as at a table of people, a game as a whole has no time limit.
+    After `close`, the next game starts the bot afresh. A game as a whole has a time limit only
+    if the bot `is_ranked`, which it is not at a table of people.
     """
 
     def __init__(self, entry: Entry, limits: Limits, seed: int, is_ranked: bool = True) -> None:
@@ -38,7 +39,7 @@ class Player(Bot):
 
     @property
     def next_start(self) -> Key:
-        """In its log, the request that would begin a game now. A new process loads first."""
+        """Return the log's number for a game that began now. A new process loads first."""
         return self._process.next_request if self._process else (self.log.lives + 1, 2)
 
     def load(self) -> None:
@@ -87,7 +88,7 @@ class Player(Bot):
             self._built_in.on_game_end(view)
 
     def interrupt(self) -> None:
-        """From another thread: make a call that is under way fail now, and every later one."""
+        """Make the call that is under way fail, and every later one. Any thread may do this."""
         self._is_interrupted = True
         if process := self._process:
             process.kill()

@@ -37,7 +37,7 @@ def play_game(
     stand_in: Callable[[int], Bot] | None = None,
     benched: Mapping[int, BotFault] | None = None,
 ) -> Faults:
-    """A fault ends the game, unless there is a `stand_in` to finish that seat.
+    """Play one game. A fault ends it, unless there is a `stand_in` to finish that seat.
 
     The `benched` forfeit from the start, and hear nothing of the game.
     """

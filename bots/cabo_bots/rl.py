@@ -30,7 +30,7 @@ Observation = dict[str, NDArray[Any]]
 
 @cache
 def actions(players: int) -> tuple[str, ...]:
-    """`ACTIONS`, and after them the spies and swaps of any seats that they do not cover."""
+    """List `ACTIONS`, and after them the spies and swaps of any seats that they do not cover."""
     slots = range(SLOTS)
     picks = [picked for size in range(1, 5) for picked in combinations(slots, size)]
 
@@ -65,7 +65,7 @@ _EXCHANGES = {
 
 
 def move_for(view: View, action: int) -> str:
-    """The move that an action stands for."""
+    """Return the move that an action stands for."""
     assert view.seat is not None
     moves = actions(len(view.rows))
     if not 0 <= action < len(moves) or not action_mask(view)[action]:
@@ -74,7 +74,7 @@ def move_for(view: View, action: int) -> str:
 
 
 def action_mask(view: View) -> NDArray[np.int8]:
-    """The legal actions, with exchanges of up to four cards whether or not they match."""
+    """Mark the legal actions, with exchanges of up to four cards whether or not they match."""
     assert view.seat is not None
     mask = np.zeros(len(actions(len(view.rows))), np.int8)
     for move in view.options:
@@ -87,7 +87,7 @@ def action_mask(view: View) -> NDArray[np.int8]:
 
 
 def observe(view: View) -> Observation:
-    """A seat's view as numbers from 0 to 1, its own row first, with its action mask."""
+    """Encode a seat's view as numbers from 0 to 1, its own row first, with its action mask."""
     assert view.seat is not None
     players = len(view.rows)
     seats = [(view.seat + step) % players for step in range(players)]
@@ -145,7 +145,7 @@ class CaboEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """One seed fixes this game and those after it."""
+        """Start a new game. One seed fixes this game and those after it."""
         if seed is not None:
             self._lots.seed(int(seed))
         players = self.game.players
@@ -163,7 +163,7 @@ class CaboEnv(AECEnv):  # type: ignore[misc]
         return observe(self.view(agent))
 
     def view(self, agent: str) -> View:
-        """What the observation is made from, for features of your own or a built-in opponent."""
+        """Return the view behind the observation, for your own features or an opponent."""
         return self.game.view(self.possible_agents.index(agent))
 
     def step(self, action: int | None) -> None:
@@ -183,11 +183,11 @@ class CaboEnv(AECEnv):  # type: ignore[misc]
             self.agent_selection = self.agents[game.to_move]
 
     def render(self) -> str | None:
-        """The table as a spectator sees it."""
+        """Describe the table as a spectator sees it."""
         return str(self.game.view(None)) if self.render_mode else None
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Do nothing, since there is nothing to release."""
 
 
 def env(players: int = 2, rules: RulesLike = "standard", render_mode: str | None = None) -> AECEnv:

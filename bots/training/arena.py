@@ -295,7 +295,7 @@ def end_round(arena: Arena, game: int) -> None:
 
 @compiled
 def describe_standing(flat: Array, seat: int, starter: int, out: Array) -> None:
-    """The totals between rounds: mine, the best and worst of the others, and their mean."""
+    """Write the totals between rounds: mine, the best and worst of the others, and their mean."""
     clear(out)
     players, mine = flat[f.PLAYERS], flat[f.TOTALS + seat]
     best = worst = (seat + 1) % players

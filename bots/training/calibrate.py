@@ -36,7 +36,7 @@ class Claim(NamedTuple):
 
 
 def claims(seed: str) -> Iterator[Claim]:
-    """Those of one game."""
+    """Play one game, and return what the coach claimed in it."""
     rng = random.Random(seed)
     players, opponent = rng.choice(SEATS), rng.choice(OPPONENTS)
     game = Game(players, rng.choice([*PRESETS, "standard", "standard"]), seed)
@@ -64,7 +64,7 @@ def claims(seed: str) -> Iterator[Claim]:
 
 
 def fit(made: list[Claim]) -> list[float]:
-    """Logistic regression, by Newton's method."""
+    """Fit a logistic regression, by Newton's method."""
     rivals = [rival for claim in made if claim.about == "calls" for rival in claim.rivals]
     signs, beaten = (np.array(column, float) for column in zip(*rivals))
     weights = np.zeros(signs.shape[1])

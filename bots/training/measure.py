@@ -26,7 +26,7 @@ def win_rate(
     rules: RulesLike = "standard",
     seed: str = "measure",
 ) -> float:
-    """The bot plays each deal from every seat. A shared win counts as its share."""
+    """Measure a win rate, with each deal played from every seat. A shared win is a share."""
     players, wins = len(others) + 1, 0.0
     for number in range(games):
         deal, seat = divmod(number, players)
@@ -37,7 +37,7 @@ def win_rate(
 
 
 def load(name: str, seed: int) -> Act:
-    """A built-in, or a trusted script with `act`, in this process."""
+    """Load a built-in, or a trusted script with `act`, in this process."""
     act: Act = built_in(name, seed).act if name in BUILT_INS else runpy.run_path(name)["act"]
     return act
 

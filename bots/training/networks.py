@@ -20,7 +20,7 @@ class Network(nn.Module):
         return self._finish(self.layers[0](inputs))
 
     def evaluate(self, inputs: Array, count: int) -> Array:
-        """The same for the first `count` rows, but quicker where each is much like the last."""
+        """Evaluate the first `count` rows, quickly where each is much like the last."""
         first = self.layers[0]
         weight, bias = first.weight.detach().T.contiguous().numpy(), first.bias.detach().numpy()
         sums = np.empty((count, len(bias)), np.float32)

@@ -40,7 +40,7 @@ def pick_style(style: Floats) -> None:
 
 @compiled
 def burden(flat: f.Flat, seat: int, style: Floats, future: bool) -> float:
-    """What a row costs its holder."""
+    """Return what a row costs its holder."""
     cost, held = 0.0, 0
     for index in range(f.place(seat, 0), f.place(seat, flat[f.SIZES + seat])):
         card = flat[index]
@@ -56,7 +56,7 @@ def burden(flat: f.Flat, seat: int, style: Floats, future: bool) -> float:
 
 @compiled
 def sums(flat: f.Flat, seat: int, reads: float) -> tuple[float, float, float]:
-    """A row's sum, the variance of that, and its worst card or set."""
+    """Return a row's sum, the variance of that, and its worst card or set."""
     total = spread = worst = 0.0
     start, end = f.place(seat, 0), f.place(seat, flat[f.SIZES + seat])
     for index in range(start, end):

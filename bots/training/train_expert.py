@@ -58,7 +58,7 @@ COURSES = {
 
 
 def learn_odds(arena: Arena) -> None:
-    """How much more often than by chance each story turned out to hide each value."""
+    """Measure how much more often than by chance each story turned out to hide each value."""
     odds = arena.odds[LEARNER].reshape(STORIES, ODDS)
     odds[:] = ((arena.found + 2) / (arena.expected + 2)).reshape(STORIES, ODDS)
     likely = odds[:, :14] * np.bincount(DECK)
@@ -71,7 +71,7 @@ class Trainer:
     """Plays many games a step, and learns from a memory of the latest decisions."""
 
     def __init__(self, course: Course, path: Path, seed: int, first: Array = None) -> None:
-        """The league starts with the weights in `first`."""
+        """Start the league with the weights in `first`."""
         self.course, self.path, self.is_new = course, path, not path.exists()
         inputs = width(course.mix.most)
         self.value = Network(inputs, *HIDDEN, 1)
@@ -117,7 +117,7 @@ class Trainer:
                 self.report(step, done * course.minutes)
 
     def change_opponent(self, done: float) -> None:
-        """Mostly it is the first of the league, which this training has not bent."""
+        """Pick the next opponent: mostly the league's first, which this training has not bent."""
         if len(self.league) <= done * (self.course.copies + 1) < self.course.copies + 1:
             self.league.append((deepcopy(self.smoothed), self.arena.odds[LEARNER].copy()))
         is_first = self.rng.random() < 0.6 and not self.is_new

@@ -32,7 +32,7 @@ TABLES = (2, 2, 2, 4)
 
 
 def margin(first: Weights, second: Weights, players: int, seed: int) -> float:
-    """By how many points a seat with `first` beats one with `second`, in one round."""
+    """Measure by how many points a seat with `first` beats one with `second`, in one round."""
     points = 0
     for side in (0, 1):
         bots = [Hard(0, first if seat % 2 == side else second) for seat in range(players)]

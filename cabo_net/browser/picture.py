@@ -31,7 +31,7 @@ def picture_of(scene: Scene) -> dict[str, Any]:
 
 
 def table_words(say: Language) -> dict[str, Any]:
-    """The labels that table.js needs. It fills in their braces itself."""
+    """Return the labels that table.js needs. It fills in their braces itself."""
     labels = {
         "deck": _("Deck"),
         "discard": _("Discards"),
@@ -52,7 +52,7 @@ def _face(face: Face) -> tuple[int | None, int]:
 
 
 def _flights(scene: Scene) -> list[tuple[Spot, Spot]]:
-    """From where each card came, in the last scene, to where it lies in this one."""
+    """Match where each card lay in the last scene with where it lies in this one."""
     if not scene.moves or scene.mover is None or scene.pile_mark == "hinted":
         return []
     event, move = scene.moves[-1], parse(scene.moves[-1].move)

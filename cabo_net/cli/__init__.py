@@ -20,7 +20,7 @@ def main() -> None:
     crashes: list[threading.ExceptHookArgs] = []
 
     def end_on_crash(crash: threading.ExceptHookArgs) -> None:
-        """Without its thread, a table would stand still for ever, and then end with status 0."""
+        """End the program if a thread crashes. A table would otherwise stand still for ever."""
         crashes.append(crash)
         if len(crashes) == 1:
             _thread.interrupt_main()
@@ -62,7 +62,7 @@ def _run() -> None:
 
 
 def _with_resume_value(arguments: list[str]) -> list[str]:
-    """Typer has no options whose value may be left out, and `--resume` is one."""
+    """Fill in a value for a bare `--resume`, since Typer has no options with optional values."""
     following = [*arguments[1:], "-"]
     return [
         "--resume=" if word == "--resume" and after.startswith("-") else word

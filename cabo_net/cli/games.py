@@ -183,7 +183,7 @@ def replay(
 
 
 def read_game(file: Path, game: int | None) -> "tuple[Record, Prints]":
-    """With what its bots printed, if it is a tournament's."""
+    """Read a game, with what its bots printed if it is a tournament's."""
     from cabo import Record
 
     if not file.is_dir():

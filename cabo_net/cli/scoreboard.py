@@ -154,7 +154,7 @@ def live_count(what: str) -> Iterator[Callable[[int, int], None]]:
 
 @contextmanager
 def _live() -> Iterator[Callable[[Callable[[], str]], None]]:
-    """Redrawn in place on a terminal; elsewhere, a line now and then."""
+    """Show progress, redrawn in place on a terminal, and elsewhere as a line now and then."""
     next_at = float("-inf")
 
     def every(seconds: float, draw: Callable[[str], None]) -> Callable[[Callable[[], str]], None]:

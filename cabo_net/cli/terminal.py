@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 def warn_if_unconfined(entries: Iterable[Entry], limits: Limits) -> None:
-    """For an author's own scripts, which run wherever the author runs them."""
+    """Warn an author whose own scripts run unconfined on this machine."""
     if any(entry.path for entry in entries) and (reason := why_unconfined(limits)):
         tell(f"Bots are not confined: {reason}. Run only scripts that you trust.")
 
@@ -92,7 +92,7 @@ def load_preferences(
 
 @contextmanager
 def errors_translated_for(preferences: Preferences) -> Iterator[None]:
-    """In their language, as it is when the trouble comes."""
+    """Translate errors into the language that the person has when the error comes."""
     try:
         yield
     except TranslatedError as error:
@@ -100,14 +100,14 @@ def errors_translated_for(preferences: Preferences) -> Iterator[None]:
 
 
 def phone_server(host: "Host", port: "socket") -> "Phones":
-    """aiohttp is loaded only when phones are wanted."""
+    """Build the phones' server. aiohttp is imported only when phones are wanted."""
     from cabo_net.phone.server import PhoneServer
 
     return PhoneServer(host, port)
 
 
 def follow(flow: "Flow", preferences: Preferences, plain: bool, ascii_only: bool) -> None:
-    """On the screen, or in plain text if that is chosen or there is no screen."""
+    """Show the table on the screen, or in plain text if that is chosen or there is no screen."""
     from cabo_net.host.opening import HostChoice
 
     hosting = HostChoice(phone_server=phone_server)

@@ -26,7 +26,7 @@ class Audit:
                 self._starter = state.view.starter
 
     def add(self, round_over: RoundOver, state: State) -> bool:
-        """Whether the round agrees with the rules and with every view of it that we saw."""
+        """Return whether a finished round agrees with the rules and with every view of it."""
         self.rounds.append(RoundRecord(round_over.deck, round_over.moves, round_over.reshuffles))
         self._starter = round_over.starter
         self._stand_ins += round_over.stand_ins

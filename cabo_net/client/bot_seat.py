@@ -46,7 +46,7 @@ class BotSeat:
         self._thread.join()
 
     def play_game(self, tell: Callable[[News], None]) -> State | None:
-        """Until a game ends, giving its last state, or until the connection does."""
+        """Play until the game ends, and return its last state, or until the connection ends."""
         while (news := self._next_news()) is not None:
             tell(news)
             if not self._connection.client.failed:

@@ -69,7 +69,7 @@ class Client:
         return bool(view and len(self.audit.rounds) == len(view.scores))
 
     def move(self, answered: State, move: str) -> None:
-        """Repeated with each heartbeat until the host has taken or rejected it."""
+        """Send a move, and repeat it with each heartbeat until the host takes or rejects it."""
         self._pending = MoveMade(answered.game, answered.number, move[:200])
         self.outbox.append(self._pending)
 
@@ -139,7 +139,7 @@ class Client:
             self._pending = None
 
     def _is_next(self, round_over: RoundOver, state: State) -> bool:
-        """Any other is asked for again with the next heartbeat."""
+        """Return whether this state is the next. The heartbeat asks again for any other."""
         finished = len(state.view.scores) if state.view else 0
         wanted = len(self.audit.rounds) + 1
         return round_over.game == state.game and round_over.round == wanted <= finished

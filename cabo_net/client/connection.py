@@ -21,7 +21,7 @@ from cabo_net.messages import (
 
 
 def _now() -> float:
-    """Seconds that go on while this machine sleeps, which `monotonic` promises only on Windows."""
+    """Read a clock that runs while the machine sleeps, as `monotonic` does only on Windows."""
     if sys.platform == "win32":
         return time.monotonic()
     if sys.platform == "linux":
@@ -46,7 +46,7 @@ class Connection:
     def __init__(
         self, link: Link, name: str, role: Role, keep: Callable[[Client], None] | None = None
     ) -> None:
-        """`keep` is called after each message, before its news is passed on."""
+        """Connect. `keep` is called after each message, before its news is passed on."""
         self.client = Client(name, role, _now())
         self.client.send_hello(_now())  # Before anything else that is sent.
         self.news = SimpleQueue[News | None]()

@@ -88,7 +88,7 @@ class Guest:
         retire(self.connection.client.state.table)
 
     def release_ticket(self) -> None:
-        """So that a connection to a new host of this table can claim our seat."""
+        """Release the ticket, so that a connection to this table's new host can claim our seat."""
         self._ticket.release()
 
     def close(self) -> None:

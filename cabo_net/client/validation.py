@@ -18,7 +18,7 @@ _SHOWN = {"take": 1, "replace": 1, "discard": 1, "peek": 1, "spy": 1, "swap": 1}
 
 
 def checked(state: State) -> State | None:
-    """The state with harmless names, or None if it cannot be shown."""
+    """Return the state with harmless names, or None if it cannot be shown."""
     seats = {None, *range(len(state.seats))}
     try:
         if state.seat not in seats or (state.view and not _is_sane(state.view, state, seats)):

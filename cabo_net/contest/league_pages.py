@@ -40,7 +40,7 @@ class Wanted(NamedTuple):
 
 
 class Pages:
-    """Each method gives a whole page, or None if there is none such."""
+    """A league's pages. Each method gives a whole one, or None if there is none such."""
 
     def __init__(self, league: League, address: str, entry_address: str) -> None:
         self._league, self._entry_address = league, entry_address
@@ -105,7 +105,7 @@ class Pages:
         return render("person.html", **self._about(now.ladder, version.name), private=private)
 
     def game(self, now: Snapshot, person: Person, number: int, version: int | None) -> str | None:
-        """In a game between two of their versions, the seat is that of `version`, or the newer."""
+        """Render a game. If both versions are theirs, the seat is `version`'s, or the newer's."""
         own = [
             each.id for each in _own_versions(now.ladder, person) if version in (None, each.number)
         ]
@@ -192,7 +192,7 @@ def _own_versions(ladder: Ladder, person: Person) -> list[Version]:
 
 
 def _as_seen_by(record: Record, seat: int) -> Record:
-    """The reason for another's forfeit may quote its source or its output."""
+    """Hide the reason for another's forfeit, which may quote its source or its output."""
     forfeit = record.forfeit
     if forfeit and forfeit.seat != seat:
         return replace(record, forfeit=Forfeit(forfeit.seat, forfeit.reason.partition(":")[0]))

@@ -91,7 +91,7 @@ class LeagueServer(WebServer):
         return await self._made(page, self._slow, person.link, cost=40)
 
     def _person(self, request: web.Request) -> Person:
-        """From the folder itself, so that a new link works at once, and an old one stops."""
+        """Look a link up in the folder, so that a new one works at once and an old one stops."""
         link = request.match_info["link"].encode(errors="replace")
         try:
             people = self._league.config().people

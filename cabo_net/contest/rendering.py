@@ -41,7 +41,7 @@ class Scale(NamedTuple):
         return range(-(-self.low // step) * step, self.high + 1, step)
 
     def at(self, rating: float) -> float:
-        """In percent."""
+        """Return a rating's position on the scale, in percent."""
         return round(100 * max(0, min(1, (rating - self.low) / max(self.high - self.low, 1))), 1)
 
 
@@ -50,7 +50,7 @@ def render(template: str, **facts: object) -> str:
 
 
 def replay_of(study: ReplayOptions) -> dict[str, Any]:
-    """For replay.js. A frame holds only what differs from the last, so a long game stays small."""
+    """Build the data for replay.js. To stay small, a frame holds only what has changed."""
     record, seat = study.record, study.seat
     seen = frames(record, seat, study.prints)
     advice = (
@@ -93,7 +93,7 @@ def _templates() -> jinja2.Environment:
 
 
 def _inlined(*names: str) -> Markup:
-    """Our own files, as one. A module's imports are the files before it."""
+    """Join our own files into one. A module's imports are the files before it."""
     paths = {path.name: path for folder in STATIC for path in folder.iterdir()}
     text = "\n".join(paths[name].read_text(encoding="utf-8") for name in names)
     return Markup(re.sub(r"^import .*\n", "", text, flags=re.M))

@@ -54,7 +54,7 @@ def render_report(tournament: Tournament) -> str:
 
 
 def short_labels(names: list[str]) -> dict[str, str]:
-    """A long name keeps the part in which it differs from the one that begins most like it."""
+    """Shorten names. A long one keeps the part in which it differs from the most similar."""
     labels = {}
     for name in names:
         shared = max((_shared_start(name, other) for other in names if other != name), default=0)
@@ -86,7 +86,7 @@ def _description(tournament: Tournament, games: int) -> list[str]:
 
 
 def _sample(store: Store, ranked: list[int]) -> dict[int, dict[Outcome, GameResult]]:
-    """By bot, a win and a loss, against its neighbours if it can be, and a forfeit."""
+    """Pick for each bot a win and a loss, against its neighbours if possible, and a forfeit."""
     shown: dict[int, dict[Outcome, GameResult]] = {bot: {} for bot in ranked}
     for rank, bot in enumerate(ranked):
         rivals: dict[Outcome, list[int]] = {
@@ -102,7 +102,7 @@ def _sample(store: Store, ranked: list[int]) -> dict[int, dict[Outcome, GameResu
 
 
 def _first_forfeits(store: Store, bot: int, kinds: int) -> dict[str, tuple[int, str]]:
-    """By kind of fault, the first game that it cost and the reason given."""
+    """Find, for each kind of fault, the first game that it cost and the reason given."""
     found: dict[str, tuple[int, str]] = {}
     for game in store.games(bot, None, "forfeit"):
         kind, _, what = game.forfeit_of(bot).partition(": ")

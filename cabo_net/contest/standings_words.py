@@ -22,7 +22,7 @@ def game_title(game: GameResult, names: Sequence[str] | Mapping[int, str]) -> st
 
 
 def level_ranks(row: Standing, rows: Sequence[Standing]) -> str:
-    """The ranks that a bot is level with, in runs: "2, 4-6"."""
+    """Write the ranks that a bot is level with, in runs: "2, 4-6"."""
     runs, level = list[list[int]](), set(row.level_with)
     ranks = {other.rank for other in rows if other.bot in level}
     is_in_run = False
@@ -42,7 +42,7 @@ def unfinished_words(standings: Standings) -> str:
 
 
 def caveats(standings: Standings) -> list[str]:
-    """What a reader must know before trusting the ranking."""
+    """List what a reader must know before trusting the ranking."""
     notes = [f"Left out: {reason}" for reason in standings.left_out.values()]
     if unfinished := unfinished_words(standings):
         notes.append(unfinished)

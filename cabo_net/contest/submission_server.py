@@ -76,7 +76,7 @@ class SubmissionServer:
         return key in self._admitted
 
     def belongs(self, peer: PeerSocket) -> bool:
-        """Whoever holds a receipt loses nothing with the connection, and so makes way first."""
+        """Return whether to keep a connection. One with a receipt loses nothing by going."""
         return peer not in self._waiting
 
     def close(self) -> None:

@@ -38,7 +38,7 @@ class Submitter:
     def __init__(
         self, submission: Submission, say: Callable[[str], None], tell: Callable[[str], None]
     ) -> None:
-        """`say` is given the receipt, and `tell` each piece of progress."""
+        """Prepare a submission. `say` is given the receipt, and `tell` each piece of progress."""
         self._submission, self._say, self._tell = submission, say, tell
         self._received: Received | None = None
         self._place, self._give_up_at = 0, 0.0
@@ -107,7 +107,7 @@ class Submitter:
         return min(self._place * PAUSE_SECONDS_A_PLACE, LONGEST_PAUSE_SECONDS)
 
     def _request(self) -> Submission | Enquiry:
-        """Files that were received are not sent again, or they could displace a later version."""
+        """Build the next request. Files are not sent twice: they could displace a later one."""
         sent, received = self._submission, self._received
         return Enquiry(sent.name, received.fingerprint, sent.token) if received else sent
 

@@ -67,7 +67,7 @@ class Attendance:
         )
 
     def reset_after_game(self, now: float) -> list[bytes]:
-        """After a game. Returns the phones that were gone for so long that a bot played on."""
+        """Reset the seats, and return the phones that were gone so long that a bot played on."""
         self.refresh_infos(now)
         infos = zip(self._setup.seats, self.infos)
         gone = [
@@ -112,7 +112,7 @@ class Attendance:
         self._ban(key)
 
     def switch_own_seat(self) -> None:
-        """The host leaves their seat to run the table, or takes one again."""
+        """Take the host out of their seat to run the table, or seat them again."""
         setup = self._setup
         if setup.onlooker and self.free_seats:
             setup.seats.insert(0, setup.onlooker)

@@ -35,7 +35,7 @@ class HostedGame:
         return sum(self.numbers)
 
     def make(self, seat: int, move: str, by_stand_in: bool = False) -> None:
-        """Raises IllegalMove, or OSError if it cannot be saved. Then nothing has changed."""
+        """Make and save a move. After IllegalMove, or OSError from saving, nothing has changed."""
         after = self.game.copy()
         after.play(seat, move)
         stand_ins = self.record.stand_ins
@@ -81,7 +81,7 @@ class HostedGame:
         return told
 
     def tally_after(self, tally: Sequence[Tally]) -> tuple[Tally, ...]:
-        """With this game counted, and its players last, so that the long gone drop out first."""
+        """Add this game, with its players last, so that the long gone drop out first."""
         lines = {line.name: line for line in tally}
         for seat, name in enumerate(self.record.players):
             old = lines.pop(name, Tally(name, 0, 0))
@@ -93,5 +93,5 @@ class HostedGame:
 
 
 def drawn_number(setup: Setup, purpose: str) -> int:
-    """A lot that is the same after a resume, and tells nothing about the decks."""
+    """Draw a number that is the same after a resume, and tells nothing about the decks."""
     return int.from_bytes(hashlib.sha256(f"{purpose}:".encode() + setup.deck_seed).digest()[:6])

@@ -53,21 +53,24 @@ class Host:
         self._stopping = False
 
     def add(self, transport: Transport, has_sockets: bool = False) -> None:
-        """The loop waits in one transport, which must be the one that `has_sockets` for it to
-        watch. Any other calls `wake` when something arrives."""
+        """Add a transport to the host's loop.
+
+        The loop waits in one transport, which must be the one that `has_sockets` for it to watch.
+        Any other calls `wake` when something arrives.
+        """
         others = self._transports
         self._transports = [transport, *others] if has_sockets else [*others, transport]
 
     @property
     def link(self) -> str:
-        """For phones, if they are served."""
+        """Return the link for phones, if they are served."""
         web = self.table.setup.web
         if not (web and self._phones and self.invitation):
             return ""
         return f"http://{Address(self.invitation.addresses[0].host, web.port)}/{web.token}"
 
     def serve_phones(self, port: socket.socket | None = None) -> None:
-        """On that port, or on the first that is free."""
+        """Start the web server for phones, on that port or on the first that is free."""
         setup = self.table.setup
         assert self.phone_server and setup.lan
         port = port or open_web_port(setup.lan.bind, None, setup.lan.port)
@@ -77,14 +80,14 @@ class Host:
         self.add(self._phones)
 
     def renew_link(self) -> None:
-        """The old one lets nobody else in. Those who have a seat keep it."""
+        """Make a new link. The old one lets nobody else in, but those who have a seat keep it."""
         setup = self.table.setup
         if setup.web and self._phones:
             setup.web = Web(setup.web.port)
             self._phones.link_changed()
 
     def stop_phones(self) -> None:
-        """They leave the table."""
+        """Stop the web server, and unseat every phone."""
         phones, self._phones = self._phones, None
         if phones:
             phones.close(for_good=True)
@@ -116,7 +119,7 @@ class Host:
             self._send(table.tick(now))
 
     def close(self) -> None:
-        """An unfinished game stays saved, and its clients wait for it to be resumed."""
+        """Close the table. An unfinished game stays saved, and its clients wait for a resume."""
         self._stopping = True
         self.wake()
         if self._thread:

@@ -20,7 +20,7 @@ _read = Reader[FromClient](FromClient)
 
 
 class LanTransport:
-    """ZeroMQ with CURVE, for `cabo join`."""
+    """The transport for `cabo join`: ZeroMQ with CURVE."""
 
     def __init__(self, listener: Listener, table: Table, host_name: str) -> None:
         assert table.setup.lan
@@ -57,7 +57,7 @@ class LanTransport:
         return peer.key in self._table.attendance.peers
 
     def collect(self, seconds: float) -> Iterator[tuple[bytes, FromClient | None]]:
-        """Each sender's key and message, with None for a connection that ended."""
+        """Return each sender's key and message, with None for a connection that ended."""
         duplicate_host, seen = self._duplicate
         self._table.duplicate_host = (
             duplicate_host if monotonic() - seen < DUPLICATE_SECONDS else ""
@@ -86,7 +86,7 @@ class LanTransport:
             peer.send(encode(message))
 
     def _saw_duplicate(self, address: Address) -> None:
-        """One twin may be seen at several addresses, and the first will do."""
+        """Note another host of this table. The first of its addresses will do."""
         self._duplicate = (self._table.duplicate_host or str(address), monotonic())
 
     def close(self, for_good: bool) -> None:

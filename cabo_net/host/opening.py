@@ -26,7 +26,7 @@ FIRST_OPPONENT = "easy"
 
 @dataclass(frozen=True)
 class HostChoice:
-    """None keeps what a saved table had, or takes the default."""
+    """The host's options. None keeps what a saved table had, or takes the default."""
 
     bind: str | None = None
     port: int | None = None
@@ -56,7 +56,7 @@ def seats_for(people: Sequence[str], bots: Sequence[Entry], limits: Limits) -> l
 def local_table(
     setup: Setup, seats: list[Seat], path: Path | None = None, limits: Limits | None = None
 ) -> Host:
-    """It deals at once. The screen paces the moves, so the host need not."""
+    """Open a table on this machine alone, and deal. The screen paces the moves, not the host."""
     setup.seats, setup.size, setup.starts_when_full, setup.pace = seats, len(seats), True, 0
     return new_table(setup, path, None, limits)
 
@@ -64,13 +64,13 @@ def local_table(
 def new_table(
     setup: Setup, path: Path | None, lan: HostChoice | None, limits: Limits | None = None
 ) -> Host:
-    """A file that lies at `path` is moved aside, to the host's `save.displaced`."""
+    """Open a new table. A file that lies at `path` is moved to the host's `save.displaced`."""
     save = Save(path) if path else Save.in_home(setup.table[:8])
     return _open(setup, None, save, lan, limits)
 
 
 def saved_table(save: Save, lan: HostChoice | None = None, limits: Limits | None = None) -> Host:
-    """Resuming a client's copy is how a player takes over from a host that is gone."""
+    """Reopen a saved table. A player takes over from a lost host by reopening their copy."""
     setup, record = save.load()
     if (setup.kind == "local") != (lan is None):
         command = "play" if setup.kind == "local" else "host"
@@ -114,7 +114,7 @@ def _open(
 
 
 def _open_web_port(setup: Setup, choice: HostChoice) -> socket.socket | None:
-    """A resumed table takes its old one, so that the phones find it again."""
+    """Open the phones' port. A resumed table takes its old one, so that they find it again."""
     assert setup.lan
     if not (choice.phone_server and (choice.web or choice.web_port is not None or setup.web)):
         return None

@@ -264,7 +264,7 @@ class Table:
         self._announce()
 
     def _announce(self) -> None:
-        """If anything has changed, save it, and only then tell everybody."""
+        """Save any change, and only then tell everybody."""
         setup, attendance = self.setup, self.attendance
         if (encoded := msgspec.json.encode(setup)) != self._saved and self.paused != "cannot-save":
             try:

@@ -14,26 +14,26 @@ Arrival = tuple[bytes, FromHere | None]
 
 
 class Transport(Protocol):
-    """All but `wake` are called from the host's own thread."""
+    """A way for messages to reach the host. All but `wake` run in the host's own thread."""
 
     def collect(self, seconds: float) -> Iterable[Arrival]:
-        """What has arrived, after waiting at most so long for it."""
+        """Return what has arrived, after waiting at most so long for it."""
 
     def wake(self) -> None:
         """End the wait in `collect`."""
 
     def send(self, key: bytes, message: FromHost) -> None:
-        """A key that is not this transport's is passed over."""
+        """Send a message. A key that is not this transport's is passed over."""
 
     def close(self, for_good: bool) -> None:
-        """Unless it is `for_good`, clients wait for the table to be resumed."""
+        """Close the connections. Unless it is `for_good`, clients wait for a resume."""
 
 
 class Phones(Transport, Protocol):
     """The transport for browsers. It is a front end too, so the host is handed its maker."""
 
     def link_changed(self) -> None:
-        """The setup has a new token."""
+        """Take note that the setup has a new token for the link."""
 
 
 class LocalLink:
@@ -60,7 +60,7 @@ class LocalLink:
 
 
 class LocalTransport:
-    """For clients in the host's own process, which are clients like any other."""
+    """The transport for clients in the host's own process, which are like any others."""
 
     def __init__(self, wake_host: Callable[[], None]) -> None:
         self._wake_host, self._woken = wake_host, threading.Event()

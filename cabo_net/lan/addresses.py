@@ -48,7 +48,7 @@ def parse_address(typed: str) -> Address:
 
 
 def own_hosts(bind: str | None) -> list[str]:
-    """Where others can reach a socket that is bound to `bind`, the likeliest first."""
+    """List where others can reach a socket that is bound to `bind`, the likeliest first."""
     if bind and bind not in ("0.0.0.0", "::"):
         return [bind]
     default, ranked = _default_route_host(), []
@@ -62,7 +62,7 @@ def own_hosts(bind: str | None) -> list[str]:
 
 
 def nearest_first(hosts: Iterable[str]) -> list[str]:
-    """Another machine's addresses, those on a network that we share first.
+    """Sort another machine's addresses, with those on a network that we share first.
 
     One that we have too comes last: VirtualBox and Docker give every machine the same one.
     """
@@ -77,7 +77,7 @@ def nearest_first(hosts: Iterable[str]) -> list[str]:
 
 
 def _own_addresses() -> Iterator[tuple[IPv4Interface | IPv6Interface, tuple[str, ...]]]:
-    """Of the adapters that are up, each with its adapter's names."""
+    """List the addresses of the adapters that are up, each with its adapter's names."""
     import ifaddr
     import psutil
 
@@ -92,7 +92,7 @@ def _own_addresses() -> Iterator[tuple[IPv4Interface | IPv6Interface, tuple[str,
 
 
 def _default_route_host() -> str | None:
-    """Connecting a datagram socket sends nothing. It only makes the system choose a route."""
+    """Find the address of the default route. Connecting a datagram socket sends nothing."""
     with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
         probe.connect((_NOWHERE, 9))
         return str(probe.getsockname()[0])
@@ -100,7 +100,7 @@ def _default_route_host() -> str | None:
 
 
 def first_to_answer(addresses: Sequence[Address]) -> Address:
-    """The first that takes a connection, as a numeric one. Otherwise raises the first's error.
+    """Return the first address that connects, in numeric form, or raise the first one's error.
 
     All are tried at once, in threads, because looking up a name has no time limit of its own.
     """

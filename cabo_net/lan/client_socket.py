@@ -36,7 +36,7 @@ class ClientSocket:
     """Connects whenever it has something to send. Only `wake` is for other threads."""
 
     def __init__(self, address: Address, keys: Keys | None = None) -> None:
-        """`address` is numeric."""
+        """Connect to a host, whose `address` is numeric."""
         self._address, self._keys = address, keys
         self._waker = Waker()
         self.wake: Callable[[], None] = self._waker.wake
@@ -46,7 +46,7 @@ class ClientSocket:
         self._arrived = deque[bytes]()
 
     def send(self, data: bytes) -> None:
-        """It leaves during `receive`. Whatever matters is repeated with the next heartbeat."""
+        """Queue a message, which leaves during `receive`. Heartbeats repeat what matters."""
         try:
             self._relay = self._relay or self._connect()
             self._relay.zeromq.send(data, zmq.NOBLOCK)
@@ -62,7 +62,7 @@ class ClientSocket:
         return self._arrived.popleft() if self._arrived else None
 
     def reconnect(self) -> None:
-        """TCP can take minutes to notice that the other end is gone."""
+        """Connect afresh, since TCP can take minutes to notice that the other end is gone."""
         relay, self._relay, self.was_cut = self._relay, None, True
         if relay:
             relay.close()
@@ -78,7 +78,7 @@ class ClientSocket:
         self._waker.close()
 
     def _attend(self, seconds: float) -> bool:
-        """One wait. Returns whether it is worth waiting on."""
+        """Wait on the sockets once, and return whether it is worth waiting again."""
         relay, watched = self._relay, Watched([(self._waker.descriptor, IN)])
         if relay:
             watched += relay.watched() if self._is_connected else [(relay.outer.fileno(), OUT)]

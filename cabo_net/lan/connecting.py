@@ -1,4 +1,4 @@
-"""The client's side: knocking at a host's door, proving the code, and the encrypted line."""
+"""The client's side of connecting: the handshake, which proves the code, and then CURVE."""
 
 import errno
 import socket
@@ -15,9 +15,9 @@ from cabo_net.lan.refusals import TryLater, refusal
 from cabo_net.lan.tickets import Ticket
 from cabo_net.messages import (
     HANDSHAKE_VERSION,
-    Knock,
     Message,
     Offer,
+    Probe,
     Proof,
     Purpose,
     Reader,
@@ -44,7 +44,7 @@ class CodeNeeded(TranslatedError):
 def connect(
     address: Address, purpose: Purpose, name: str, code: str | None, seconds: float = ANSWER_SECONDS
 ) -> tuple[ClientSocket, Ticket]:
-    """The encrypted line, and the ticket for it, which the caller releases.
+    """Connect to a table. Return the encrypted socket and its ticket, which the caller releases.
 
     A ticket from an earlier visit to the same host stands in for the code.
     """
@@ -61,7 +61,7 @@ def connect(
                 )
             return answer
 
-        welcome = ask(Knock(HANDSHAKE_VERSION), Welcome)
+        welcome = ask(Probe(HANDSHAKE_VERSION), Welcome)
         _check_welcome(welcome, purpose, address)
         ticket = Ticket(welcome.table, name, wait=purpose == "entries")
         stored = ticket.stored
@@ -88,8 +88,8 @@ def connect(
     return ClientSocket(Address(reached.host, reached.port + 1), keys), ticket
 
 
-def probe(address: Address, message: Knock) -> Welcome | None:
-    """Only to see who is there."""
+def probe(address: Address, message: Probe) -> Welcome | None:
+    """Ask who hosts at an address, without joining."""
     with suppress(CaboError, OSError), closing(ClientSocket(_reach(address))) as handshake_socket:
         answer = _ask(handshake_socket, message)
         return answer if isinstance(answer, Welcome) else None

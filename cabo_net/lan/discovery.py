@@ -74,7 +74,7 @@ class Announcer:
 
 
 def _mdns(hosts: list[str] | None) -> "Zeroconf":
-    """On the interfaces that have these addresses, or on all."""
+    """Start mDNS on the interfaces that have these addresses, or on all."""
     from zeroconf import Zeroconf
 
     if not hosts:
@@ -104,7 +104,7 @@ def search(purpose: Purpose, own_hosts: list[str] | None = None) -> list[Found]:
 
 
 def _reachable(addresses: list[Address]) -> Address:
-    """If none answers, the likeliest, so that joining it says why."""
+    """Pick an address that answers, or else the likeliest, so that joining it says why not."""
     with suppress(OSError):
         if len(addresses) > 1:
             return first_to_answer(addresses)

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from cabo_net.lan.addresses import Address
 from cabo_net.lan.connecting import probe
 from cabo_net.lan.discovery import search
-from cabo_net.messages import HANDSHAKE_VERSION, Knock, Welcome
+from cabo_net.messages import HANDSHAKE_VERSION, Probe, Welcome
 
 SECONDS_BETWEEN_ROUNDS = 3.0
 
 
 class DuplicateHostDetector:
-    """Knocks at the former host's door and at every announced one. That tells a twin of us, too."""
+    """Probes the former host and every announced one. A probe tells a duplicate about us, too."""
 
     def __init__(
         self,
@@ -45,7 +45,7 @@ class DuplicateHostDetector:
             return
         ours = self._ours
         theirs = probe(
-            address, Knock(HANDSHAKE_VERSION, ours.table, ours.key, self._addresses[0].port)
+            address, Probe(HANDSHAKE_VERSION, ours.table, ours.key, self._addresses[0].port)
         )
         if theirs and theirs.table == ours.table and theirs.key != ours.key:
             self._found(address)

@@ -7,9 +7,9 @@ from cabo_net.lan.addresses import Address
 from cabo_net.lan.key_exchange import KeyExchange
 from cabo_net.messages import (
     HANDSHAKE_VERSION,
-    Knock,
     Message,
     Offer,
+    Probe,
     Proof,
     Reader,
     Refused,
@@ -19,7 +19,7 @@ from cabo_net.rate_limit import RateLimiter
 
 GUESSES_A_MINUTE, GUESSES_FROM_ALL, OFFERS_A_SECOND = 10, 60, 10
 
-_read = Reader[Knock | Offer | Proof](Knock | Offer | Proof)
+_read = Reader[Probe | Offer | Proof](Probe | Offer | Proof)
 
 
 @dataclass
@@ -50,7 +50,7 @@ class HandshakeServer:
 
     def answer(self, handshake: Handshake, data: bytes, now: float) -> Message:
         match _read(data):
-            case Knock(protocol, table, their_key, port):
+            case Probe(protocol, table, their_key, port):
                 if table == self.welcome.table and their_key != self.welcome.key:
                     self.on_duplicate(Address(handshake.source.removeprefix("::ffff:"), port))
                 return self.welcome if protocol == HANDSHAKE_VERSION else Refused("protocol")
@@ -71,7 +71,7 @@ class HandshakeServer:
     def _check_proof(
         self, handshake: Handshake, exchange: KeyExchange, proof: bytes, now: float
     ) -> Message:
-        """The host proves itself only after the client has, so each guess is seen and counted."""
+        """Check the client's proof before the host gives its own, so that each guess is counted."""
         if min(self._guesses.tokens(now, handshake.source), self._all_guesses.tokens(now)) < 1:
             return Refused("guesses")
         if exchange.accepts(proof):

@@ -17,7 +17,7 @@ def new_code() -> str:
 
 
 def plain_code(typed: str) -> str:
-    """Letter case, spaces and dashes do not count."""
+    """Normalise a table code: letter case, spaces and dashes do not count."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed))).upper()
 
 

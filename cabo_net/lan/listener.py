@@ -1,4 +1,4 @@
-"""The host's sockets: the door on one port, and on the next, CURVE for the keys that it let in."""
+"""The host's sockets: the handshake on one port, and on the next, CURVE for admitted keys."""
 
 import socket
 from collections.abc import Callable
@@ -46,7 +46,7 @@ class Listener:
         self._zap.bind("inproc://zeromq.zap.01")
         self._waker = Waker()
         self.wake: Callable[[], None] = self._waker.wake
-        self._peers: dict[PeerSocket, bool] = {}  # Whether it came to the door.
+        self._peers: dict[PeerSocket, bool] = {}  # Whether it came to the handshake port.
         self._arrived: list[tuple[PeerSocket, bytes | None]] = []
 
     def serve(
@@ -63,7 +63,7 @@ class Listener:
         self._secret_key, self._guests, self._max_bytes = secret_key, guests, max_bytes
 
     def wait(self, seconds: float) -> list[tuple[PeerSocket, bytes | None]]:
-        """The messages from admitted connections, with None for a connection that ended."""
+        """Wait for messages from admitted connections. None stands for a connection that ended."""
         fixed = (self._handshake_port.fileno(), self._curve_port.fileno(), self._waker.descriptor)
         watched: Watched = [(each, IN) for each in (*fixed, self._zap)]
         for peer in self._peers:
@@ -135,7 +135,7 @@ class Listener:
             router.close()
 
     def _authenticate(self) -> None:
-        """Answers ZeroMQ's question (ZAP) whether a key that has proved itself may come in."""
+        """Answer ZeroMQ's question (ZAP) whether a key that has proved itself may come in."""
         version, request, *_, key = self._zap.recv_multipart()
         status = b"200" if self._guests.is_admitted(key) else b"400"
         self._zap.send_multipart([version, request, status, b"", key.hex().encode(), b""])

@@ -12,7 +12,7 @@ DEFAULT_WEB_PORT = 7520
 
 
 def open_ports(bind: str | None, port: int | None) -> tuple[socket.socket, socket.socket]:
-    """Without a port, the first free pair from the default on. Port 0 is any free pair."""
+    """Open a pair of ports: by default the first free from the usual one, and with 0 any pair."""
     usual = range(DEFAULT_PORT, DEFAULT_PORT + 2 * TRIES, 2)
     for number in usual if port is None else [port] if port else repeat(0, TRIES):
         if first := _listen(bind, number):
@@ -25,7 +25,7 @@ def open_ports(bind: str | None, port: int | None) -> tuple[socket.socket, socke
 
 
 def open_web_port(bind: str | None, port: int | None, pair: int) -> socket.socket:
-    """`pair` is the first of the two that are open already."""
+    """Open the port for web pages. `pair` is the first of the two that are open already."""
     if port in (pair, pair + 1):
         problem = _("Cabo itself takes ports {first} and {second}. Choose another --web-port.")
         raise TranslatedError(problem.format(first=pair, second=pair + 1))
@@ -37,7 +37,7 @@ def open_web_port(bind: str | None, port: int | None, pair: int) -> socket.socke
 
 
 def _listen(bind: str | None, port: int) -> socket.socket | None:
-    """None if the port is in use."""
+    """Listen on a port, or return None if it is in use."""
     host = bind or ("::" if socket.has_dualstack_ipv6() else "0.0.0.0")
     try:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)

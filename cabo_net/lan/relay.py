@@ -33,7 +33,7 @@ class Relay:
     """Its methods raise OSError when the connection must end."""
 
     def __init__(self, outer: socket.socket, zeromq: zmq.Socket[bytes], limit: int) -> None:
-        """`limit` is the size of the longest message that may come in."""
+        """Start a relay. `limit` is the size of the longest message that may come in."""
         self.outer, self.zeromq = outer, zeromq
         self.unsent, self._undelivered = bytearray(), bytearray()
         self._limit, self._in_zeromq = limit, 0
@@ -61,7 +61,7 @@ class Relay:
         self._pass_in(readable=bool(outer & ~OUT))
 
     def take(self) -> zmq.Frame:
-        """The message that has arrived."""
+        """Take the message that has arrived."""
         frame = self.zeromq.recv(zmq.NOBLOCK, copy=False)
         if frame.more:
             raise Overlong
@@ -69,7 +69,7 @@ class Relay:
         return frame
 
     def has_unread_message(self, seconds: float) -> bool:
-        """Once the connection has ended: whether a message was still on its way in."""
+        """Return whether a message was still on its way in when the connection ended."""
         with suppress(OSError):
             self._pass_in(readable=self._in_zeromq <= self._limit)
         return bool(self.zeromq.poll(ceil(1000 * seconds)))
@@ -86,7 +86,7 @@ class Relay:
             raise Overlong
 
     def _is_only_backlog(self) -> bool:
-        """Whether all those bytes are sound messages that ZeroMQ has yet to hand over."""
+        """Return whether all those bytes are sound messages that ZeroMQ has yet to hand over."""
         return False
 
 

@@ -76,7 +76,7 @@ class Ticket:
 
 
 def reserve(key: bytes) -> FileLock:
-    """A host keeps its own player's ticket from a namesake who joins from the same account."""
+    """Keep the ticket of the host's own player from a namesake who joins from the same account."""
     lock = _reservation(key)
     with suppress(Timeout):
         lock.acquire(timeout=1)

@@ -26,7 +26,7 @@ class FrontEnd(ABC):
     """Whether moves are typed, not picked."""
 
     def __init__(self, preferences: Preferences, hosting: HostChoice) -> None:
-        """`hosting` is how to open a table on the LAN, if the person chooses to."""
+        """Set up the front end. `hosting` is how to open a LAN table, if the person wants one."""
         self.preferences, self.hosting = preferences, hosting
         self.viewer: Viewer | None = None
         """The latest, for the caller to close if the program ends in the middle of it."""
@@ -60,7 +60,7 @@ class FrontEnd(ABC):
 
     @abstractmethod
     async def attend(self, viewer: Viewer) -> Outcome:
-        """The lobby and the games, for as long as the person stays at this host's table."""
+        """Run the lobby and the games, for as long as the person stays at this host's table."""
 
     @abstractmethod
     async def wait_for(self, work: Callable[[], T]) -> T: ...
@@ -69,7 +69,7 @@ class FrontEnd(ABC):
     async def wait_or_choose(
         self, work: Callable[[], T], title: Words, body: Words, choices: Labels
     ) -> T | str | None:
-        """The work's result, unless the person answers first."""
+        """Wait for the work's result, unless the person answers first."""
 
     async def pick(
         self,
@@ -79,12 +79,12 @@ class FrontEnd(ABC):
         body: Words | Sheet = "",
         look: Look = "",
     ) -> str | None:
-        """From a list that can be left without Esc."""
+        """Ask for one item of a list that can be left without Esc."""
         answer = await self.choose(title, {**choices, "back": _("Back")}, start, body, look)
         return None if answer == "back" else answer
 
     async def confirms(self, question: Words, consequence: Words = "") -> bool:
-        """No comes first, so that one Enter too many does no harm."""
+        """Ask yes or no. No comes first, so that one Enter too many does no harm."""
         choices = {"no": _("No"), "yes": _("Yes")}
         return await self.choose(question, choices, body=consequence) == "yes"
 

@@ -77,7 +77,7 @@ async def _go_on(front: FrontEnd, title: Words, saves: list[Save]) -> None:
 
 
 async def _learn(front: FrontEnd) -> bool:
-    """Whether the player wants a real game next."""
+    """Run the lesson, and return whether the player wants a real game next."""
     preferences = front.preferences
     if await sit(front, Lesson(preferences.name, preferences.say, front.is_typed)) != "learnt":
         return False

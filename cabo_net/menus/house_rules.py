@@ -25,7 +25,7 @@ async def choose_rules(front: FrontEnd, rules: Rules) -> Rules | None:
 
 
 async def _edit(front: FrontEnd, rules: Rules) -> Rules:
-    """Esc keeps the changes too, as it does in the settings."""
+    """Let the person edit the rules. Esc keeps the changes too, as it does in the settings."""
     answer: str | None = None
     while True:
         choices: dict[str, Words] = {name: setting_line(rules, name) for name in LINES}

@@ -28,7 +28,7 @@ async def sit(front: FrontEnd, viewer: Viewer) -> Outcome:
 async def join_table(
     front: FrontEnd, role: Role, code: str | None = None, address: Address | None = None
 ) -> None:
-    """A table that was named and cannot be joined is an error. Otherwise, another is sought."""
+    """Join a table. If one that was named refuses, that is an error. Otherwise seek another."""
     await name_for_others(front)
     if address:
         viewer = await _join(front, address, front.preferences.name, role, code)
@@ -67,7 +67,7 @@ async def _successor(front: FrontEnd, viewer: Viewer, way: Outcome) -> Viewer | 
 async def _find_table(
     front: FrontEnd, role: Role, code: str | None = None, name: str | None = None
 ) -> Viewer | None:
-    """Until a table takes us, or the player gives up."""
+    """Offer tables until one takes us, or the player gives up."""
     while True:
         try:
             if not (address := await _choose_address(front)):

@@ -18,7 +18,7 @@ def next_pace(pace: float, steps: int) -> float:
 
 
 async def name_for_others(front: FrontEnd) -> str:
-    """Asked for once."""
+    """Return the name that others see, asking for it the first time."""
     if not front.preferences.is_named:
         await ask_name(front)
     return front.preferences.name

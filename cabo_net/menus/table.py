@@ -37,7 +37,7 @@ def menu_of(viewer: Viewer) -> dict[str, Words]:
 
 
 async def perform(front: FrontEnd, viewer: Viewer, action: str | None) -> Outcome | None:
-    """Returns an outcome if this person is done with the table."""
+    """Carry out a menu choice, and return an outcome if this person is done with the table."""
     state, table, moment = viewer.latest_state, viewer.shown_state, viewer.playback.moment
     match action:
         case "leave":

@@ -22,7 +22,7 @@ LOG_LINES, CHAT_LINES = 20, 50
 
 
 def labels(say: Language) -> Page:
-    """All that does not change while the language stays."""
+    """Return the page's texts that do not change while the language stays."""
     fixed = {
         "name": _("Name"),
         "language": _("Language"),
@@ -63,7 +63,7 @@ def closed(say: Language, notice: Words) -> Page:
 
 
 def page_of(phone: PhoneViewer, say: Language) -> Page | None:
-    """None until there is something to show."""
+    """Build a phone's page, or return None until there is something to show."""
     state, latest, is_shown = phone.shown_state, phone.latest_state, bool(phone.playback.moment)
     if not state or not latest or (state.view and not is_shown):
         return None

@@ -25,7 +25,7 @@ BEAT_SECONDS, SILENCE_SECONDS = 2.0, 7.0
 
 
 class PhoneServer(WebServer, LocalTransport):
-    """Each browser's client runs here, so for the host this is one more local transport."""
+    """The web server for phones. Their clients run here, so it is one more local transport."""
 
     def __init__(self, host: Host, port: socket.socket) -> None:
         LocalTransport.__init__(self, host.wake)
@@ -50,7 +50,7 @@ class PhoneServer(WebServer, LocalTransport):
         await asyncio.sleep(FLUSH_SECONDS / 3)
 
     async def _page(self, request: web.Request) -> web.Response:
-        """It holds no secret. Under an old link it is still sent, for a player who has a seat."""
+        """Serve the page, which holds no secret. A seated player gets it under an old link too."""
         response = self._response("page.html")
         response.set_status(200 if self._sessions.is_token(request.match_info["token"]) else 404)
         return response
@@ -76,7 +76,7 @@ class PhoneServer(WebServer, LocalTransport):
 
 
 async def _tell(link: web.WebSocketResponse, tab: Tab) -> None:
-    """A tab that reads slowly misses pages, and so nothing piles up for it."""
+    """Send a tab its newest page. One that reads slowly misses pages, so nothing piles up."""
     spoken, beaten = None, monotonic()
     with suppress(ConnectionError):
         while True:

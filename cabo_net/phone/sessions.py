@@ -87,14 +87,14 @@ class Sessions:
                 phone.attend(False)
 
     def link_changed(self) -> None:
-        """Players are told the new one. Anybody else has to scan it."""
+        """Send the new link to the players. Anybody else has to scan it."""
         for key in {tab.key for tab in self._tabs}:
             if self._seat_name(key) is None:
                 self._send_away(key, OLD_LINK)
             self._refresh(key)
 
     def close(self, for_good: bool) -> None:
-        """Each page is left with the last that there is to see."""
+        """End every session, leaving each page with the last that there is to see."""
         for key, phone in list(self._phones.items()):
             phone.play_out(monotonic(), at_once=for_good)
             self._show(key, phone)
@@ -155,7 +155,7 @@ class Sessions:
             tab.show(page and page | {"token": web.token if web else ""})
 
     def _dismiss(self, key: bytes, notice: Words, forgets: bool = False) -> None:
-        """Back to the door. A browser that `forgets` its secret comes again as a newcomer."""
+        """Send a browser back to the join form, as a newcomer if it `forgets` its secret."""
         if phone := self._phones.pop(key, None):
             phone.close()
         for tab in self._tabs_of(key):

@@ -27,7 +27,7 @@ class PhoneViewer(Viewer):
 
     @property
     def question(self) -> str:
-        """Names what a tap would answer now."""
+        """Return an identifier for what a tap would answer now."""
         moment = self.playback.moment
         if not moment:
             return ""
@@ -103,7 +103,7 @@ class PhoneViewer(Viewer):
             self.move(move)
 
     def prompt(self) -> Words:
-        """Where the terminal's speaks of keys."""
+        """Return the prompt, reworded where the terminal's speaks of keys."""
         choice, moment, situation = self.choice, self.playback.moment, self.situation
         if situation == "secret" and moment:
             return note_of(moment.scene)
@@ -121,7 +121,7 @@ class PhoneViewer(Viewer):
         return super().pause_reason()
 
     def guide(self) -> Words:
-        """For somebody who has never played."""
+        """Explain the turn to somebody who has never played."""
         moment = self.playback.moment
         if self.advice or not moment:
             return self.advice.words if self.advice else ""
@@ -133,6 +133,6 @@ class PhoneViewer(Viewer):
         return ""
 
     def _stand_in_has_moved(self) -> bool:
-        """Then a secret or a round's end that still waits for a tap is stale."""
+        """Return whether a stand-in has moved, which makes whatever waits for a tap stale."""
         moment, state = self.playback.moment, self.latest_state
         return bool(moment and state and state.view and moment.state.number != state.number)

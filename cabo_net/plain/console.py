@@ -10,7 +10,7 @@ MAX_LINE_BYTES = 1000
 
 
 def read_line() -> str | None:
-    """None when the input has ended, or its terminal is gone."""
+    """Read a line, or return None when the input has ended or its terminal is gone."""
     # Unbuffered, because Python cannot exit while a thread holds the lock of sys.stdin. On a
     # Windows console, this kind of file reads whole characters and hands them on as UTF-8.
     line, raw = b"", sys.stdin.buffer.raw  # type: ignore[union-attr]
@@ -21,7 +21,7 @@ def read_line() -> str | None:
 
 
 def erase_lines(count: int) -> None:
-    """The last ones that were written, so that the next player cannot read them."""
+    """Erase the last lines that were written, so that the next player cannot read them."""
     if not sys.stdout.isatty() or os.environ.get("TERM") == "dumb":
         return
     if _understands_escapes():
@@ -31,7 +31,7 @@ def erase_lines(count: int) -> None:
 
 
 def _without_erased(line: str) -> str:
-    """Input methods correct a letter by Backspace, which only some terminals apply themselves."""
+    """Apply Backspaces, which input methods send and only some terminals apply themselves."""
     kept: list[str] = []
     for character in line:
         if character in "\b\x7f":
@@ -42,7 +42,7 @@ def _without_erased(line: str) -> str:
 
 
 def _understands_escapes() -> bool:
-    """A Windows console does only in its VT mode, which this turns on."""
+    """Return whether escape sequences work. On Windows, turn on the VT mode that they need."""
     if sys.platform != "win32":
         return True
     import ctypes

@@ -20,7 +20,7 @@ from cabo_net.words.sheet import Sheet
 
 
 class PlainFrontEnd(FrontEnd):
-    """It waits where it stands, so no coroutine of it is ever suspended."""
+    """The front end in plain text. It blocks, so no coroutine of it is ever suspended."""
 
     is_typed = True
 
@@ -29,7 +29,7 @@ class PlainFrontEnd(FrontEnd):
         self._lines = Lines(preferences)
 
     def follow(self, flow: Flow) -> None:
-        """Without an event loop, which would hold back a Ctrl-C."""
+        """Follow the table without an event loop, which would hold back a Ctrl-C."""
         with suppress(StopIteration, InputEnded):
             next(flow(self).__await__())
 
@@ -75,7 +75,7 @@ class PlainFrontEnd(FrontEnd):
             self._lines.say(link_words(link, with_code=sys.stdout.isatty()))
 
     async def replay(self, study: ReplayOptions) -> None:
-        """The coach's review follows a game that has just been told, so it comes alone."""
+        """Print a replay. The coach's review comes alone, since its game has just been told."""
         is_review = study.coach and study.seat is not None
         self._lines.say(
             *(review_lines(study.record, study.seat or 0) if is_review else transcript(study))

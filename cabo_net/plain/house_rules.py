@@ -9,7 +9,7 @@ from cabo_net.words.rules import LINES, preset_lines, setting_line
 
 
 def run_rules_command(word: str, rest: str, viewer: Viewer) -> list[Words]:
-    """`save NAME`, `set RULES`, `set SETTING VALUE`, or `set` alone. Returns the answer."""
+    """Run `save NAME`, `set RULES`, `set SETTING VALUE` or `set` alone, and return the answer."""
     assert viewer.latest_state
     rules, (first, *value) = viewer.latest_state.rules, rest.replace("=", " ").split() or [""]
     name = files.keyword(first).replace("-", "_")

@@ -24,7 +24,7 @@ class Lines:
         self.is_live = sys.stdin.isatty()
         self.wakeup = threading.Event()
         self.on_wakeup: Callable[[], None] = lambda: None
-        """Called whenever something has stirred."""
+        """Called whenever a line or a message has arrived."""
         self.is_obsolete: Callable[[], bool] = lambda: False
         """Whether the question that is being asked has been overtaken."""
         self._preferences, self._typed = preferences, deque[str | None]()
@@ -42,7 +42,7 @@ class Lines:
             self._written += sum(1 + max(cell_len(x) - 1, 0) // columns for x in text.split("\n"))
 
     def read(self) -> str | None:
-        """None if the question is moot."""
+        """Read a line, or return None if the question no longer needs an answer."""
         if not self.is_live:
             self._wanted.release()
         while not self._typed:

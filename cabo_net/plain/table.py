@@ -76,7 +76,7 @@ class PlainTable:
             self._lines.wait()
 
     async def _end_game(self) -> None:
-        """A pipe holds the moves of one game, and gets no question that it does not expect."""
+        """Finish a game. A pipe holds one game's moves, so it gets no question about another."""
         viewer, moment = self._viewer, self._playback.moment
         assert moment
         if not self._has_told_result and (viewer.ended or not self._lines.is_live):
@@ -159,7 +159,7 @@ class PlainTable:
             self._say(guide)
 
         def is_answered() -> bool:
-            """By a stand-in, when the clock ran out or this machine slept."""
+            """Return whether a stand-in has answered, after a timeout or this machine's sleep."""
             state = viewer.latest_state or moment.state
             return (state.game, state.number) != (moment.state.game, moment.state.number)
 
@@ -191,7 +191,7 @@ class PlainTable:
         self._say(*row_lines(scene, self._viewer.names))
 
     async def _run_command(self, line: str) -> bool:
-        """Whether the line was one of the commands that are not moves."""
+        """Run the line if it is a command and not a move, and return whether it was."""
         viewer, moment, link = self._viewer, self._playback.moment, self._viewer.link()
         state = viewer.latest_state
         word, _space, rest = line.strip().partition(" ")
@@ -256,7 +256,7 @@ class PlainTable:
         return await self._front.choose(question, {"yes": _("Yes"), "no": _("No")}) == "yes"
 
     def _pause(self, text: Words) -> None:
-        """A pipe is not kept waiting: its next line is its next move."""
+        """Wait for the reader. A pipe is not kept waiting, since its next line is its next move."""
         self._say(joined(" ", [text, _("Press Enter.")]) if self._lines.is_live else text)
         if self._lines.is_live:
             self._lines.read()

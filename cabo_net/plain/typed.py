@@ -23,7 +23,7 @@ def not_a_choice(word: str) -> Words:
 
 
 def read_answer(choices: Mapping[str, Words], line: str, say: Language) -> str | None:
-    """A choice by its number, by its label or the start of that, or by both as they are shown."""
+    """Match a typed answer to a choice: by number, by the start of its label, or by both."""
     typed = _bare(line)
     labels = [
         (key, _bare(tongue(label))) for tongue in (say, ENGLISH) for key, label in choices.items()
@@ -38,7 +38,7 @@ def read_answer(choices: Mapping[str, Words], line: str, say: Language) -> str |
 def read_move(
     choice: Choice, line: str, names: Sequence[str], say: Language = ENGLISH
 ) -> tuple[Choice, str | None, Words]:
-    """The choice as it now stands, the move if it is whole, and what was wrong, if anything."""
+    """Parse a typed move. Return the choice so far, the move if it is whole, and any error."""
     typed = _bare(line)
     for option in choice.view.options:  # As a hint words it.
         if typed == _bare(say(move_words(option, names))):
@@ -79,7 +79,7 @@ def read_action(word: str, rest: str, state: State) -> tuple[str, str] | None:
 
 
 def _bare(text: str) -> str:
-    """Without capitals, accents or punctuation."""
+    """Strip capitals, accents and punctuation."""
     letters = unicodedata.normalize("NFKD", text.casefold().replace("đ", "d"))
     return " ".join(re.findall(r"\w+", "".join(c for c in letters if not unicodedata.combining(c))))
 
@@ -93,7 +93,7 @@ def _action(choice: Choice, word: str, say: Language) -> str | None:
 
 
 def _place(choice: Choice, word: str) -> Place | None:
-    """A slot needs its player's letter only when several rows are on offer."""
+    """Parse a slot, which needs its player's letter only when several rows are on offer."""
     found = re.fullmatch(r"([a-z]?)([0-9]{1,2})", word)
     seats = {seat for seat, _slot in choice.targets()}
     if not found or not choice.verb or (not found[1] and len(seats) != 1):

@@ -86,7 +86,7 @@ def history() -> History:
 
 
 def past_games() -> list[PastGame]:
-    """A game counts once, though its host and its guests each keep a record."""
+    """List the finished games, each once, though its host and its guests each keep a record."""
     path, old, is_outdated = home.folder("") / INDEX, {}, False
     with suppress(CaboError):
         index = files.read_json(path, FORMAT, _Index)
@@ -105,7 +105,7 @@ def past_games() -> list[PastGame]:
 
 
 def player_records(games: Iterable[PastGame]) -> list[PlayerRecord]:
-    """Most games first. A name is one player, however its case and accents were typed."""
+    """Sum up each player, most games first. A name's letter case and accents do not count."""
     players: dict[str, PlayerRecord] = {}
     for game in games:
         seated = [players.setdefault(matching_key(n), PlayerRecord(n)) for n in game.players]
@@ -127,7 +127,7 @@ def player_records(games: Iterable[PastGame]) -> list[PlayerRecord]:
 
 
 def _may_have_stand_ins(record: Path) -> bool:
-    """An index of format 1 credits their games to the people that they played for."""
+    """Return whether to reread a game: an index of format 1 credits stand-ins' games to people."""
     try:
         return b'"stand_ins"' in record.read_bytes()
     except OSError:

@@ -27,7 +27,7 @@ def path_of(name: str) -> Path | None:
 
 
 def save(name: str, rules: Rules) -> None:
-    """In place of any that have that name."""
+    """Save the rules, in place of any that have that name."""
     name = unicodedata.normalize("NFC", name.strip())
     is_fit = _NAME.fullmatch(name) and is_safe_name(name, everywhere=True)
     if not is_fit or files.keyword(name) in PRESETS:
@@ -43,7 +43,7 @@ def save(name: str, rules: Rules) -> None:
 
 
 def find_rules(typed: str | None) -> Rules:
-    """What `--rules` takes: a preset, a file, or the name of saved rules."""
+    """Find the rules that `--rules` names: a preset, a file, or saved rules."""
     typed = typed or "standard"
     is_plain = files.keyword(typed) in PRESETS or os.path.isfile(typed)
     return load_rules(typed if is_plain else str(path_of(typed) or typed))

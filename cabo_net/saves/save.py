@@ -41,7 +41,7 @@ class Save:
 
     @classmethod
     def in_home(cls, tag: str) -> "Save":
-        """The user's own save with this tag, which need not exist yet."""
+        """Return the user's own save with this tag, which need not exist yet."""
         folder = home.folder("games")
         new = folder / f"{datetime.now():%Y-%m-%d-%H%M}-{tag}.json"
         return cls(next(folder.glob(f"*-{tag}.json"), new))
@@ -55,7 +55,7 @@ class Save:
         return max(path.stat().st_mtime for path in (self.path, self._private) if path.exists())
 
     def hold(self) -> None:
-        """Until `release`, no other table can use this save."""
+        """Lock the save, so that no other table can use it until `release`."""
         name = hashlib.sha256(bytes(self.path.resolve())).hexdigest()[:16]
         self._lock = FileLock(home.folder("locks") / name, timeout=0, thread_local=False)
         try:
@@ -123,7 +123,7 @@ class Save:
         return files.read_json(self._private, FORMAT, Setup)
 
     def kind(self) -> str | None:
-        """None if the private file cannot be read."""
+        """Return the kind of table, or None if the private file cannot be read."""
         try:
             return self.setup().kind
         except CaboError:
@@ -136,7 +136,7 @@ class Save:
 
 
 def remember(save: Save, *beside: Path) -> None:
-    """So that `--resume`, the menu and the history find what is saved outside our own folder."""
+    """List a save outside our own folder, so that `--resume`, the menu and the history find it."""
     paths = dict.fromkeys([*_elsewhere(), *(path.absolute() for path in (*beside, save.path))])
     kept = [str(path) for path in paths if path.parent != home.folder("games")]
     try:
@@ -157,7 +157,7 @@ def _elsewhere() -> list[Path]:
 
 
 def unfinished(*kinds: str) -> Iterator[Save]:
-    """The user's saves of these kinds, newest first. A damaged one may be of any kind."""
+    """List the user's saves of these kinds, newest first. A damaged one may be of any kind."""
     paths = {path.with_suffix("") for path in home.folder("games").glob(f"*{SUFFIX}")}
     paths.update(_elsewhere())
     saves = [save for save in map(Save, paths) if save.can_resume]
@@ -200,7 +200,7 @@ def latest(*kinds: str) -> Save | None:
 
 
 def retire(table: str) -> None:
-    """Our own save of a table that somebody else now hosts is only good for replay."""
+    """Keep our save only for replay, since somebody else now hosts its table."""
     with suppress(CaboError, OSError):
         if (save := latest("lan")) and save.setup().table == table:
             save.hold()  # Fails if it is that very host's.
@@ -209,5 +209,5 @@ def retire(table: str) -> None:
 
 
 def records() -> list[Path]:
-    """The user's own games, finished or not."""
+    """List the user's own games, finished or not."""
     return list({*home.folder("games").glob("*.json"), *_elsewhere()})

@@ -94,7 +94,7 @@ class Setup(msgspec.Struct, kw_only=True):
 
     @property
     def hosts(self) -> list[Seat]:
-        """Those at the host's keyboard, who may give it commands."""
+        """The players at the host's keyboard, who may give it commands."""
         return [self.onlooker] if self.onlooker else self.people_here
 
     @property

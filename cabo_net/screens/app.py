@@ -53,7 +53,7 @@ class CaboApp(App[CaboError | None]):
         return self.preferences.say
 
     def new_warnings(self) -> list[str]:
-        """Standard error is out of sight while the application runs."""
+        """Collect the warnings to show, since the application hides standard error."""
         new, self._warned = home.warnings[self._warned :], len(home.warnings)
         return new
 
@@ -66,7 +66,7 @@ class CaboApp(App[CaboError | None]):
             return TolerantDriver
 
     def panic(self, *renderables: RenderableType) -> None:
-        """Textual leaves the exit status at 0 when it is its own input that fails."""
+        """End with a failing status, which Textual leaves at 0 when its own input fails."""
         self.exit(return_code=1)
         super().panic(*renderables)
 
@@ -82,7 +82,7 @@ class CaboApp(App[CaboError | None]):
         self.run_worker(self._follow_flow())
 
     async def action_interrupt(self) -> None:
-        """A screen may have its own, which asks first. A second Ctrl-C then leaves at once."""
+        """Handle Ctrl-C. A screen may ask first, and a second Ctrl-C then leaves at once."""
         if not await self.run_action("screen.interrupt"):
             self.exit()
 

@@ -16,7 +16,7 @@ _SIGNS: dict[Mark, str] = {"seen": "◉", "new": "▼", "swapped": "↔", "misse
 
 
 class Size(NamedTuple):
-    """Of a card, in cells."""
+    """The size of a card, in cells."""
 
     width: int
     height: int

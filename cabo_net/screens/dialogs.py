@@ -56,7 +56,7 @@ class Box(ModalScreen[str | None]):
 
 
 class Dialog(Box):
-    """Something to read, and a list to choose from."""
+    """A dialog with something to read, and a list to choose from."""
 
     AUTO_FOCUS = "Choices"
     BINDINGS: ClassVar[Bindings] = [
@@ -97,13 +97,13 @@ class Dialog(Box):
             body.styles.max_height = max(1, self.app.size.height - 4 - listed)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """The list keeps the keys that it has a use for."""
+        """Turn off the bindings for keys that the list has a use for."""
         if action == "scroll_line":
             return len(self.choices) == 1
         return bool(self._body) if action == "scroll_page" else True
 
     def on_key(self, event: events.Key) -> None:
-        """Yes and no go by their first letter, in the player's language or in English."""
+        """Take yes and no by their first letter, in the player's language or in English."""
         for say in (self.app.say, ENGLISH):
             for answer in {"yes", "no"} & set(self.choices):
                 if say(self.choices[answer])[0].casefold() == (event.character or "").casefold():

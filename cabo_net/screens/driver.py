@@ -37,7 +37,7 @@ class TolerantDriver(LinuxDriver):
                 self.process_message(event)
 
     def _hang_up(self) -> None:
-        """As the system does, where it knows that the terminal was ours."""
+        """Send ourselves SIGHUP, as the system does where it knows that the terminal was ours."""
         nothing = os.open(os.devnull, os.O_RDWR)
         for descriptor in range(3):
             os.dup2(nothing, descriptor)

@@ -23,7 +23,7 @@ from cabo_net.words.table import tally_words
 
 
 class ScreenFrontEnd(FrontEnd):
-    """Run its `app` to follow the flow."""
+    """The front end in Textual. Run its `app` to follow the flow."""
 
     def __init__(
         self, flow: Flow, preferences: Preferences, hosting: HostChoice, ascii_only: bool

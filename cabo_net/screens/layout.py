@@ -36,7 +36,7 @@ class Picture:
 
     @property
     def order(self) -> list[int]:
-        """Clockwise from the top, ending with the viewer."""
+        """Order the seats clockwise from the top, ending with the viewer."""
         seats, first = len(self.names), 0 if self.viewer is None else self.viewer + 1
         return [(first + step) % seats for step in range(seats)]
 
@@ -56,7 +56,7 @@ class Layout:
 
 
 def lay_out(picture: Picture, width: int, height: int) -> Layout:
-    """Taller than `height` only if the smallest cards are. Then long rows wrap.
+    """Lay out the table. It exceeds `height` only if the smallest cards do. Long rows then wrap.
 
     If the piles are what does not fit, they stand beside the first rows.
     """

@@ -107,7 +107,7 @@ class ReplayScreen(Screen[None]):
         return bool(answer)
 
     async def _coach(self, seat: int) -> None:
-        """On to the next costly move, and from the last to the first."""
+        """Go to the next costly move, and from the last to the first."""
         is_first = self._remarks is None
         if self._remarks is None:
             made = await asyncio.to_thread(

@@ -51,7 +51,7 @@ class SidePanel(Vertical):
         self._scores.update(Text("\n").join(self._score_lines()))
 
     def _score_lines(self) -> list[Text]:
-        """A line for each player, since six names would not fit side by side."""
+        """Write a line for each player, since six names would not fit side by side."""
         moment, state, lines = self._viewer.playback.moment, self._viewer.latest_state, []
         assert moment and state
         for seat, name in enumerate(self._viewer.names):

@@ -55,7 +55,7 @@ class TableScreen(ViewerScreen):
     ]
 
     def __init__(self, viewer: Viewer, invites: bool = False) -> None:
-        """A table that `invites` opens under its address and code, until the others are back."""
+        """Set up the screen. One that `invites` shows the address and code until all are back."""
         super().__init__(viewer)
         self._invitation = invitation_dialog(viewer, self.app) if invites else None
         self._has_missed_anybody = False
@@ -239,7 +239,7 @@ class TableScreen(ViewerScreen):
     # Keys and the mouse
 
     def on_key(self, event: events.Key) -> None:
-        """Where the prompt says "any key", none does what it is bound to."""
+        """Take a key as "any key" where the prompt asks for one, instead of running its binding."""
         if not self.playback.moment or self.viewer.resume_control():
             event.stop()
         elif self.viewer.situation == "secret":

@@ -74,7 +74,7 @@ class Choice:
         return _("Your turn.") if view.caller is None else _("Your last turn of this round.")
 
     def explanation(self) -> Words:
-        """What the prompt leaves unsaid, for somebody who has never played."""
+        """Explain what the prompt leaves unsaid, for somebody who has never played."""
         verbs = {move.verb for move in self._options}
         if self.verb == "look":
             return _("The lowest sum wins the round, but you see these cards only once.")
@@ -118,7 +118,7 @@ class Choice:
         return [Button(a, label, KEYS.get(a, "")) for a, label in labels.items() if a in actions]
 
     def targets(self) -> list[Place]:
-        """The cards that can be picked now. With a drawn card, picking one starts an exchange."""
+        """List the cards that can be picked. With a drawn card, picking one starts an exchange."""
         found: set[Place] = set()
         for move in self._options:
             if move.verb != (self.verb or "replace"):
@@ -130,12 +130,12 @@ class Choice:
         return sorted(found)
 
     def action_for(self, pile: Pile) -> str | None:
-        """What touching that pile would mean now."""
+        """Return what touching that pile would mean now."""
         meant = {"deck": ("draw",), "discard": ("take", "discard"), "hand": ("replace",)}[pile]
         return next((button.action for button in self.buttons() if button.action in meant), None)
 
     def press(self, action: str) -> str | None:
-        """Like `pick`, returns the move once it is whole."""
+        """Take an action and, like `pick`, return the move once it is whole."""
         if action == "back" and self.picked:
             self.picked.pop()
         elif action == "back":

@@ -11,7 +11,7 @@ from cabo_net.viewer.viewer import Viewer
 
 
 class GuestViewer(Viewer):
-    """Making one joins the table, or raises the reason why not."""
+    """A guest's viewer. Making one joins the table, or raises the reason why not."""
 
     has_company = is_remote = begins_in_lobby = True
 
@@ -39,7 +39,7 @@ class GuestViewer(Viewer):
         return HostViewer(saved_table(copy, choice)) if copy else None
 
     def release_seat(self) -> None:
-        """So that a viewer of this table's new host can claim it."""
+        """Release the seat, so that a viewer of this table's new host can claim it."""
         self._guest.release_ticket()
 
     def _disconnect(self) -> None:

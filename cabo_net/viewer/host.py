@@ -12,10 +12,10 @@ from cabo_net.words.table import (
 
 
 class HostViewer(Viewer):
-    """It starts the host, and closes it."""
+    """The host's own viewer, which starts the host and closes it."""
 
     def __init__(self, host: Host, stays: bool = True) -> None:
-        """A host who `stays` after a game can start another from the lobby."""
+        """Watch the host's table. One who `stays` after a game can start another from the lobby."""
         super().__init__([host.connect(seat) for seat in host.table.setup.hosts])
         self.host, self.has_company = host, bool(host.invitation)
         self.begins_in_lobby = self.has_company and not host.table.play

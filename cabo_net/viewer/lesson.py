@@ -19,7 +19,7 @@ _PASS = ("draw", "discard")
 
 
 def steps() -> list[tuple[Phrase, str, tuple[str, ...]]]:
-    """What to say, the learner's move, and the tutor's moves after it."""
+    """List the steps: what to say, the learner's move, and the tutor's moves after it."""
     draw = _("Your turn again. Draw a card.")
     return [
         (

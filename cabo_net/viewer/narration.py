@@ -13,7 +13,7 @@ from cabo_net.words.table import clock_words, presence_change
 
 
 def log_of(scene: Scene, names: Sequence[str]) -> list[Words]:
-    """Lines that may be kept."""
+    """Return the lines that may stay in the log."""
     lines: list[Words] = [event_words(move, names) for move in scene.moves]
     if scene.reshuffled:
         lines.append(_("The discards are shuffled into a new deck."))
@@ -31,14 +31,14 @@ def round_heading(scene: Scene) -> Words:
 
 
 def note_of(scene: Scene) -> Words:
-    """A line that must go with its scene, since it names cards that lie face down."""
+    """Return the line that must vanish with its scene, since it names cards that lie face down."""
     if scene.missed:
         return _("The cards were {values}.").format(values=listed(scene.missed))
     return _("Only you see: {values}.").format(values=listed(scene.secret)) if scene.secret else ""
 
 
 def row_lines(scene: Scene, names: Sequence[str]) -> Iterator[Words]:
-    """The whole table."""
+    """Describe the whole table, a row to a line."""
     for seat, (name, row) in enumerate(zip(names, scene.rows)):
         cards = joined(", ", (_("hidden") if f.value is None else str(f.value) for f in row))
         notes: list[Words] = [
@@ -56,7 +56,7 @@ def row_lines(scene: Scene, names: Sequence[str]) -> Iterator[Words]:
 
 
 def scoresheet(view: View, names: Sequence[str], last: int | None = None) -> Sheet:
-    """Each round, or only the `last` few, then any resets, and the totals."""
+    """Tabulate each round, or only the `last` few, then any resets, and the totals."""
     rows: list[list[Words]] = [
         [str(n), *map(str, scores)] for n, scores in enumerate(view.scores, 1)
     ]

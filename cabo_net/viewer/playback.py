@@ -58,7 +58,7 @@ class Stream:
 
     @property
     def awaits_outcome(self) -> bool:
-        """Its move is on the way to the host."""
+        """Return whether this player's move is on its way to the host."""
         return self.latest is not None and self.answered == (self.latest.game, self.latest.number)
 
 
@@ -88,7 +88,7 @@ class Playback:
         return self.is_up_to_date and self._has_keyboard and self.stream.is_asked
 
     def due_in(self, now: float, pace: float) -> float | None:
-        """The seconds until `advance` or a hand-over, or None if nothing is coming."""
+        """Return the seconds until `advance` or a hand-over, or None if nothing is coming."""
         if self.waiting or not (self.stream.moments or self.next_holder() is not None):
             return None
         coming = self.stream.moments[0] if self.stream.moments else None
@@ -127,7 +127,7 @@ class Playback:
         self.log.clear()
 
     def next_holder(self) -> int | None:
-        """Who must be handed the keyboard before play can go on."""
+        """Return who must be handed the keyboard before play can go on."""
         if not self.moment or not self.is_up_to_date or self.can_move or self.stream.awaits_outcome:
             return None
         here = (self.moment.state.game, self.moment.state.step)
@@ -138,7 +138,7 @@ class Playback:
         return None
 
     def hand_over(self, index: int) -> None:
-        """The others' scenes were public ones, which this player has watched."""
+        """Pass the keyboard on. This player has already watched the others' public scenes."""
         self.holder, self._has_keyboard = index, True
         if self.stream.moments:
             moment = self.stream.moments.pop()

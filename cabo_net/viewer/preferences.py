@@ -12,7 +12,7 @@ PACES = (0.0, 0.4, 0.8, 1.3, 2.0, 3.5)
 
 
 class Preferences(msgspec.Struct):
-    """Kept in the user's own folder."""
+    """A player's preferences, which are kept in the user's own folder."""
 
     format: int = FORMAT
     name: str = msgspec.field(default_factory=user_name)
@@ -42,7 +42,7 @@ class Preferences(msgspec.Struct):
             warn(f"Your name and settings cannot be kept in {folder('')}: {error.strerror}.")
 
     def keep_name(self) -> None:
-        """Once a table has taken it. One that was turned away is not remembered."""
+        """Remember a name once a table has taken it, and not one that was turned away."""
         kept = Preferences.load()
         if self.is_named and (kept.name, kept.is_named) != (self.name, True):
             self.save()

@@ -59,7 +59,7 @@ class Remark(NamedTuple):
 
 
 def remarks(record: Record, seat: int, seen: list[Frame], most: int = MOST_REMARKS) -> list[Remark]:
-    """The costliest moves in the order of play, given the frames that the seat saw."""
+    """List the costliest moves in the order of play, given the frames that the seat saw."""
     from cabo_bots.coach.review import review
     from cabo_net.words.advice import mistake_words
 
@@ -73,7 +73,7 @@ def remarks(record: Record, seat: int, seen: list[Frame], most: int = MOST_REMAR
 
 
 def transcript(study: ReplayOptions) -> Iterator[Words]:
-    """The game in lines of text."""
+    """Tell the game in lines of text."""
     record, seat = study.record, study.seat
     names = player_names(record)
     for step, scene, log, printed in frames(record, seat, study.prints):
@@ -104,7 +104,7 @@ def review_lines(record: Record, seat: int) -> Iterator[Words]:
 
 
 def frames(record: Record, seat: int | None, prints: Prints = MappingProxyType({})) -> list[Frame]:
-    """With what one seat knew, or with None, all cards open."""
+    """Build a replay's frames with what one seat knew, or for None with all cards open."""
     names, made = player_names(record), list[Frame]()
     for step, game in enumerate(record.steps(seed=0)):
         view = game.view(seat)

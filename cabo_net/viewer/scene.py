@@ -70,7 +70,7 @@ class Scene:
 
 
 def scenes(view: View, events: Sequence[Event], remember: bool) -> list[Scene]:
-    """The way to `view`, given the events since the last one. `remember` shows known cards."""
+    """Build the scenes that lead through the new events to `view`. `remember` shows known cards."""
     made: list[Scene] = []
     moves: list[Event] = []
     for event in events:
@@ -89,7 +89,7 @@ def scenes(view: View, events: Sequence[Event], remember: bool) -> list[Scene]:
 
 
 def pointing_at(scene: Scene, text: str, seat: int) -> Scene:
-    """With the marks of a move that the coach advises, in place of the last move's."""
+    """Copy the scene with the marks of the coach's move, in place of the last move's."""
     move = parse(text)
     piles: dict[str, tuple[Pile, ...]] = {"draw": ("deck",), "take": ("discard",)}
     return replace(
@@ -160,12 +160,12 @@ def _with_moves(scene: Scene, moves: list[Event], after: View) -> Scene:
 
 
 def _glimpse(event: Event) -> tuple[int, ...]:
-    """The cards in rows that the mover saw. A drawn one stays in sight while it is held."""
+    """Return the cards in rows that the mover saw. A drawn one stays in sight while it is held."""
     return () if event.move == "draw" else secret_of(event)
 
 
 def _from_the_left(event: Event, values: Sequence[int]) -> tuple[int, ...]:
-    """The values of the cards that a move named, as they lie and not as they were picked."""
+    """Return the values of the cards that a move named, as they lie and not as they were picked."""
     places = parse(event.move).places(event.seat or 0)
     return tuple(value for _place, value in sorted(zip(places, values)))
 

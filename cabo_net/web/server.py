@@ -53,11 +53,11 @@ class WebServer(ABC):
     def _routes(self) -> dict[str, Handler]: ...
 
     def _is_worth_keeping(self, connection: object) -> bool:
-        """Whether it is worth keeping when there are too many."""
+        """Return whether to keep a connection when there are too many."""
         return False
 
     async def _on_shutdown(self, for_good: bool) -> None:
-        """After the last connection has been accepted."""
+        """Finish up after the last connection has been accepted."""
         await asyncio.sleep(0)
 
     def _run(self) -> None:
@@ -87,7 +87,7 @@ class WebServer(ABC):
         return runner.server()
 
     def _close_surplus(self, server: web.Server) -> None:
-        """Past the limit, the oldest strangers go, and failing that the oldest of all."""
+        """Close connections past the limit: the oldest strangers, or else the oldest of all."""
         earlier = [each for each in server.connections if each.transport][:-1]
         surplus = max(0, len(earlier) + 1 - self._most_connections)
         for connection in sorted(earlier, key=self._is_worth_keeping)[:surplus]:
@@ -95,7 +95,7 @@ class WebServer(ABC):
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        """Without these checks, any site that somebody visits could reach this one."""
+        """Check `Host` and `Origin`, or any site that somebody visits could reach this one."""
         host, origin = request.headers.get("Host", ""), request.headers.get("Origin")
         needs_origin = origin is not None or request.path == "/socket"
         if not self._is_ours(request) or (needs_origin and origin != f"http://{host}"):
@@ -109,7 +109,7 @@ class WebServer(ABC):
         return response
 
     def _is_ours(self, request: web.Request) -> bool:
-        """Whether the browser asked for this machine, and not for a name that was pointed at it."""
+        """Return whether the browser asked for this machine, not for a name aimed at it."""
         if not request.transport:
             return False
         here, port, *_ = request.transport.get_extra_info("sockname")

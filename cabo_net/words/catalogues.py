@@ -12,7 +12,7 @@ CODES = ("en", *sorted(path.stem for path in FOLDER.glob("*.po")))
 
 @cache
 def language_name(code: str) -> str:
-    """What its speakers call it, which is in its file's header."""
+    """Return what its speakers call a language, from its file's header."""
     if code == "en":
         return "English"
     header = (FOLDER / f"{code}.po").read_text(encoding="utf-8")
@@ -21,7 +21,7 @@ def language_name(code: str) -> str:
 
 
 def closest(wanted: str) -> str | None:
-    """The code for a locale such as fr_CA, pt-BR or Windows's French_France."""
+    """Find the language code for a locale such as fr_CA, pt-BR or Windows's French_France."""
     spelt = wanted.strip().replace("-", "_").casefold()
     fitting = (code for code in CODES if spelt.startswith(code.casefold()))
     return max(fitting, key=len, default=None)

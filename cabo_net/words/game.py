@@ -21,13 +21,13 @@ def slot_names(slots: Sequence[int]) -> Phrase:
 
 
 def power_name(value: int | None) -> Words:
-    """At most four cells wide, to fit on a card."""
+    """Name a power in at most four cells, to fit on a card."""
     names = {"peek": _("peek"), "spy": _("spy"), "swap": _("swap")}
     return names.get(POWERS.get(value or 0, ""), "")
 
 
 def event_words(event: Event, names: Sequence[str]) -> Phrase:
-    """Holds no card that lies face down afterwards, so it may stay in the log."""
+    """Tell an event. No card that then lies face down is named, so it may stay in the log."""
     move, card = parse(event.move), event.shown[0] if event.shown else None
     if (thrown := thrown_after_miss(event)) is not None:
         words, card = _("{name} shows {slots}: they do not match. The {card} is discarded."), thrown
@@ -57,7 +57,7 @@ def event_words(event: Event, names: Sequence[str]) -> Phrase:
 
 
 def move_words(text: str, names: Sequence[str]) -> Phrase:
-    """A move as advice."""
+    """Word a move as advice."""
     move = parse(text)
     return {
         "look": _("Look at {slots}."),
@@ -75,7 +75,7 @@ def move_words(text: str, names: Sequence[str]) -> Phrase:
 
 
 def as_typed(text: str) -> str:
-    """A move as a person types it in plain text."""
+    """Write a move as a person types it in plain text."""
     move = parse(text)
     theirs = [f"{ascii_uppercase[move.target[0]]}{move.target[1] + 1}"] if move.target else []
     return " ".join([move.verb, *(str(slot + 1) for slot in move.slots), *theirs])
@@ -90,7 +90,7 @@ def _places(move: Move, names: Sequence[str]) -> dict[str, Words]:
 
 
 def round_words(end: Event, rules: Rules, names: Sequence[str]) -> list[Phrase]:
-    """Why the round was scored as it was."""
+    """Explain why the round was scored as it was."""
     sums, caller = [sum(row) for row in end.rows or ()], end.caller
     lowest = () if end.kamikaze is not None else lowest_scorers(sums, caller, rules)
     if end.kamikaze is not None:

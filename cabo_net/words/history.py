@@ -12,7 +12,7 @@ NO_GAMES = _("No game has been played to its end yet.")
 
 
 def is_built_in(name: str) -> bool:
-    """A record holds only names, and a table numbers those that come twice."""
+    """Return whether a name is a built-in's, allowing for the number that a second one gets."""
     return re.sub(r" \d$", "", name) in BUILT_INS
 
 

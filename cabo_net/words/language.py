@@ -9,7 +9,7 @@ from cabo_net.words.catalogues import FOLDER
 
 
 class Language:
-    """Call it with words to get their text. Each person has their own."""
+    """One person's language. Call it with a phrase to get the text."""
 
     def __init__(self, code: str) -> None:
         self.code, self._catalogue = code, _catalogue(code)
@@ -20,7 +20,7 @@ class Language:
 
 @cache
 def _catalogue(code: str) -> gettext.NullTranslations:
-    """Compiled as it is read, so that there is no build step."""
+    """Load a language's translations straight from its .po file, so that there is no build step."""
     if code == "en":
         return gettext.NullTranslations()
     import polib

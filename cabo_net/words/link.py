@@ -10,7 +10,7 @@ _QUIET_ZONE, _MOST_MODULES = 4, 38
 
 
 def qr_lines(link: str) -> list[str]:
-    """To be drawn in white on black. In half blocks, the usual link takes 19 lines."""
+    """Draw a QR code in half blocks, for white on black. The usual link takes 19 lines."""
     import segno
 
     code = segno.make_qr(link, error="L")
@@ -21,7 +21,7 @@ def qr_lines(link: str) -> list[str]:
 
 
 def link_words(link: str, with_code: bool) -> Words:
-    """For a terminal that is written line by line."""
+    """Present the link in a terminal that is written line by line."""
     code = qr_for_terminal(link) if with_code else ""
     return joined("\n", [code, labelled(_("Phones"), link), UNENCRYPTED])
 

@@ -16,7 +16,7 @@ class Sentence:
         self.words, self.settings = words, settings
 
     def under(self, rules: Rules) -> Words:
-        """Empty if it does not hold."""
+        """Describe the rule under these rules, or return nothing if it does not hold."""
         holds = all(
             getattr(rules, name) in (wanted if isinstance(wanted, range) else [wanted])
             for name, wanted in self.settings.items()
@@ -188,7 +188,7 @@ LINES: dict[str, Phrase | dict[object, Phrase]] = {
 
 @lru_cache(maxsize=8)
 def rule_words(rules: Rules) -> list[tuple[Words, Words]]:
-    """Headings with their text. Every page for a phone holds them."""
+    """Describe the rules as headings with their text. Every page for a phone holds them."""
     return [
         (heading, joined(" ", (sentence.under(rules) for sentence in sentences)))
         for heading, sentences in SHEET.items()
@@ -201,7 +201,7 @@ def setting_line(rules: Rules, name: str) -> Phrase:
 
 
 def differences(rules: Rules) -> Words:
-    """From `standard`. Empty if there are none."""
+    """Describe how the rules differ from `standard`, or return nothing if they do not."""
     usual = PRESETS["standard"]
     names = (name for name in LINES if getattr(rules, name) != getattr(usual, name))
     lines = joined(" · ", (setting_line(rules, name) for name in names))

@@ -16,7 +16,7 @@ class Sheet(NamedTuple):
     note: Words = ""
 
     def in_lines(self) -> Words:
-        """For a screen reader: each number follows what it counts."""
+        """Write the sheet for a screen reader: each number follows what it counts."""
         lines = [
             labelled(
                 joined(" ", [self.head[0] if str(name).isdecimal() else "", name]),

@@ -11,7 +11,7 @@ from cabo_net.words.rules import rules_name
 
 
 def invitation_words(addresses: Sequence[object], code: str) -> Words:
-    """What a host tells the others."""
+    """Write what a host tells the others, so that they can join."""
     where = labelled(_("Address"), "  ".join(map(str, addresses[:3])))
     return joined("\n", [where, labelled(_("Code"), code or _("none: anybody may join"))])
 
@@ -53,7 +53,7 @@ def chat_line(said: Said) -> str:
 
 
 def tally_words(state: State) -> Words:
-    """The evening so far, with the most wins first."""
+    """Sum up the evening so far, with the most wins first."""
     words = _("{name} ({wins} of {games})")
     lines = sorted(state.tally, key=lambda line: (-line.wins, line.games))
     parts = [words.format(name=line.name, wins=line.wins, games=line.games) for line in lines]
@@ -65,7 +65,7 @@ def spectator_words(state: State) -> Words:
 
 
 def lobby_notes(state: State) -> list[Words]:
-    """How this table is set."""
+    """Describe how this table is set up."""
     notes: list[Words] = [
         rules_name(state.rules.name),
         assist_words(state.assist),
@@ -93,7 +93,7 @@ def bot_choices() -> dict[str, Words]:
 
 
 def presence_words(seat: SeatInfo) -> Words:
-    """Short, to stand under a name."""
+    """Describe a player's presence, briefly enough to stand under a name."""
     if seat.stand_in:
         return _("a bot stands in")
     if seat.presence == "here":

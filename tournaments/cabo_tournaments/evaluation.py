@@ -110,7 +110,7 @@ def _ready(bot: AnyBot, settings: Settings, stack: ExitStack) -> Entry | Bot:
 def _play_here(
     table: Sequence[Entry | Bot], schedule: Schedule, settings: Settings, secret: Secret
 ) -> Played:
-    """An exception in a bot of this process goes to the caller."""
+    """Play the games in this process. A bot's exception goes to the caller."""
     stand_in = (lambda seat: built_in(STAND_IN, seat)) if len(table) > 2 else None
     for batch in schedule.batches():
         with ExitStack() as stack:
@@ -133,7 +133,7 @@ def _play_here(
 
 
 def _summed(wins: list[float], seats: int) -> Evaluation:
-    """Wilson's interval, for as many independent games as the deals are worth."""
+    """Sum up with Wilson's interval, for as many independent games as the deals are worth."""
     games, total = len(wins) * seats, round(sum(wins), 3)
     rate = total / games
     spread = pvariance(wins) / seats**2 / len(wins)

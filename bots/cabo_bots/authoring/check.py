@@ -111,7 +111,7 @@ def check_confined(
 
 
 def check_in_process(entry: Entry, under: Rules | None = None) -> Verdict:
-    """For the author's own debugger: no limits, and no confinement."""
+    """Check a bot in this process, for the author's debugger: no limits, and no confinement."""
     assert entry.path
     if entry.path.is_dir() and read_command(entry.path):
         raise CaboError("Only a Python bot can run in this process. Leave out --in-process.")

@@ -25,7 +25,7 @@ class Question(NamedTuple):
     """None if the seat forfeited there instead."""
 
     def lead_up(self, bot: Bot) -> None:
-        """The bot is overruled at each earlier move, so that the game stays the same."""
+        """Replay the bot's earlier turns, overruling its moves so that the game stays the same."""
         with _no_breakpoints(), redirect_stdout(StringIO()), redirect_stderr(StringIO()):
             bot.on_game_start(self.first)
             for view in self.earlier:
@@ -58,7 +58,7 @@ def debug_move(entry: Entry, record: Record, move: int, say: Callable[[str], Non
 
 
 def fault_move(record: Record, name: str | None = None) -> int | None:
-    """The number of the move at which `name` forfeited, or else at which anybody first did."""
+    """Find the number of the move at which `name` forfeited, or else at which anybody first did."""
     own = [each for each in record.forfeits if name in record.players[each.seat : each.seat + 1]]
     for forfeit in own or record.forfeits:
         made = sum(len(each.moves) for each in record.rounds)
@@ -67,7 +67,7 @@ def fault_move(record: Record, name: str | None = None) -> int | None:
 
 
 def question_at(record: Record, number: int, name: str | None = None) -> Question:
-    """Moves count from 1 through the whole game. If `name` played in it, the move must be its."""
+    """Find what a bot was asked at a move, from 1. If `name` played, it must be its move."""
     record.replay(seed=0)
     moves: list[tuple[int, str | None]] = [move for each in record.rounds for move in each.moves]
     if record.forfeit and record.forfeit.step is None:

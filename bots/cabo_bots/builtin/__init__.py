@@ -19,7 +19,7 @@ STAND_IN = "medium"
 
 
 def built_in(name: str, seed: int) -> Bot:
-    """A new bot. The same seed and the same views give the same moves."""
+    """Make a built-in bot. The same seed and the same views give the same moves."""
     if (name := files.keyword(str(name))) not in BUILT_INS:
         raise CaboError(f"There is no built-in bot {name!r}.{files.suggest(name, BUILT_INS)}")
     bot: Bot = getattr(import_module(f"{__name__}.{name}"), name.title())(seed)

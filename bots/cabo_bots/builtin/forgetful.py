@@ -115,7 +115,7 @@ class Forgetful(Bot):
         return write("spy", *hidden[0]) if hidden else "discard"
 
     def _exchange(self, row: Row, new: int) -> tuple[list[int], float]:
-        """The slots that are best given up for a new card, and the points that this saves."""
+        """Return the slots best given up for a new card, and the points that this saves."""
         choices = [[slot] for slot in range(len(row))]
         if not self._overlooks():
             choices += [

@@ -16,7 +16,7 @@ DOUBT = 0.02
 
 
 class Weights(NamedTuple):
-    """Mostly in points. `python -m training.tune_hard` finds them by self-play."""
+    """What `hard` weighs, mostly in points. `python -m training.tune_hard` finds them."""
 
     knowing: float = 3.841  # Knowing one more of my cards.
     shrinking: float = 5.378  # Having one card fewer.
@@ -105,7 +105,7 @@ class Turn:
         return "cabo" if "cabo" in view.options and self.chance_of_lowest() > needed else move
 
     def use(self, drawn: int) -> tuple[float, str]:
-        """The best use of a drawn card, with its gain."""
+        """Return the best use of a drawn card, with its gain."""
         gain, move = max(self._powers(drawn), default=(0.0, "discard"))
         if gain <= 0:
             gain, move = 0.0, "discard"
@@ -114,7 +114,7 @@ class Turn:
         return (kept, write("replace", *slots)) if kept > gain else (gain, move)
 
     def chance_of_lowest(self) -> float:
-        """If I call now, and everybody else has one more turn."""
+        """Estimate my chance of being lowest if I call now, and everybody has one more turn."""
         weights, chance, mine = self.weights, 1.0, self.sums[self.seat]
         if mine == 0:
             return chance
@@ -139,7 +139,7 @@ class Turn:
         return Estimate(None, total / count, squares / count - (total / count) ** 2, owner_knows)
 
     def _exchanges(self) -> Iterator[tuple[float, list[int], int | None]]:
-        """Each card or known set that I could give up: the gain, the slots and their value."""
+        """List each card or known set that I could give up: the gain, the slots and their value."""
         row = self.rows[self.seat]
         for slot, card in enumerate(row):
             burden, feeding = self._burden(card), self._feeding(card.mean)
@@ -158,7 +158,7 @@ class Turn:
         )
 
     def _cost(self, value: float, is_paired: bool) -> float:
-        """What it costs to hold a card that I know."""
+        """Return what it costs to hold a card that I know."""
         cost = value - self.weights.mending * self.future * max(0, value - 5)
         return cost * (1 - self.weights.pairing * min(1, self.future) * is_paired)
 
@@ -201,7 +201,7 @@ class Turn:
 
 
 def worst(row: list[Estimate]) -> float:
-    """The most points that one exchange could take out of a row."""
+    """Return the most points that one exchange could take out of a row."""
     values = [card.value for card in row if card.owner_knows]
     return max(
         card.mean * (1 if card.value is None else max(1, values.count(card.value))) for card in row

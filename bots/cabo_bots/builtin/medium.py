@@ -8,7 +8,7 @@ HABITS = Habits(
 
 
 class Medium(Forgetful):
-    """Sensible, with a human memory."""
+    """A sensible player with a human memory."""
 
     def __init__(self, seed: int) -> None:
         super().__init__(seed, HABITS)

@@ -19,13 +19,13 @@ class Note:
     ceiling: int = HIGHEST
     """What its owner's play suggests that the card is at most."""
     age: int = 0
-    """The turns that the note's keeper has had since last seeing the card."""
+    """The turns that the bot has had since last seeing the card."""
     moved: bool = False
-    """Whether it has changed its place since the keeper's last turn."""
+    """Whether it has changed its place since the bot's last turn."""
     recalled: int | None = None
-    """What a forgetful keeper takes it for."""
+    """What a forgetful bot takes it for."""
     fresh: bool = True
-    """Whether the keeper has seen it since last consulting the notes."""
+    """Whether the bot has seen it since last consulting the notes."""
 
 
 class Notes:
@@ -75,7 +75,7 @@ class Notes:
             self._in_hand = Note(set())  # Any card that follows has been seen by nobody.
 
     def _read_exchange(self, seat: int, slots: tuple[int, ...], thrown: int) -> None:
-        """What the cards that were given up tell of the one that was kept."""
+        """Infer the card that was kept from the cards that were given up."""
         row, new = self.rows[seat], self._in_hand
         if len(slots) > 1:
             new.ceiling = min(HIGHEST, thrown * len(slots))
@@ -88,14 +88,14 @@ class Notes:
             new.ceiling = 7  # Few give up an unknown card for a high one.
 
     def _reject(self, seat: int, value: int) -> None:
-        """Whoever throws a card away is unlikely to know of a higher one in their row."""
+        """Note a card that was thrown away: its player is unlikely to know of a higher one."""
         for note in self.rows[seat]:
             if seat in note.seen_by:
                 note.ceiling = min(note.ceiling, value)
 
 
 def this_round(view: View) -> list[Event]:
-    """The view's moves since the last deal."""
+    """Return the view's moves since the last deal."""
     moves: list[Event] = []
     for event in view.events:
         if event.seat is not None:

@@ -13,7 +13,7 @@ def is_overdue(view: View) -> bool:
 
 
 def patience(view: View) -> float:
-    """What is left of the certainty that a call needs: 1, until one deck's worth of turns is up."""
+    """Return how certain a call must be: 1, and less once one deck's worth of turns is up."""
     players = len(view.rows)
     overtime = view.turns - (len(DECK) - ROW_SIZE * players)
     if view.rules.empty_deck == "ends-round" or overtime <= 0:

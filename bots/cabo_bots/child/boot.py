@@ -1,8 +1,8 @@
-"""The first code in a Python bot's process: `python boot.py ORDERS BOT CABO_FOLDER [SITE]...`.
+"""A Python bot starts here: `python boot.py RESTRICTIONS BOT CABO_FOLDER [SITE]...`.
 
 It imports the two packages by their paths, because a confined process may not be allowed to
-list the folders that hold them. ORDERS are those of lock_in.py, and empty off Linux. Without a BOT,
-the process is a nursery, and forks a copy of itself for each bot.
+list the folders that hold them. RESTRICTIONS are those of lock_in.py, and empty off Linux.
+Without a BOT, the process is a fork server, and forks a copy of itself for each bot.
 """
 
 import os

@@ -31,5 +31,5 @@ class BotFault(Exception):
 
 
 def without_folders(trace: str) -> str:
-    """For an author on another machine, to whom the organiser's paths mean nothing."""
+    """Strip the organiser's folders from paths, since they mean nothing on another machine."""
     return re.sub(r'(?<=File ")[^"\n]*[/\\]', "", trace)

@@ -1,4 +1,4 @@
-"""A nursery's own process: a Python that has loaded Cabo, and never runs a bot's code itself."""
+"""The fork server: a Python that has loaded Cabo, and never runs a bot's code itself."""
 
 import gc
 import json
@@ -10,7 +10,7 @@ MAX_REQUEST_BYTES, MAX_DESCRIPTORS = 65536, 8
 
 
 def fork_for_each_bot() -> tuple[str, str]:
-    """Returns only in a fork, with the orders for lock_in.py and the bot's path.
+    """Fork on each request. Return only in a fork, with lock_in's arguments and the bot's path.
 
     A request is a process's id, to ask whether it has ended, or what a new bot needs.
     """
@@ -45,7 +45,7 @@ def _become_a_bot(
     folder: str,
     env: dict[str, str],
 ) -> tuple[str, str]:
-    """The descriptors are its three streams and then those of the orders, which they replace."""
+    """Set a fork up as a bot. The descriptors are its three streams and then lock_in's."""
     if sys.platform != "linux":
         raise NotImplementedError
     try:

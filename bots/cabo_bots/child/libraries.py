@@ -38,7 +38,7 @@ class _ImportPatcher:
 
 
 def _seed_numpy(module: Any, seed: int) -> None:
-    """Both its global generator, and the source of each `default_rng()`."""
+    """Seed NumPy's global generator, and the source of each `default_rng()`."""
     module.seed(seed % 2**32)
     module.bit_generator.randbits = random.Random(seed).getrandbits
 
@@ -48,7 +48,7 @@ def _fork_by_default(module: Any) -> None:
 
 
 def _use_private_semaphores(module: Any) -> None:
-    """They have no name, and lie in memory that only this process's forks share."""
+    """Make semaphores nameless, in memory that only this process's forks share."""
     import ctypes
     import mmap
 

@@ -1,8 +1,8 @@
 """What a new process does to itself on Linux before it becomes a bot.
 
-`python lock_in.py ORDERS PROGRAM...` then runs the program, and boot.py calls `lock_in` itself. The
-runner has prepared the rules, so this needs only the standard library. It does not run between a
-fork and an exec, where a lock that another of the runner's threads held would never be freed.
+`python lock_in.py RESTRICTIONS PROGRAM...` then runs the program, and boot.py calls `lock_in`
+itself. The runner has prepared the rules, so this needs only the standard library. It does not run
+between a fork and an exec, where a lock held by another of the runner's threads is never freed.
 """
 
 import os
@@ -13,7 +13,9 @@ _NO_NEW_PRIVILEGES, _SET_SECCOMP, _FILTER = 38, 22, 2
 
 
 def lock_in(restrictions: str) -> int:
-    """`restrictions` are numbers: the descriptor for complaints, those of the Landlock rules and the
+    """Apply the resource limits and the confinement to this process.
+
+    `restrictions` are numbers: the descriptor for errors, those of the Landlock rules and the
     seccomp filter (-1 without confinement), and then each resource limit and its value.
 
     Returns the first, which the caller closes before any of the bot's code runs.

@@ -15,7 +15,7 @@ _SETTABLE = (int, float, str, Enum, *_LITERALS)
 
 
 def set_params(holder: object, params: Mapping[str, str]) -> set[str]:
-    """Those that a module, a class or a bot has. Returns their names."""
+    """Set the parameters that a module, a class or a bot has, and return their names."""
     names = set(params).intersection(_settable(holder))
     for name in names:
         value = _like(getattr(holder, name), name, params[name])
@@ -37,7 +37,7 @@ def _settable(holder: object) -> list[str]:
 
 
 def _stored(holder: object, name: str) -> object:
-    """Without running a property."""
+    """Read an attribute without running a property."""
     is_property = isinstance(getattr(type(holder), name, None), property)
     return holder if is_property else getattr(holder, name, holder)
 

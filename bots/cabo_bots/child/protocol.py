@@ -13,7 +13,7 @@ MARK = b"\0\x1e%d\0"
 
 
 class Request(msgspec.Struct, gc=False, omit_defaults=True):
-    """From the runner to a bot."""
+    """A message from the runner to a bot."""
 
     type: Literal["hello", "game-start", "act", "game-end"]
     view: View | None = None
@@ -23,7 +23,7 @@ class Request(msgspec.Struct, gc=False, omit_defaults=True):
 
 
 class Answer(msgspec.Struct, gc=False, omit_defaults=True):
-    """From a bot to the runner."""
+    """A message from a bot to the runner."""
 
     move: str | None = None
     error: str | None = None
@@ -40,7 +40,7 @@ def as_line(message: Request | Answer) -> bytes:
 
 
 def read_answer(line: bytes) -> str | None:
-    """The move in a bot's answer, if it has one."""
+    """Return the move in a bot's answer, if it has one."""
     try:
         answer = _decode_answer(line)
     except (msgspec.DecodeError, ValueError, RecursionError):

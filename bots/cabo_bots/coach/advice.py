@@ -22,8 +22,11 @@ class Advice(NamedTuple):
 
 
 def hint(view: View, earlier: Iterable[View] = ()) -> Advice:
-    """With `earlier`, the views from which this seat made its moves in the round, the other rows
-    are read from how they were played."""
+    """Advise a move, with its reason.
+
+    With `earlier`, the views from which this seat made its moves in the round, the other rows are
+    read from how they were played.
+    """
     if view.seat is None or not view.options:
         raise CaboError("A hint is for the seat whose move it is.")
     if view.phase == "look":
@@ -47,6 +50,6 @@ def advise(view: View, pricing: Pricing) -> Advice:
 
 
 def _gist(text: str, view: View) -> object:
-    """The same for moves that differ only in which of two unknown or equal cards they name."""
+    """Return a key that ignores which of two unknown or equal cards a move names."""
     move = parse(text)
     return move.verb, [view.rows[seat][slot] for seat, slot in move.places(view.seat or 0)]

@@ -55,7 +55,7 @@ class Estimates:
         return total(self.cards(seat))
 
     def new_card(self, move: Move) -> Figure:
-        """The one that the move is about: swapped for, drawn, or else on offer."""
+        """Return the card that the move is about: swapped for, drawn, or else on offer."""
         view = self.view
         if move.verb == "swap" and move.target:
             return self.card(*move.target)
@@ -64,7 +64,7 @@ class Estimates:
         )
 
     def cards_after(self, move: Move) -> list[Figure]:
-        """Of my row, in any order."""
+        """Return the cards of my row after the move, in any order."""
         cards = self.cards(self.seat)
         if not move.is_exchange and move.verb != "swap":
             return cards
@@ -73,17 +73,17 @@ class Estimates:
         return [*kept, self.new_card(move)]
 
     def chance_to_draw_below(self, limit: int) -> float:
-        """The low cards that others seem to have kept are not in the deck."""
+        """Estimate the chance of a lower card, leaving out those that others seem to have kept."""
         held = [sum(shares[value] for shares in self._hidden.values()) for value in VALUES]
         return sum(_shares([max(1e-6, self._unseen[v] - held[v]) for v in VALUES])[:limit])
 
     def chance_of_call(self) -> float:
-        """That a call now succeeds, after everybody else's last turn."""
+        """Estimate the chance that a call now succeeds, after everybody else's last turn."""
         scores = (sum(map(prod, zip(CALL_WEIGHTS, self.call_signs(r)))) for r in self.rivals)
         return prod(1 / (1 + exp(-max(-30, min(30, score)))) for score in scores)
 
     def call_signs(self, rival: int) -> list[float]:
-        """What bears on whether this rival ends up no lower than the caller."""
+        """Return the features that bear on whether this rival ends up no lower than the caller."""
         view, theirs = self.view, self.cards(rival)
         mine = self.row(self.seat).value + (0.5 if view.rules.caller_loses_ties else -0.5)
         known = Counter(card.value for card in theirs if card.is_sure)
@@ -108,7 +108,7 @@ class Estimates:
         ]
 
     def guess_rows(self, rng: random.Random) -> list[list[int | None]]:
-        """One way in which the hidden cards may lie."""
+        """Sample one way in which the hidden cards may lie."""
         rows, left = [list(row) for row in self.view.rows], self._unseen.copy()
         for seat, slot in self._hidden:
             rows[seat][slot] = value = rng.choices(VALUES, self._weights(seat, slot, left))[0]

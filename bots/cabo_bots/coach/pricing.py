@@ -17,7 +17,7 @@ AS_GOOD = 0.5
 
 
 class Outcome(NamedTuple):
-    """Of a seat's last move of a round, for one guess at the hidden cards."""
+    """The result of a seat's last move of a round, for one guess at the hidden cards."""
 
     table: object
     """All that still matters: the winners if the round is scored, or else the cards."""
@@ -40,7 +40,7 @@ class Pricing:
         return Estimates(self._view, self._evaluator)
 
     def best(self) -> str:
-        """A move that raises the row has to be clearly better than all that do not."""
+        """Pick the best move. One that raises the row must clearly beat all that do not."""
         best = self.moves[0]
         for move in self.moves[1:]:
             best = move if self.cost(move, best) < 0 else best

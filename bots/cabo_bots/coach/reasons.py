@@ -125,7 +125,7 @@ def _for_draw(why: Why, known: Estimates) -> Why:
 
 
 def _big_prize(why: Why, row: Row, after: Row, known: Estimates) -> Reason | None:
-    """The reset and the kamikaze, for which a row is raised or left high."""
+    """Explain a move by the reset or the kamikaze, for which a row is raised or left high."""
     if len(after) == _kamikaze_cards(after) == len(KAMIKAZE):
         return "kamikaze"
     if why.after == Figure(why.wanted) and _can_reset(known):
@@ -162,14 +162,14 @@ def _for_new_card(why: Why, move: Move, row: Row, known: Estimates) -> Why:
 
 
 def _takes_knowledge(move: Move, known: Estimates) -> bool:
-    """Whether a swap leaves the other player with a card unseen, for one that they knew."""
+    """Return whether a swap gives the other player an unseen card for one that they knew."""
     (seat, slot), (other, theirs) = move.places(known.seat)
     seen_by = known.view.seen_by
     return other in seen_by[other][theirs] and other not in seen_by[seat][slot]
 
 
 def _can_reset(known: Estimates) -> bool:
-    """Whether one sum alone resets this seat's total, to a gain."""
+    """Return whether one sum alone resets this seat's total, to a gain."""
     view, rules = known.view, known.view.rules
     is_gain = rules.reset_to < view.totals[known.seat]
     return is_gain and rules.reset_when == "exactly" and not view.reset_used[known.seat]

@@ -43,7 +43,7 @@ class Mistake(NamedTuple):
 
 
 def review(record: Record, seat: int) -> list[Mistake]:
-    """In the order of play. Moves that a stand-in made for the seat are not its own."""
+    """Review a seat's moves in the order of play, leaving out those that a stand-in made."""
     if seat not in range(len(record.players)):
         raise CaboError(f"The record has seats 0 to {len(record.players) - 1}, not {seat!r}.")
     record.replay()  # Only legal moves can be judged.

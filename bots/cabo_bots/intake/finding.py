@@ -43,7 +43,7 @@ def gather(path: Path, max_bytes: int = MAX_BYTES) -> Found:
 
 
 def tidied(bundle: Bundle) -> Found:
-    """A bundle that came over the network, perhaps from a Cabo that skips nothing."""
+    """Clean up a bundle that came over the network, perhaps from a Cabo that skips nothing."""
     if not bundle.is_folder:
         return Found(bundle, [])
     return find_among(
@@ -85,7 +85,7 @@ def holds_code(items: Iterable[Item]) -> bool:
 
 
 def _mains(items: list[Item]) -> list[Item]:
-    """The files that may start the bot. A nearer bot.toml or bot.py settles it."""
+    """List the files that may start the bot. A nearer bot.toml or bot.py settles it."""
     named = [i for i in items if i.skipped is None and i.parts[-1] in ("bot.toml", "bot.py")]
     if named:
         nearest = min(len(item.parts) for item in named)
@@ -120,7 +120,7 @@ def _imports(source: str, module: Item) -> bool:
 
 
 def _around(main: Item, items: list[Item], max_bytes: int) -> Found:
-    """The bot is the folder that its main file lies in."""
+    """Take the folder that the main file lies in as the bot."""
     home, name = main.parts[:-1], main.parts[-1]
     own = with_safe_names(
         [i.below(len(home)) for i in items if i.parts[: len(home)] == home and i.parts != home]
@@ -139,7 +139,7 @@ def _around(main: Item, items: list[Item], max_bytes: int) -> Found:
 
 
 def _read(items: list[Item], max_bytes: int) -> list[File]:
-    """What was saved on Windows has no mark for programs, and line ends that break a `#!` line."""
+    """Read a file, restoring a `#!` script's executable bit and line ends if Windows saved it."""
     _check_size(items, max_bytes)
     read = []
     for item in items:

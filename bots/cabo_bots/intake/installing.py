@@ -21,7 +21,7 @@ from cabo_bots.sandbox.reaper import remove_scratch
 
 
 def install(bundle: Bundle, home: Path, limits: Limits) -> Path:
-    """Into a new folder, built if it has a `build`. Returns the bot's path there."""
+    """Write a bot into a new folder, run its `build` if it has one, and return its path there."""
     if not any(file.path == "bot.toml" for file in bundle.files):
         return bundle.unpack(home)
     trial = tempfile.mkdtemp(prefix="cabo-build-")
@@ -38,7 +38,7 @@ def install(bundle: Bundle, home: Path, limits: Limits) -> Path:
 
 @contextmanager
 def named(name: str) -> Iterator[None]:
-    """Says whose files an error is about."""
+    """Add the bot's name to any error about its files."""
     try:
         yield
     except MachineError:
@@ -58,7 +58,7 @@ def found_for(entry: Entry, tell: Callable[[str], None], max_bytes: int = MAX_BY
 
 @contextmanager
 def trial_copy(entry: Entry, limits: Limits, tell: Callable[[str], None]) -> Iterator[Entry]:
-    """As a tournament would make it."""
+    """Install a temporary copy of the bot, as a tournament would."""
     if not entry.path:
         yield entry
         return

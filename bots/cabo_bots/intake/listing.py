@@ -74,7 +74,7 @@ def list_path(path: Path) -> list[Item]:
 
 
 def opened(item: Item) -> list[Item]:
-    """A zip's files, in a folder of its name."""
+    """List a zip's files, in a folder of its name."""
     if item.depth >= MAX_ZIP_DEPTH:
         raise CaboError(f"{item.path} lies too deep: zips may be nested {MAX_ZIP_DEPTH} deep.")
     inside = _list_zip(io.BytesIO(item.read()), item.path, item.depth + 1)
@@ -82,7 +82,7 @@ def opened(item: Item) -> list[Item]:
 
 
 def without_litter(items: list[Item]) -> list[Item]:
-    """With each piece of litter as one skipped item."""
+    """Replace each piece of litter with one skipped item."""
     strange = {
         i.parts[:-1]: _NOT_PART_OF_A_BOT.get(i.parts[-1])
         for i in items
@@ -111,7 +111,7 @@ def with_safe_names(items: list[Item]) -> list[Item]:
 
 
 def _walk(root: Path) -> Iterator[Item]:
-    """A link that leaves the folder may point at anything, such as a rival's source."""
+    """List a folder. A link that leaves it is not followed: it may point at a rival's source."""
     real, count = root.resolve(), 0
     for parent, folders, names in os.walk(root):
         here = Path(parent)
@@ -153,7 +153,7 @@ def _file(path: Path, parts: tuple[str, ...]) -> Item:
 
 
 def _list_zip(source: Path | IO[bytes], name: str, depth: int) -> list[Item]:
-    """The stated sizes can be trusted: `zipfile` reads no further."""
+    """List a zip's files. Their stated sizes can be trusted, since `zipfile` reads no further."""
     too_many = CaboError(f"{name} holds over {MAX_ITEMS:,} files, which is the limit for a zip.")
     try:
         if _stated_count(source) > MAX_ITEMS:
@@ -188,7 +188,7 @@ def _list_zip(source: Path | IO[bytes], name: str, depth: int) -> list[Item]:
 
 
 def _stated_count(source: Path | IO[bytes]) -> int:
-    """From a zip's last record, since reading a list of millions would take long."""
+    """Read the file count from a zip's last record, since a list of millions would take long."""
     with source.open("rb") if isinstance(source, Path) else nullcontext(source) as file:
         file.seek(max(0, file.seek(0, os.SEEK_END) - 66_000))
         end = file.read().rpartition(b"PK\5\6")[2]
@@ -197,7 +197,7 @@ def _stated_count(source: Path | IO[bytes]) -> int:
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:
-    """macOS writes UTF-8 without saying so, and old Windows tools write backslashes."""
+    """Decode a zip entry's name. macOS writes unmarked UTF-8, and old Windows tools backslashes."""
     name = member.filename
     if not member.flag_bits & 0x800 and not name.isascii():
         name = files.decode(name.encode("cp437"), "replace")

@@ -28,7 +28,7 @@ class Clock:
         self._turn_cpu = self._turn_waiting = self._game = self._held = 0.0
 
     def count(self, usage: Usage, turn: int, game_began: int) -> BotFault | None:
-        """`game_began` is the turn before the present game's first request, or 0."""
+        """Count a request's time. `game_began` is the turn before this game's first, or 0."""
         if game_began != self._game_began:
             self._game_began, self._game, self._held = game_began, 0.0, 0.0
         self._held += usage.held

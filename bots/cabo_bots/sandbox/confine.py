@@ -33,7 +33,7 @@ def is_readable_by_bots(path: Path) -> bool:
 
 
 def why_unconfined(limits: Limits) -> str | None:
-    """Why bots are not confined, or None if they are.
+    """Return why bots are not confined, or None if they are.
 
     Only a system without Landlock is excused. Any other failure to confine raises `MachineError`.
     """
@@ -109,7 +109,7 @@ def _why_unsupported() -> str | None:
 
 @cache
 def _landlock_version() -> int:
-    """Asks the kernel itself, so that a broken library is not taken for an old system."""
+    """Ask the kernel itself, so that a broken library is not taken for an old system."""
     import ctypes
 
     version: int = ctypes.CDLL(None, use_errno=True).syscall(444, None, ctypes.c_size_t(0), 1)
@@ -120,7 +120,7 @@ def _landlock_version() -> int:
 
 
 def _rules(own: Iterable[Path], scratch: Path | None, stack: ExitStack) -> tuple[int, int]:
-    """The descriptors of the Landlock rules and of the seccomp filter."""
+    """Open the descriptors of the Landlock rules and of the seccomp filter."""
     try:
         reading, writing = os.pipe()
         stack.callback(os.close, reading)

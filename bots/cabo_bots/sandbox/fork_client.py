@@ -1,6 +1,6 @@
 """Starting Python bots on Linux by forking, which takes a tenth of the time of a new Python.
 
-Each fork is as fresh as a new process: the nursery never sees a bot's files, a seed or a deal.
+Each fork is as fresh as a new process: the fork server never sees a bot's files, a seed or a deal.
 """
 
 import errno
@@ -25,7 +25,7 @@ _LOCK = threading.Lock()
 
 
 class _ForkServer:
-    """It ends when its runner does."""
+    """The runner's handle on a fork server, which ends when the runner does."""
 
     current: "_ForkServer | None" = None
 
@@ -43,7 +43,7 @@ class _ForkServer:
             )
 
     def ask(self, request: object, descriptors: tuple[int, ...] = ()) -> int | None:
-        """The caller holds the lock."""
+        """Send a request to the fork server, and return its answer. The caller holds the lock."""
         try:
             socket.send_fds(self._channel, [json.dumps(request).encode()], descriptors)
             answer: int | None = json.loads(self._channel.recv(100))
@@ -91,7 +91,7 @@ class ForkedProcess:
         self.wait()
 
     def poll(self) -> int | None:
-        """If the nursery is gone, so is the status, and the process counts as killed."""
+        """Return the exit status. If the fork server is gone, the process counts as killed."""
         with _LOCK:
             try:
                 if self._status is None:

@@ -35,4 +35,4 @@ else:
             kill_group(self.leader)
 
         def close(self) -> None:
-            """There is nothing to release."""
+            """Do nothing, since there is nothing to release."""

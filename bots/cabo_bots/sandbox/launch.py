@@ -41,7 +41,7 @@ class Command(NamedTuple):
     """Then `words` are the arguments of boot.py."""
 
     def line(self, restrictions: str) -> list[str]:
-        """The whole command line, with the orders for lock_in.py, if there are any."""
+        """Return the whole command line, with the arguments for lock_in.py, if there are any."""
         if self.is_script:
             return [*_PYTHON, str(_BOTS / "child/boot.py"), restrictions, *self.words]
         launcher = [sys.executable, "-I", "-S", str(_BOTS / "child/lock_in.py"), restrictions]
@@ -61,14 +61,14 @@ def command_for(path: Path) -> Command:
 
 
 def script_command(path: Path | None) -> Command:
-    """Without a path, that of a nursery."""
+    """Return the command that runs a script, or without a path, a fork server."""
     arguments = [path or "", _CABO, *_other_site_folders()]
     readable = [*filter(None, [path]), *python_runtime()]
     return Command(list(map(str, arguments)), readable, is_script=True)
 
 
 def build_command_for(folder: Path) -> Command | None:
-    """It runs in the folder, and without a shell, so patterns such as *.java are filled in here."""
+    """Return the build command. It runs without a shell, so patterns like *.java are expanded."""
     if not folder.is_dir() or not (words := _read(folder, "build")):
         return None
     matches = (
@@ -81,7 +81,7 @@ def build_command_for(folder: Path) -> Command | None:
 
 
 def environment(scratch: Path, own: Path, limits: Limits, seed: int) -> dict[str, str]:
-    """Nothing of the organiser's, except what Windows needs to start a program."""
+    """Build a bot's environment. Of the organiser's it has only what Windows needs to start it."""
     homes, system = ["HOME", "TMPDIR", "TMP", "TEMP"], {"PATH": os.defpath}
     if sys.platform == "win32":
         homes += ["USERPROFILE", "APPDATA", "LOCALAPPDATA"]
@@ -96,7 +96,7 @@ def environment(scratch: Path, own: Path, limits: Limits, seed: int) -> dict[str
 
 @cache
 def python_runtime() -> list[Path]:
-    """Parts of Python's prefix, not all of it: that may be the organiser's project folder."""
+    """List what Python needs of its prefix. All of that may be the organiser's project folder."""
     paths: list[str | Path] = [
         sys.executable,
         Path(sys.prefix, "pyvenv.cfg"),
@@ -109,7 +109,7 @@ def python_runtime() -> list[Path]:
 
 
 def _other_site_folders() -> list[Path]:
-    """Where libraries lie that a process with another home folder would not find."""
+    """List the library folders that a process with another home folder would not find."""
     folders = {str(Path(msgspec.__file__).parents[1])}
     if site.ENABLE_USER_SITE and os.path.isdir(site.getusersitepackages()):
         folders.add(site.getusersitepackages())
@@ -130,7 +130,7 @@ def _class_path(folder: Path, word: str) -> str:
 
 
 def _is_pattern(word: str) -> bool:
-    """One that stays inside the folder: it is filled in by the runner, which is not confined."""
+    """Return whether it is a pattern inside the folder. The runner expands it, unconfined."""
     return "*" in word and not os.path.isabs(word) and ".." not in word
 
 

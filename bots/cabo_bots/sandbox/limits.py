@@ -15,7 +15,7 @@ MAX_ANSWER_BYTES = 64_000
 
 
 class Limits(msgspec.Struct, frozen=True):
-    """Those that an organiser can set."""
+    """The limits on a bot that an organiser can set."""
 
     move_seconds: float = 1.0
     load_seconds: float = 10.0
@@ -31,12 +31,12 @@ class Limits(msgspec.Struct, frozen=True):
 
 
 def wall_seconds(cpu_seconds: float) -> float:
-    """The longest that one answer may take, waiting included."""
+    """Return the longest that one answer may take, waiting included."""
     return max(5.0, min(10 * cpu_seconds, 20 + 3 * cpu_seconds))
 
 
 def game_seconds(limits: Limits, requests: int) -> float:
-    """What a game allows for thinking and waiting together: each move's time, and one long wait."""
+    """Return what a game allows for thinking and waiting: each move's time, and one long wait."""
     return requests * limits.move_seconds + wall_seconds(limits.move_seconds)
 
 

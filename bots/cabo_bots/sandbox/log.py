@@ -43,7 +43,7 @@ class Print:
 
 
 class Log:
-    """When it is full, it keeps only the latest request's output besides what it has."""
+    """A bot's output. Once it is full, it adds only the latest request's."""
 
     def __init__(self) -> None:
         self.lives = 0
@@ -80,7 +80,7 @@ class Log:
         return {key: text for key, text in texts.items() if text}
 
     def last_output(self, life: int) -> str:
-        """What that process printed last, with long lists of frames cut short."""
+        """Return what that process printed last, with long lists of frames cut short."""
         with self._lock:
             key, latest = self._latest
             return without_most_frames(str(latest)) if key[0] == life else ""
@@ -109,7 +109,7 @@ def without_most_frames(text: str) -> str:
 
 
 def cause_in(text: str) -> str:
-    """The line of a crash's output that most likely says why."""
+    """Find the line of a crash's output that most likely says why."""
     lines = [line.strip("# \t") for line in text.splitlines() if not _FRAME.match(line)]
     causes = [line for line in lines if _CAUSE.search(line) and "hs_err" not in line]
     return causes[-1][:200] if causes else ""

@@ -1,4 +1,4 @@
-"""Telling the machine's troubles from a bot's faults.
+"""Telling the machine's failures from a bot's faults.
 
 A bot's own word is never enough, or it could void a game that it is losing.
 """
@@ -26,10 +26,10 @@ def is_shortage(error: OSError) -> bool:
     return error.errno in _SHORTAGES
 
 
-def disk_error(scratch: Path, complaint: str = "") -> MachineError | None:
-    """If the disk is full, or a bot that complains of it has less room than it is promised."""
+def disk_error(scratch: Path, output: str = "") -> MachineError | None:
+    """Return an error if the disk is full, or a bot that says so has less room than promised."""
     if _free_bytes(scratch) >= FULL_BYTES and not (
-        _NO_ROOM.search(complaint) and _lacks_promised_room(scratch)
+        _NO_ROOM.search(output) and _lacks_promised_room(scratch)
     ):
         return None
     return MachineError(
@@ -39,7 +39,7 @@ def disk_error(scratch: Path, complaint: str = "") -> MachineError | None:
 
 
 def memory_kills() -> int:
-    """How many processes Linux has ended because the machine ran out of memory."""
+    """Count the processes that Linux has ended because the machine ran out of memory."""
     with suppress(OSError, IndexError):
         return int(Path("/proc/vmstat").read_text().split("\noom_kill ")[1].split()[0])
     return 0

@@ -10,7 +10,7 @@ _EXAMPLES = {"command": '["node", "bot.js"]', "build": '["javac", "Bot.java"]'}
 
 
 def read_command(folder: Path, key: Literal["command", "build"] = "command") -> list[str] | None:
-    """The command that a folder's bot.toml names under that key, if it has one."""
+    """Return the command that a folder's bot.toml names under that key, if it has one."""
     path = folder / "bot.toml"
     if not path.is_file():
         return None

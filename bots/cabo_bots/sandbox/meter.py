@@ -13,7 +13,7 @@ MOST_THREADS = 256
 
 
 class Usage(NamedTuple):
-    """Of one short stretch of time, in seconds."""
+    """What a bot used in one short stretch of time, in seconds."""
 
     cpu: float = 0.0
     waiting: float = 0.0
@@ -45,7 +45,7 @@ class Meter:
                 self.members.append(psutil.Process(pid))
 
     def read(self, seconds: float, owes_answer: bool) -> Usage:
-        """The usage since the last reading, which was `seconds` ago."""
+        """Measure the usage since the last reading, which was `seconds` ago."""
         if self._has_started_something():
             self.find_members()
         cpu = self._cpu(seconds)
@@ -78,7 +78,7 @@ class Meter:
         return own + (seconds if any(seen.is_running for seen in gone) else 0.0)
 
     def _has_started_something(self) -> bool:
-        """Far cheaper than looking through all processes, so it can be asked at every reading."""
+        """Return whether the bot has children, far more cheaply than by listing all processes."""
         if sys.platform != "linux":
             return False
         with suppress(OSError, ValueError), open("/proc/loadavg", "rb") as load:

@@ -38,7 +38,7 @@ class BotProcess:
         is_ranked: bool,
         build: launch.Command | None = None,
     ) -> None:
-        """With `build`, that command runs instead, with the bot's folder as its scratch."""
+        """Start a bot, or with `build` that command, which has the bot's folder as its scratch."""
         self._path, self._is_build, self._is_ranked = path, bool(build), is_ranked
         self._command = build or launch.command_for(path)
         self._pack = Packer().pack if self._command.is_script else as_line
@@ -77,7 +77,7 @@ class BotProcess:
         self._watchdog.game_began = self._watchdog.turn
 
     def ask(self, request: Request) -> str | None:
-        """The move in the bot's answer, if it has one."""
+        """Send a request, and return the move in the bot's answer, if it has one."""
         watchdog = self._watchdog
         watchdog.asked_at = monotonic()
         watchdog.turn += 1
@@ -98,11 +98,11 @@ class BotProcess:
             ) from None
 
     def kill(self) -> None:
-        """From any thread. A request that is under way then fails."""
+        """End the process, from any thread. A request that is under way then fails."""
         self._group.kill()
 
     def _start(self, limits: Limits, undo: ExitStack) -> None:
-        """`undo` learns how to clear each thing away as soon as it exists."""
+        """Start the process. `undo` learns how to clear each thing away as soon as it exists."""
         self._scratch = self._path if self._is_build else Path(tempfile.mkdtemp(prefix="cabo-bot-"))
         if not self._is_build:
             undo.callback(reaper.remove_scratch, str(self._scratch))
@@ -132,7 +132,7 @@ class BotProcess:
     def _spawn(
         self, restrictions: confine.Restrictions, log: int, limits: Limits
     ) -> "subprocess.Popen[bytes]":
-        """A fork has its nursery's string hashes, so those are the same for all ranked bots."""
+        """Fork or start the process. Forks share string hashes, as all ranked bots must."""
         hashes = 0 if self._is_ranked else self._seed
         env = launch.environment(self._scratch, self._path, limits, hashes)
         if sys.platform == "linux" and self._command.is_script and self._is_ranked:
@@ -165,7 +165,7 @@ class BotProcess:
         self._drain.join(1)
 
     def _with_jvm_message(self, fault: BotFault, line: bytes) -> BotFault:
-        """A dying JVM explains itself on standard output, under a line that holds only #."""
+        """Add a dying JVM's explanation, which follows a lone # on its standard output."""
         if line.strip() != b"#":
             return fault
         with suppress(subprocess.TimeoutExpired):
@@ -181,8 +181,8 @@ class BotProcess:
             return own
         if isinstance(fault, MachineError):
             return fault
-        complaint = f"{fault.what} {fault.trace}"
-        return self._watchdog.machine_error or machine.disk_error(self._scratch, complaint) or fault
+        output = f"{fault.what} {fault.trace}"
+        return self._watchdog.machine_error or machine.disk_error(self._scratch, output) or fault
 
     def _why_no_answer(self) -> BotFault | MachineError:
         try:

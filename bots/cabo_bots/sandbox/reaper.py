@@ -32,7 +32,7 @@ def kill_group(pid: int) -> None:
 
 
 def remove_scratch(scratch: str) -> None:
-    """Windows keeps a folder while a process that is ending, or a virus scanner, is in it."""
+    """Delete the folder, with retries: Windows keeps it while any process is still in it."""
     for _ in range(20 if sys.platform == "win32" else 1):
         with suppress(RecursionError):
             shutil.rmtree(scratch, ignore_errors=True)

@@ -99,7 +99,7 @@ class Watchdog(threading.Thread):
 
 
 def _deleted_bytes(members: list[psutil.Process]) -> int:
-    """A file that is deleted but still open takes up disk, though no folder lists it."""
+    """Sum the files that are deleted but still open, which take up disk in no folder."""
     sizes = {}
     for member in members:
         with suppress(OSError), os.scandir(f"/proc/{member.pid}/fd") as descriptors:

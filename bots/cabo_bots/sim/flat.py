@@ -35,7 +35,7 @@ DRAW, TAKE, CABO, DISCARD, REPLACE, PEEK, SPY, SWAP, LEFT, RIGHT = range(len(VER
 
 
 def pack(verb: int, slot: int, rest: int) -> int:
-    """A move. `rest` has a bit for each further slot of an exchange, or is a `place`."""
+    """Encode a move. `rest` has a bit for each further slot of an exchange, or is a `place`."""
     return verb | slot << 4 | rest << 10
 
 
@@ -44,12 +44,12 @@ def unpack(move: int) -> tuple[int, int, int]:
 
 
 def place(seat: int, slot: int) -> int:
-    """Where a card is in the list."""
+    """Return a card's index in the list."""
     return ROWS + seat * ROW + slot
 
 
 def seen_bit(seat: int) -> int:
-    """The bit of a card which says that this seat has seen it."""
+    """Return the bit of a card which says that this seat has seen it."""
     return 1 << SEEN_SHIFT + seat
 
 

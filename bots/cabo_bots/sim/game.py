@@ -16,7 +16,7 @@ def copy(source: f.Flat, target: f.Flat) -> None:
 
 
 def make_move(flat: f.Flat, deck: list[int], seat: int, move: int) -> None:
-    """The deck's top card is its last. What a failed exchange brings goes at the right end."""
+    """Apply a move. The deck's top card is its last, and a miss adds cards at the right end."""
     cards_left = flat[f.DECK_SIZE]
     f.play(flat, seat, move)
     while flat[f.HAND] != f.NONE:
@@ -38,7 +38,7 @@ def shuffle(cards: list[int], count: int) -> None:
 
 
 def round_is_over(flat: f.Flat, next_seat: int) -> bool:
-    """Between turns."""
+    """Return whether the round has ended. Ask only between turns."""
     stalled = flat[f.CALLER] == f.NONE and flat[f.TURNS] >= MAX_TURNS
     return bool(next_seat == flat[f.CALLER] or flat[f.DECK_SIZE] == 0 or stalled)
 

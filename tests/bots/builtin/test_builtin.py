@@ -13,11 +13,11 @@ from cabo.deck import stacked
 from cabo.options import allows
 from cabo_bots import builtin
 from cabo_bots.builtin import BUILT_INS, built_in
-from cabo_bots.sim import flat as t
 from cabo_bots.builtin.expert.evaluator import MoveEvaluator
 from cabo_bots.builtin.expert.tracking import Tracker, replay, with_usual_stories
 from cabo_bots.builtin.notes import Notes
 from cabo_bots.builtin.patience import LAST_CALL
+from cabo_bots.sim import flat as t
 from cabo_bots.sim.conversion import read_move, write_move
 from harness import KITCHEN_TABLE, ROOT
 from reckless import reckless

@@ -40,7 +40,7 @@ DRAFT = ".cabo-draft"
 
 
 def with_challenger(field: list[Applicant], settings: Settings) -> tuple[list[Applicant], Settings]:
-    """A gauntlet's bot may be given by its name in the field, or as one more entry."""
+    """Add a gauntlet's bot, which is given by its name in the field or as one more entry."""
     typed = settings.gauntlet
     if not typed or matching_key(typed) in (matching_key(each.entry.name) for each in field):
         return field, settings
@@ -72,7 +72,7 @@ def create(
     needs_all: bool = False,
     pins: Mapping[str, int] | None = None,
 ) -> Tournament:
-    """The caller holds the folder's lock. An earlier tournament gives its games too."""
+    """Create a tournament, reusing any earlier one's games. The caller holds the folder's lock."""
     check_unused(folder)
     (folder / DRAFT).touch()
     shutil.rmtree(folder / ENTRIES, ignore_errors=True)
@@ -119,7 +119,7 @@ def _admit_all(
     tell: Callable[[str], None],
     needs_all: bool,
 ) -> tuple[list[Entrant], dict[str, str]]:
-    """Parameters are typed by whoever runs the command, so a fault in them stops it."""
+    """Check every entry. A fault in parameters stops the command, since its user typed them."""
     entrants, left_out, trying = [], {}, list[Player]()
     pool = ThreadPoolExecutor(len(cores()))
     try:

@@ -60,8 +60,7 @@ class CheckQueue:
         on_error: Callable[[Exception], None],
         delay: float = 0,
     ) -> None:
-        """Start after `delay` seconds. `on_error` hears of the machine's troubles, after which a
-        check is tried again."""
+        """Start after `delay` seconds. A check that `on_error` hears of is tried again."""
         self._inbox, self._settings = inbox, settings
         self._on_verdict, self._on_error = on_verdict, on_error
         self._running: dict[str, _Running] = {}

@@ -53,7 +53,7 @@ class Applicant(NamedTuple):
 
 
 def find_field(typed: Iterable[str], tell: Callable[[str], None]) -> list[Applicant]:
-    """Each under a name of its own."""
+    """Find the bots that the arguments stand for, each under a name of its own."""
     field: list[Applicant] = []
     for entry in map(find_bot, typed):
         path = entry.path
@@ -63,7 +63,7 @@ def find_field(typed: Iterable[str], tell: Callable[[str], None]) -> list[Applic
 
 
 def _with_mended(field: list[Applicant], tell: Callable[[str], None]) -> list[Applicant]:
-    """A further entry under a student's name or ID takes the place of what they handed in."""
+    """Let a further entry under a student's name or ID replace what they handed in."""
     students = {
         matching_key(key): each
         for each in field
@@ -85,7 +85,7 @@ def _with_mended(field: list[Applicant], tell: Callable[[str], None]) -> list[Ap
 
 
 def _students_like(name: str, field: list[Applicant]) -> list[str]:
-    """They are only suggested: one letter or one accent can make another person."""
+    """Suggest students with similar names. One letter or one accent can make another person."""
     students = [each.columns for each in field if each.columns]
     near = get_close_matches(_letters(name), [_letters(each["name"]) for each in students], 1, 0.75)
     return [
@@ -98,7 +98,7 @@ def _letters(name: str) -> str:
 
 
 def named_as_before(field: list[Applicant], students: dict[str, dict[str, str]]) -> list[Applicant]:
-    """A namesake in a later download must not change a student's name, and so their entry."""
+    """Keep the students' earlier names, which a namesake in a later download must not change."""
     old = {columns.get("id"): name for name, columns in students.items()}
     names = [old.get(each.columns["id"]) if each.columns else None for each in field]
     return named_apart([each.called(name) if name else each for each, name in zip(field, names)])
@@ -203,7 +203,7 @@ def _entries_in(
 
 
 def _unwrapped(items: list[Item]) -> list[Item]:
-    """Without a folder that only holds all the rest, as unzipping often makes."""
+    """Drop a folder that only holds all the rest, as unzipping often makes."""
     while len(tops := _by_top(without_litter(items) or items)) == 1 and not students_in(items)[0]:
         inside = [item.below(1) for item in items if item.parts[0] in tops and item.parts[1:]]
         if not inside:
@@ -220,7 +220,7 @@ def _by_top(items: list[Item]) -> dict[str, list[Item]]:
 
 
 def _is_one_bot(items: list[Item]) -> bool:
-    """One script that defines a bot, with any modules of its own."""
+    """Return whether the files are one script that defines a bot, with any modules of its own."""
     try:
         find_among(items)
     except CaboError:

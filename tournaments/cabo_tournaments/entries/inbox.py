@@ -138,7 +138,7 @@ class Inbox:
         return receipt
 
     def is_entered(self, receipt: Receipt) -> bool:
-        """Whether a crash fell between entering it and storing its verdict."""
+        """Return whether a crash fell between entering it and storing its verdict."""
         claim = self.ledger().claim(receipt.sender.name)
         return bool(claim and claim.history[-1].arrived == receipt.arrived)
 
@@ -168,7 +168,7 @@ class Inbox:
         return claim.versions
 
     def has_lost_software(self, claim: Claim, number: int, fault: str) -> bool:
-        """Whether a fault is due to a library or a program that has gone since a version's check.
+        """Return whether a fault is due to software that has gone since the bot's check.
 
         The fault's words are the bot's own, so they count only as far as this machine agrees.
         """

@@ -26,7 +26,7 @@ class Student:
 
 
 def students_in(items: list[Item]) -> tuple[list[Student], list[Item]]:
-    """The students, each with their files under the names that they gave them, and the rest."""
+    """Split a download into its students, with their files under their own names, and the rest."""
     students: dict[str, Student] = {}
     newest: dict[tuple[str, tuple[str, ...]], tuple[tuple[int, int], Item]] = {}
     strays = []

@@ -29,7 +29,7 @@ def check_reusable(old: Tournament, settings: Settings) -> None:
 
 
 def following(old: Tournament, plan: Plan) -> Plan:
-    """The plan with the old secret, and with the old seatings wherever the same names meet."""
+    """Return the plan with the old secret, and the old seatings wherever the same names meet."""
     before, names = old.plan, [entrant.name for entrant in plan.entrants]
     known = [entrant.identity for entrant in before.entrants]
     latecomers = [
@@ -63,7 +63,7 @@ def following(old: Tournament, plan: Plan) -> Plan:
 
 
 def differences(old: Tournament, plan: Plan) -> list[str]:
-    """What the organiser may not have meant, or may wonder at."""
+    """List the changes from the old tournament that the organiser may not have meant."""
     before, names = old.plan.schedule, [entrant.name for entrant in plan.entrants]
     notes = []
     if gone := [name for name in old.names if name not in names]:
@@ -80,7 +80,7 @@ def differences(old: Tournament, plan: Plan) -> list[str]:
 
 
 def copy_games(old: Tournament, plan: Plan, store: Store) -> int:
-    """Returns their number."""
+    """Copy the old games that still count, and return their number."""
     known = [entrant.identity for entrant in old.plan.entrants]
     as_before = [known.index(e.identity) if e.identity in known else None for e in plan.entrants]
     copied = 0

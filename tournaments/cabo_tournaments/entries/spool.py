@@ -52,7 +52,7 @@ class Receipt(msgspec.Struct, frozen=True, dict=True):
 
     @cached_property
     def id(self) -> str:
-        """It sorts by time."""
+        """An identifier that sorts by time."""
         return f"{self.arrived:{_TIME_IN_NAME}}-{_tag(self.sender.name, self.fingerprint)}"
 
 
@@ -181,7 +181,7 @@ class Spool:
         return sorted(found, key=lambda refusal: refusal.time)
 
     def _with_verdict(self, name: str) -> list[Receipt]:
-        """The ledger holds what was entered, so a damaged file here loses only some words."""
+        """Read a stored verdict. The ledger holds the entries, so damage loses only words."""
         try:
             path = self._verdicts / f"{_digest(name)}.json"
             return files.read_json(path, FORMAT, _Verdicts).receipts if path.exists() else []

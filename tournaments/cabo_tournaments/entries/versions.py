@@ -24,7 +24,7 @@ class VersionStore:
         self._folder, self._hidden = folder, folder / INBOX
 
     def read(self, claim: Claim, number: int) -> Bundle:
-        """Return a version's files from a copy that matches its fingerprint, or raise `MachineError`."""
+        """Read a version from a copy that matches its fingerprint, or raise `MachineError`."""
         kept = self._home(claim.name, number)
         for path in (kept, *self.current(claim.name)):
             if bundle := _matching(path, claim.history[number - 1].fingerprint):

@@ -96,7 +96,7 @@ class LeagueConfig(msgspec.Struct):
         return changed
 
     def known_as(self, name: str) -> list[Person]:
-        """By their name on the board or on the roster, or by their ID."""
+        """Find a person by their name on the board or on the roster, or by their ID."""
         key = matching_key(clean_name(name, 200))
         return [person for person in self.people if key in person.aliases]
 

@@ -23,7 +23,7 @@ DAMAGED_SECONDS, BROKEN_SECONDS = 5.0, 300.0
 
 
 class PlayingCopies:
-    """Every version passed its check, so one that cannot play now sits out and loses nothing."""
+    """The installed copies of versions. One that cannot play now sits out and loses nothing."""
 
     def __init__(self, league: League, tell: Callable[[str], None]) -> None:
         self._league, self._tell, self._builds = league, tell, league.hidden / "builds"

@@ -22,7 +22,7 @@ class LeagueEntries(EntryService):
     """Takes a league's entries. With a roster, the token says whose an entry is."""
 
     def __init__(self, league: League, board: str = "") -> None:
-        """`board` is the address of the league's pages."""
+        """Take entries for a league. `board` is the address of its pages."""
         super().__init__(league.inbox)
         self._league, self._board = league, board
         self._cached: tuple[object, LeagueConfig] = (), LeagueConfig()
@@ -84,7 +84,7 @@ class LeagueEntries(EntryService):
             yield
 
     def _config(self) -> LeagueConfig:
-        """Read the book only after a change, so that a flood of wrong tokens costs little."""
+        """Read the config only after a change, so that a flood of wrong tokens costs little."""
         if (change := self._league.last_change()[0]) != self._cached[0]:
             self._cached = change, self._league.config()
         return self._cached[1]

@@ -55,7 +55,7 @@ class League:
 
     @contextmanager
     def editing(self) -> Iterator[LeagueConfig]:
-        """Change the book from any process, also while the league is served."""
+        """Change the config from any process, also while the league is served."""
         with FileLock(self.hidden / "book.lock"):
             config = self.config()
             before = msgspec.json.encode(config)
@@ -90,7 +90,7 @@ class League:
                 results.add_version(Version(number, name, 1, "", BotTally()))
 
     def last_change(self) -> tuple[object, object]:
-        """The first part differs after a change to the people, and the second to the entries."""
+        """Return two stamps: one changes with the people, and the other with the entries."""
         return _stamp(self._path), _stamp(self.inbox.ledger_path)
 
     def _create(self) -> None:

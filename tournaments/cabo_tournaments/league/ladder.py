@@ -36,7 +36,7 @@ class Ladder:
         pins: Mapping[int, int],
         counted: Mapping[str, int],
     ) -> None:
-        """`pins` has the built-ins' ratings by id, and `counted` each name's current version."""
+        """Set up with the built-ins' ratings in `pins`, and the current versions in `counted`."""
         self._pins, self._counted = pins, counted
         self._scores: dict[int, dict[int, Score]] = {}
         self._duels: dict[tuple[int, int], Evidence] = {}
@@ -108,7 +108,7 @@ class Ladder:
         rank: int | None = None,
         among: Iterable[tuple[Version, Rating]] = (),
     ) -> Row:
-        """Two versions are level while their intervals overlap, as their bars on the board do."""
+        """Build a row of the board. Versions are level while their intervals overlap, as drawn."""
         rating, met = self.rating(version), self.opponents(version.id)
         others = [each for each in among if each[0] is not version]
         low, high = (rating.low, rating.high) if rating else (float("inf"), 0)

@@ -21,7 +21,7 @@ USUAL_PACE, LEAST_PACE = 0.02, 0.003
 
 
 class Meeting(NamedTuple):
-    """Fresh deals, each played from both seats."""
+    """A batch of fresh deals between two versions, each played from both seats."""
 
     seeker: Version
     """The one for whose sake it is played, and whose owner it is charged to."""
@@ -74,7 +74,7 @@ class Matchmaker:
         return None
 
     def finish(self, meeting: Meeting, seconds: float, paces: Mapping[int, float]) -> None:
-        """`paces` are the seconds a game that each of the two took."""
+        """Note a finished batch. `paces` are the seconds a game that each of the two took."""
         self.running.remove(meeting)
         self._paces |= paces
         self._used[meeting.seeker.owner] = self._used.get(meeting.seeker.owner, 0) + seconds
@@ -95,7 +95,7 @@ class Matchmaker:
             games[meeting.opponent.id] += 2 * meeting.deals
 
         def worth(anchor: Version) -> tuple[bool, float]:
-            """How fast its games narrow the interval, for the time that they take."""
+            """Estimate how fast its games narrow the interval, for the time that they take."""
             variance = max(met.get(anchor.id, Score()).variance, LEAST_VARIANCE)
             seconds = self._pace(seeker) + self._pace(anchor)
             if not games[anchor.id]:  # The middle one first, since that tells most by itself.

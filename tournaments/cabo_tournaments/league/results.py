@@ -115,7 +115,7 @@ class Results(Store):
     def latest(
         self, bot: int, count: int, before: int = 2**62, outcome: Outcome | None = None
     ) -> list[GameResult]:
-        """Its games, newest first."""
+        """List a version's games, newest first."""
         test = OUTCOMES[outcome] if outcome else "1"
         query = f"SELECT game FROM seats WHERE bot = ? AND game < ? AND {test} ORDER BY 1 DESC"
         numbers = self._db.execute(f"{query} LIMIT ?", (bot, before, count)).fetchall()

@@ -41,7 +41,7 @@ class RosterRow(NamedTuple):
 
     @property
     def key(self) -> str:
-        """No other row has it."""
+        """A key that no other row has."""
         return self.ids[0] if self.ids else matching_key(self.name)
 
     @classmethod
@@ -84,8 +84,10 @@ def read_roster(path: Path) -> list[RosterRow]:
 
 
 def recognise(rows: Sequence[RosterRow], known: Sequence[RosterRow]) -> dict[str, int]:
-    """By a row's key, which of the `known` it is a later copy of. Its name or its ID may have been
-    corrected, and the list may have gained or lost a column."""
+    """Match each row, by its key, to the one of the `known` that it is a later copy of.
+
+    Its name or its ID may have been corrected, and the list may have gained or lost a column.
+    """
     clues: list[Callable[[RosterRow], object]] = [
         lambda row: (matching_key(row.name), *row.ids[-1:]),  # Nobody renumbers e-mail addresses.
         lambda row: (matching_key(row.name), row.key),
@@ -112,7 +114,7 @@ def recognise(rows: Sequence[RosterRow], known: Sequence[RosterRow]) -> dict[str
 
 
 def name_columns(header: list[str]) -> list[str]:
-    """The one or two that make up a name. Beside a first name, "name" is the last."""
+    """Find the one or two columns that make up a name. Beside a first name, "name" is the last."""
     first, last, whole = (_among(header, each)[:1] for each in (_FIRST, _LAST, _NAMES))
     return first + last if first and last else first + whole or last
 
@@ -155,7 +157,7 @@ def _separator(text: str) -> str:
 
 
 def _headings(cells: list[str]) -> list[str]:
-    """Distinct, and without the empty ones that a spreadsheet adds at the end."""
+    """Make the headings distinct, without the empty ones that a spreadsheet adds at the end."""
     while cells[1:] and not cells[-1]:
         cells = cells[:-1]
     return [

@@ -54,7 +54,7 @@ class LeagueRunner:
         self._numbers = count()
 
     def play(self, workers: Workers) -> None:
-        """For ever, or until the machine fails. Deals that were under way are then dropped."""
+        """Play for ever, or until the machine fails. Deals that were under way are then dropped."""
         self._matchmaker, self._under_way, self._due = (
             Matchmaker(),
             dict[int, _UnderWay](),
@@ -103,7 +103,7 @@ class LeagueRunner:
         return len(self._league.inbox.spool.waiting()) > RUSH_ENTRIES
 
     def _take(self, result: BatchResult, results: Results) -> None:
-        """Nothing is stored, and so nothing is shown, until both seatings are played."""
+        """Take a batch's results. Nothing is stored, or shown, until both seatings are played."""
         under_way = self._under_way.pop(result.number)
         meeting, seconds = under_way.meeting, monotonic() - under_way.began
         pair = {version.label: version for version in (meeting.seeker, meeting.opponent)}

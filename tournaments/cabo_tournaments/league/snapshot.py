@@ -40,7 +40,7 @@ class Snapshot(NamedTuple):
 
     @property
     def left_out(self) -> dict[str, str]:
-        """Everybody who is not on the board, with the reason."""
+        """List everybody who is not on the board, with the reason."""
         field = participants(self.config, self.ledger)
         return {each.name: f"{each.name} {each.why_not}." for each in field if not each.version}
 

@@ -54,7 +54,7 @@ class Schedule(msgspec.Struct, frozen=True, omit_defaults=True):
         return sum(map(len, self.tables)) * self.deals
 
     def batches(self) -> Iterator[Batch]:
-        """Early deals first, so that the standings are fair in mid-run too."""
+        """List the batches, early deals first, so that the standings are fair in mid-run too."""
         number, game = 0, 1
         for part, first in enumerate(range(1, self.deals + 1, self.batch_size)):
             deals = range(first, min(first + self.batch_size, self.deals + 1))

@@ -26,7 +26,7 @@ class Secret:
         return cls(key.hex())
 
     def deal(self, number: int) -> bytes:
-        """The engine's seed for a whole game's decks."""
+        """Derive the engine's seed for a whole game's decks."""
         return hmac.digest(self._key, b"deal %d" % number, "sha256")
 
     def bot_seed(self, batch: int, seat: int) -> int:

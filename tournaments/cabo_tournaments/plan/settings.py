@@ -46,7 +46,7 @@ _TYPED = ("bots", *Settings.__struct_fields__[:-1], *_LIMITS)
 def choose(
     path: Path | None, flags: dict[str, Any], usual: Settings | None = None
 ) -> tuple[list[str], Settings]:
-    """The bots and the settings in the file, if any. A flag that is not None overrides it."""
+    """Read the bots and settings in the file, if any. A flag that is not None overrides it."""
     chosen = asdict(usual) | asdict(usual.limits) if usual else {}
     chosen |= _read(path) if path else {}
     chosen |= {name: value for name, value in flags.items() if value is not None}
@@ -57,7 +57,7 @@ def choose(
 
 
 def _read(path: Path) -> dict[str, Any]:
-    """Paths in the file are relative to its folder."""
+    """Read a settings file, whose paths are relative to its folder."""
     typed = files.known_settings(files.read_toml(path), _TYPED, str(path))
     if isinstance(rules := typed.get("rules"), str):
         typed["rules"] = load_rules(rules, path.parent)

@@ -97,14 +97,14 @@ class Contestant(Player):
                 raise _TooSlow(Pace(self.entry.name, seconds, len(self.starts)))
 
     def on_game_end(self, view: View) -> None:
-        """Running out of time here costs no game, so it must not hold up every one."""
+        """Tell the bot the result. A timeout here costs no game, so it must not hold up each."""
         if self.slow_endings < MAX_FAULTS_IN_A_ROW:
             super().on_game_end(view)
         else:
             self.close()
 
     def prints(self, seat: int, games: list[GameResult]) -> Iterator[Prints]:
-        """Once it is closed. Only a game in which it printed is worked through."""
+        """Sort a closed bot's output by game and move, for the games in which it printed."""
         printed: dict[int, dict[int, str]] = {}
         for (life, request), text in sorted(self.log.prints().items()):
             index = max(0, bisect_right(self.starts, (life, max(request, 2))) - 1)
@@ -129,7 +129,7 @@ class Contestant(Player):
 
 
 def _moves_asked(record: Record, seat: int) -> list[int]:
-    """Their numbers, with that of a move at which it failed."""
+    """List the numbers of the moves that the bot was asked for, with any at which it failed."""
     movers = [mover for played in record.rounds for mover, _move in played.moves]
     if record.forfeit and record.forfeit.step is None:
         movers.append(record.forfeit.seat)
@@ -137,7 +137,7 @@ def _moves_asked(record: Record, seat: int) -> list[int]:
 
 
 def play_batch(job: Job, tell_if_slow: Callable[[Pace], None] = lambda _: None) -> BatchResult:
-    """After a trouble of the machine's, all of it is played again, by new processes."""
+    """Play a batch. After a failure of the machine's, new processes play all of it again."""
     try:
         for seconds in SECONDS_BEFORE_RETRIES:
             try:
@@ -196,7 +196,7 @@ def _stand_ins(job: Job, index: int) -> Callable[[int], Bot] | None:
 def _follow_up(
     number: int, outcome: Faults, players: list[Contestant], benched: dict[int, BotFault]
 ) -> None:
-    """A bot that failed gets a new process, and one that keeps failing is benched."""
+    """Give a bot that failed a new process, or bench it if it keeps failing."""
     for seat, fault in outcome.late_faults.items():
         players[seat].close()
         players[seat].notes[number] = {

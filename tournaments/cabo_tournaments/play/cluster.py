@@ -23,7 +23,7 @@ CONNECT_SECONDS = 5
 def cluster_workers(
     address: str, tls: Path | None, tell: Callable[[str], None], tell_slow: Callable[[Pace], None]
 ) -> Iterator[Workers]:
-    """`tls` is a folder with ca.pem, cert.pem and key.pem."""
+    """Connect to a Dask cluster. `tls` is a folder with ca.pem, cert.pem and key.pem."""
     if address.startswith("tls://") != bool(tls):
         raise CaboError("An address that starts with tls:// and --tls DIR go together. Give both.")
     for name in ("ca.pem", "cert.pem", "key.pem"):
@@ -64,7 +64,7 @@ def cluster_workers(
     named = set[str]()
 
     def play_here(job: Job, result: BatchResult) -> Future[BatchResult] | None:
-        """This machine admitted the bots, so it judges one that a worker may be unable to run."""
+        """Play a batch again here, since a worker may fail to run a bot that we admitted."""
         suspects = {
             entry.name: seat.forfeit
             for game in result.games
@@ -92,7 +92,7 @@ def cluster_workers(
 
 
 def _may_be_the_workers_fault(forfeit: str) -> bool:
-    """A program in another language exits when it lacks a library, and a script raises."""
+    """Return whether a missing library could be the cause: a program exits, and a script raises."""
     return bool(re.match("load:|exit:|crash: raised (ModuleNotFound|Import)Error", forfeit))
 
 

@@ -45,7 +45,7 @@ def play_match(
     progress: Callable[[Evidence], None],
     stops_early: bool,
 ) -> MatchResult:
-    """An early stop shortens the plan, so that the folder holds a finished tournament."""
+    """Play a match. An early stop shortens the plan, so the folder holds a finished tournament."""
     plan, names, evidence = tournament.plan, tournament.names, Evidence()
     jobs = (
         Job.of(b, tournament.entries, plan.settings, tournament.secret)
@@ -106,7 +106,7 @@ def new_match_folder(matches: Path) -> Path:
 
 
 def author_of(tournament: Tournament) -> int:
-    """The bot that whoever asked for the match is working on."""
+    """Guess which bot the person who asked for the match is working on."""
     return next((bot for bot, entry in enumerate(tournament.entries) if entry.path), 0)
 
 
@@ -122,7 +122,7 @@ def _cut_short(
 
 
 def _typical_loss(store: Store, bot: int) -> int | None:
-    """That of the median margin, and if possible one whose output was kept."""
+    """Pick the loss with the median margin, if possible one whose output was kept."""
     margins = {
         game.number: sum(seat.total if seat.bot == bot else -seat.total for seat in game.seats)
         for game in store.games(bot, outcome="loss")
@@ -135,7 +135,7 @@ def _typical_loss(store: Store, bot: int) -> int | None:
 
 
 def _in_order(results: Iterable[BatchResult]) -> Iterator[BatchResult]:
-    """Short games come back first, and would bias a test that may stop early."""
+    """Put results in order. Short games come back first, and would bias an early stop."""
     early, wanted = dict[int, BatchResult](), 0
     for result in results:
         early[result.number] = result

@@ -33,7 +33,7 @@ def prepare_resume(tournament: Tournament, plays_here: bool, tell: Callable[[str
 def play_rest(
     tournament: Tournament, workers: Workers, progress: Callable[[Tally], None]
 ) -> Standings:
-    """The caller holds the folder's lock."""
+    """Play the batches that are not finished. The caller holds the folder's lock."""
     plan = tournament.plan
     tournament.check_entries()
     with tournament.store(writing=True) as store:

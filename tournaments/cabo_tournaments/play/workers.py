@@ -30,7 +30,7 @@ _slow_reports: "SimpleQueue[Pace]"
 
 
 class Workers:
-    """Wherever batches are played. It names each bot that makes the run slow, once."""
+    """The place where batches are played. It names each bot that slows the run, once."""
 
     def __init__(
         self,
@@ -40,7 +40,7 @@ class Workers:
         slow_reports: "SimpleQueue[Pace] | None" = None,
         play_again: Callable[[Job, BatchResult], Future[BatchResult] | None] = lambda *_: None,
     ) -> None:
-        """`play_again` may have a batch played elsewhere, whose result then stands."""
+        """Set up the workers. If `play_again` plays a batch elsewhere, that result stands."""
         self._play_again = play_again
         self._submit, self.size, self._slow_reports = submit, size, slow_reports
         self._tell_slow = tell_slow
@@ -48,13 +48,13 @@ class Workers:
         self._named: set[str] = set()
 
     def play(self, jobs: Iterable[Job]) -> Generator[BatchResult, None, None]:
-        """Results as they come. Only a few jobs wait at a time, so memory stays flat."""
+        """Yield results as they come. Only a few jobs wait at a time, so memory stays flat."""
         return self.play_on_demand(partial(next, iter(jobs), None), per_worker=2)
 
     def play_on_demand(
         self, next_job: Callable[[], Job | None], per_worker: int = 1
     ) -> Generator[BatchResult, None, None]:
-        """Asks whenever there is room, and ends when nothing runs and there is no job."""
+        """Ask for a job whenever there is room, and end when nothing runs and there is no job."""
         running: dict[Future[BatchResult], Job | None] = {}  # A second try has no job.
         while True:
             while len(running) < per_worker * self.size() and (job := next_job()):
@@ -77,7 +77,7 @@ class Workers:
                 yield result
 
     def slow_bots(self) -> list[Pace]:
-        """Over all the games so far."""
+        """List the bots that are slow, over all the games so far."""
         return [pace for pace in self._paces.values() if pace.is_slow]
 
     def _name_if_slow(self, pace: Pace) -> None:
@@ -96,7 +96,7 @@ class Pool:
     """Worker processes, each pinned to a core if there are enough."""
 
     def __init__(self, count: int | None, niceness: int = 0) -> None:
-        """With `niceness`, the workers and their bots give way to other processes, on POSIX."""
+        """Start the workers. With `niceness`, they and their bots give way to others, on POSIX."""
         available, context = cores(), multiprocessing.get_context("spawn")
         self.size = min(count or len(available), MAX_WORKERS)
         self._others = set(multiprocessing.active_children())
@@ -127,7 +127,7 @@ class Pool:
             return self._pool.submit(work, *arguments)
 
     def map(self, work: Callable[[Any], T], items: Iterable[object]) -> Iterator[T]:
-        """In order, with only a few at work at a time."""
+        """Apply a function in the workers, in order, with only a few calls at work at a time."""
         waiting, running = iter(items), deque[Future[T]]()
         while True:
             running += (
@@ -154,7 +154,7 @@ def interruptible_result(future: Future[T]) -> T:
 
 @contextmanager
 def _starting_processes() -> Iterator[None]:
-    """A worker must not run the caller's script again, nor find its random.py."""
+    """Keep a new worker from running the caller's script again, or finding its random.py."""
     main, had_safe_path = sys.modules["__main__"], "PYTHONSAFEPATH" in os.environ
     with _ctrl_c_deferred():
         sys.modules["__main__"], os.environ["PYTHONSAFEPATH"] = ModuleType("__main__"), "1"
@@ -168,7 +168,7 @@ def _starting_processes() -> Iterator[None]:
 
 @contextmanager
 def _ctrl_c_deferred() -> Iterator[None]:
-    """It takes effect afterwards, and never reaches a process that is started meanwhile."""
+    """Defer Ctrl-C until afterwards, and keep it from any process that is started meanwhile."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -185,7 +185,7 @@ def _ctrl_c_deferred() -> Iterator[None]:
 
 
 def _block_ctrl_c(from_ctrl_c: bool) -> None:
-    """A new process inherits this, and passes it on to the bots that it starts."""
+    """Block Ctrl-C. A new process inherits this, and passes it on to the bots that it starts."""
     if sys.platform == "win32":
         import ctypes
 

@@ -21,11 +21,11 @@ class Evidence:
     """What a match's deals so far say of the first bot's share."""
 
     def __init__(self, scores: Mapping[float, int] | None = None) -> None:
-        """`scores` counts the deals that are already played, by score."""
+        """Start the test. `scores` counts the deals that are already played, by score."""
         self._scores = Counter(scores)
 
     def add(self, score: float) -> None:
-        """One deal: the bot's share of the wins over both seatings."""
+        """Add one deal: the bot's share of the wins over both seatings."""
         self._scores[score] += 1
 
     @property

@@ -13,7 +13,7 @@ _STANDING = Standing.__struct_fields__[: Standing.__struct_fields__.index("level
 
 
 def record_line(game: GameResult) -> str:
-    """The record, with the game's number and deal as two more keys."""
+    """Write the record as one line, with the game's number and deal as two more keys."""
     record = zlib.decompress(game.packed).decode()
     return f'{{"game":{game.number},"deal":{game.deal},{record[1:]}'
 

@@ -23,7 +23,7 @@ FARTHEST = 1000 / SCALE
 
 
 class Ratings(NamedTuple):
-    """By bot, on Elo's scale."""
+    """Each bot's rating, on Elo's scale."""
 
     values: Floats
     lows: Floats
@@ -41,7 +41,7 @@ class Wins:
     """
 
     def __init__(self, bots: int, pins: Mapping[int, float] | None = None) -> None:
-        """`pins` fixes some bots' ratings, and so the scale. Without any, the mean is 1500."""
+        """Start with no games. `pins` fixes some ratings. Without any, the mean is 1500."""
         self.beaten: Floats = np.zeros((bots, bots))
         """How often each bot beat each other in the real games."""
         self._resampled = defaultdict[tuple[int, int], NDArray[np.float32]](
@@ -52,7 +52,7 @@ class Wins:
         self._free = [bot for bot in range(bots) if bot not in self._pins]
 
     def add(self, deal: int, winner: int, loser: int, amount: float = 1.0) -> None:
-        """Deals count from 1."""
+        """Add a game's result. Deals count from 1."""
         weights = _weights(deal)
         self.beaten[winner, loser] += amount
         self._resampled[winner, loser] += weights if amount == 1 else np.float32(amount) * weights
@@ -134,7 +134,7 @@ def _weights(deal: int) -> NDArray[np.float32]:
 
 
 def _reach(wins: Floats, strengths: Floats, drops: Floats, side: int) -> Floats:
-    """How far each strength can move to one side before its likelihood has dropped by so much.
+    """Find how far each strength can move to one side before its likelihood drops by so much.
 
     Unlike a margin of error, this knows that a bot which nearly always wins cannot be weak.
     """
@@ -152,5 +152,5 @@ def _reach(wins: Floats, strengths: Floats, drops: Floats, side: int) -> Floats:
 
 
 def _t_quantile(freedom: int) -> float:
-    """Student's t at 97.5%, by its series in 1 / freedom. Few deals need wider intervals."""
+    """Approximate Student's t at 97.5%, by its series in 1 / freedom. It widens for few deals."""
     return 1.96 + 2.372 / freedom + 2.823 / freedom**2 + 2.556 / freedom**3

@@ -87,7 +87,7 @@ class BotTally:
             self.forfeits[kind] = self.forfeits.get(kind, 0) + 1
 
     def figures(self) -> dict[str, Any]:
-        """Its part of a `Standing`."""
+        """Return this bot's counts, as fields of a `Standing`."""
         return {
             "games": self.games,
             "wins": self.wins,
@@ -132,7 +132,7 @@ class Tally:
                     self.wins.add(game.deal, one.bot, other.bot, 0.5 if other.share else 1.0)
 
     def standings(self) -> list[Standing]:
-        """Best first, and after them the bots that have not played."""
+        """List the standings, best first, and after them the bots that have not played."""
         ratings, beaten, names = self.wins.ratings(), self.wins.beaten, self.names
         played = [index for index, bot in enumerate(self.bots) if bot.games]
         order = np.array(sorted(played, key=lambda b: -round(float(ratings.values[b]), 3)), int)

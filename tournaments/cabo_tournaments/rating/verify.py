@@ -13,7 +13,7 @@ _COUNTED = ("games", "wins", "forfeits", "calls", "calls_won", "mean_round_score
 
 
 def verify(tournament: Tournament, announced_hash: str | None = None) -> Standings:
-    """The standings, worked out afresh. Raises at the first thing that does not hold."""
+    """Work out the standings afresh, and raise at the first thing that does not hold."""
     plan = tournament.plan
     if tournament.secret.hash != plan.secret_hash:
         raise CaboError("The secret does not match its hash: one of them was changed.")

@@ -42,7 +42,7 @@ COMMIT;
 _LATER_TABLES = """
 CREATE TABLE IF NOT EXISTS prints (bot INTEGER, game INTEGER, text BLOB, PRIMARY KEY (bot, game));
 """
-"""The first release passes over these, so they need no new version."""
+"""A reader that lacks these tables ignores them, so they need no new version."""
 _CANNOT_WRITE = ("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_IOERR", "SQLITE_FULL")
 OUTCOMES = {"win": "share > 0", "loss": "share = 0", "forfeit": "forfeit IS NOT NULL"}
 
@@ -95,7 +95,7 @@ class Store:
                     db.execute(query, (bot, batch.number))
 
     def batch(self, batch: Batch) -> BatchResult:
-        """One that is finished."""
+        """Read a finished batch."""
         numbers = range(batch.first_game, batch.first_game + len(batch.deals))
         query = "SELECT bot, moves, seconds, slowest FROM reports WHERE bot = ? AND batch = ?"
         reports = [
@@ -112,7 +112,7 @@ class Store:
         )
 
     def has_table(self, name: str) -> bool:
-        """An earlier release's file lacks the later tables until it is opened for writing."""
+        """Return whether a table exists. An older file gains the later ones when it is written."""
         query = "SELECT 1 FROM sqlite_master WHERE name = ?"
         return bool(self._db.execute(query, (name,)).fetchone())
 
@@ -120,7 +120,7 @@ class Store:
         return {number for (number,) in self._db.execute("SELECT number FROM batches")}
 
     def unconfined(self) -> str | None:
-        """Why bots ran unconfined, if any did."""
+        """Return why bots ran unconfined, if any did."""
         (reason,) = self._db.execute("SELECT max(unconfined) FROM batches").fetchone()
         return reason and str(reason)
 
@@ -131,7 +131,7 @@ class Store:
         outcome: Outcome | None = None,
         number: int | None = None,
     ) -> Iterator[GameResult]:
-        """In order. `outcome` is that of `bot`, or without one, of any seat."""
+        """Read games in order. `outcome` is that of `bot`, or without one, of any seat."""
         its = [] if bot is None else ["bot = :bot"]
         if outcome:
             its.append(OUTCOMES[outcome])
@@ -149,7 +149,7 @@ class Store:
             yield GameResult(game, deal, [SeatResult(*row[4:]) for row in group], packed, trace)
 
     def times(self) -> dict[int, tuple[float, float]]:
-        """By bot, the mean and the longest time for a move, in seconds."""
+        """Return each bot's mean and longest time for a move, in seconds."""
         query = (
             "SELECT bot, sum(seconds) / max(sum(moves), 1), max(slowest) FROM reports GROUP BY 1"
         )
@@ -166,13 +166,13 @@ class Store:
                 )
 
     def output_by_batch(self, bot: int) -> Iterator[tuple[int, str]]:
-        """As the first release kept it."""
+        """Read the bots' output as format 1 stores it."""
         query = "SELECT batch, output FROM reports WHERE bot = ? AND output IS NOT NULL ORDER BY 1"
         for batch, packed in self._db.execute(query, (bot,)):
             yield batch, zlib.decompress(packed).decode()
 
     def _fitted(self, bot: int, by_move: dict[int, str]) -> bytes | None:
-        """Compressed, if the bot has room for more."""
+        """Compress a bot's output, if the bot has room for more."""
         if bot not in self._output_bytes:
             query = "SELECT total(length(text)) FROM prints WHERE bot = ?"
             (self._output_bytes[bot],) = self._db.execute(query, (bot,)).fetchone()
@@ -191,7 +191,7 @@ def open_store(path: Path, writing: bool = False) -> Iterator[Store]:
 
 @contextmanager
 def connected(path: Path, writing: bool, more_tables: str = "") -> Iterator[sqlite3.Connection]:
-    """A reader sees the results as they were when it began, even in mid-run."""
+    """Open the database. A reader sees the results as they were when it began, even in mid-run."""
     try:
         with closing(_connect(path, writing)) as db:
             (version,) = db.execute("PRAGMA user_version").fetchone()

@@ -80,7 +80,7 @@ class Tournament:
     """A folder with its plan, its entries' copies and its results."""
 
     def __init__(self, folder: Path, confined: bool = True) -> None:
-        """Whether bots are `confined` is each command's own choice, whatever the plan says."""
+        """Open a tournament. Each command says if bots are `confined`, whatever the plan does."""
         self.folder = folder
         if not (folder / PLAN).exists():
             raise CaboError(
@@ -126,7 +126,7 @@ class Tournament:
 
 
 def index_of(name: str, names: list[str]) -> int:
-    """A bot may be named by its script's path too, whatever the letter case or form of accents."""
+    """Find a bot by its name or its script's path, whatever the letter case or form of accents."""
     folded = list(map(matching_key, names))
     found = re.fullmatch(r"(.+?)(:\w+=.*)?", name.strip(), re.S)
     path, params = (Path(found[1]), found[2] or "") if found else (Path(), "")

@@ -93,7 +93,7 @@ class BatchResult(NamedTuple):
         return any(seat.forfeit for game in self.games for seat in game.seats)
 
     def moved(self, batch: Batch) -> "BatchResult":
-        """Under another batch's numbers and seating, with as many games as that has."""
+        """Copy under another batch's numbers and seating, with as many games as that has."""
         shift = batch.first_game - self.games[0].number
         bots = dict(zip((seat.bot for seat in self.games[0].seats), batch.seating))
         games = [
@@ -117,7 +117,7 @@ def pack(record: Record) -> bytes:
 
 
 def seat_results(game: Game, record: Record, seating: tuple[int, ...]) -> list[SeatResult]:
-    """A forfeited seat is not credited with the rounds that its stand-in finished."""
+    """Work out each seat's result. A forfeited seat gets no credit for its stand-in's rounds."""
     winners, forfeits = winners_despite(game, record.forfeits), {f.seat: f for f in record.forfeits}
     callers = [event.caller for event in game.view(None).events if event.move == ROUND_END]
     results = []

@@ -28,7 +28,7 @@ def review_game(job: tuple[GameResult, int]) -> Reviewed:
 
 
 def findings(reviewed: Iterable[Reviewed]) -> list[Finding]:
-    """By kind, costliest first."""
+    """List what a bot does badly, by kind, costliest first."""
     found: dict[Kind, Finding] = {}
     for game, mistakes in reviewed:
         for mistake in mistakes:

@@ -53,7 +53,7 @@ class Probe(NamedTuple):
 
 
 def alike(tournament: Tournament, pool: Pool, progress: Callable[[int, int], None]) -> list[Pair]:
-    """The suspicious pairs, most alike first."""
+    """Find the suspicious pairs, most alike first."""
     tournament.check_entries()
     settings, scripts = tournament.plan.settings, [e for e in tournament.entries if e.path]
     asked = [
@@ -79,7 +79,7 @@ def alike(tournament: Tournament, pool: Pool, progress: Callable[[int, int], Non
 
 
 def families(pairs: list[Pair]) -> list[list[Pair]]:
-    """The pairs that a chain of shared bots links, in their order."""
+    """Group the pairs that a chain of shared bots links, in their order."""
     linked: dict[str, frozenset[str]] = {}
     for pair in pairs:
         family = frozenset(pair.bots).union(*(linked.get(bot, ()) for bot in pair.bots))
@@ -91,7 +91,7 @@ def families(pairs: list[Pair]) -> list[list[Pair]]:
 
 
 def ask(probe: Probe) -> Answers:
-    """The bot is overruled at each move, so that every bot meets the same game."""
+    """Ask a bot for its moves, overruling each, so that every bot meets the same game."""
     answers: Answers = []
     deadline = monotonic() + MOST_SECONDS
     with Player(probe.entry, probe.limits, probe.seed) as player:
@@ -111,7 +111,7 @@ def ask(probe: Probe) -> Answers:
 
 
 def _gist(text: str, view: View) -> str | None:
-    """Nothing where any move will do."""
+    """Return a move's key for comparison, or nothing where any move will do."""
     with suppress(IllegalMove):
         return parse(text).text if view.phase in ("turn", "drawn") else None
     return None

@@ -65,7 +65,7 @@ def list_choices(flat: Flat, seat: int, moves: list[int]) -> int:
 
 
 def must_call(flat: Flat, seat: int) -> bool:
-    """Late in the round, or with a row of 0s, unless the discard would bring the reset."""
+    """Decide whether to force a call: late in the round, or on 0s with no reset on offer."""
     highest = 0
     for index in range(place(seat, 0), place(seat, flat[SIZES + seat])):
         highest = max(highest, flat[index] & VALUE)
@@ -124,7 +124,7 @@ def offer_exchanges(
 def offer_targets(
     flat: Flat, seat: int, other: int, spying: bool, moves: list[int], count: int
 ) -> int:
-    """At a larger table, only each row's lowest card and those that I could make a set with."""
+    """List cards to swap for: at a larger table, each row's lowest and those that make a set."""
     start, size = place(other, 0), flat[SIZES + other]
     lowest, held = NONE, 0
     for index in range(start, start + size):
@@ -149,7 +149,7 @@ def offer_targets(
 
 
 def is_first(flat: Flat, seat: int, slot: int) -> bool:
-    """Whether no earlier card of the row is the same in every way."""
+    """Return whether no earlier card of the row is the same in every way."""
     start, earlier = place(seat, 0), 0
     while flat[start + earlier] != flat[start + slot]:
         earlier += 1

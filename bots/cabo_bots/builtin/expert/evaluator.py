@@ -45,7 +45,7 @@ class MoveEvaluator:
         return self.ranked(view)[0][1]
 
     def ranked(self, view: View) -> list[tuple[float, int]]:
-        """The moves that are worth judging, each after its worth, and the best first."""
+        """Return the moves that are worth judging, each after its worth, and the best first."""
         moves = [0] * MOST
         del moves[list_choices(self._flat, self._seat, moves) :]
         moves = [move for move in moves if allows(view, write_move(move))]
@@ -53,7 +53,7 @@ class MoveEvaluator:
         return sorted(zip(worths, moves), key=lambda judged: -judged[0])
 
     def worth(self, move: int) -> float:
-        """Of any legal move, even an exchange that gambles on unseen cards matching."""
+        """Estimate the worth of any legal move, even an exchange that gambles on unseen cards."""
         verb, slot, rest = f.unpack(move)
         if verb not in (f.TAKE, f.REPLACE) or not rest:
             return self._network.worth([self._describe(self._after(move))])[0]
@@ -78,7 +78,7 @@ class MoveEvaluator:
         return mean(self._flat[f.place(seat, slot)])
 
     def likelihoods(self, seat: int, slot: int) -> Floats:
-        """How much the story of a hidden card favours each value."""
+        """Return how much the story of a hidden card favours each value."""
         start = story(self._flat[f.place(seat, slot)]) * ODDS
         return self._network.odds[start : start + 14]
 

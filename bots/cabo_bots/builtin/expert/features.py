@@ -86,7 +86,7 @@ def describe_round(flat: Flat, seat: int, unseen: Floats, out: Floats) -> int:
 
 
 def describe_row(flat: Flat, seat: int, out: Floats, at: int) -> tuple[int, float, float, float]:
-    """What matters about any row. Also returns its sum, the variance of that, and its worst set."""
+    """Write the features of a row. Return its sum, the variance of that, and its worst set."""
     start, size, owner = place(seat, 0), flat[SIZES + seat], seen_bit(seat)
     total = spread = worst = 0.0
     lowest, unaware = 13.0, 0
@@ -130,7 +130,7 @@ def describe_own_row(
     out: Floats,
     at: int,
 ) -> int:
-    """My sets, what a draw promises, and how the row looks to the others."""
+    """Write the features of my sets, what a draw promises, and how my row looks to others."""
     start, mine = place(seat, 0), seen_bit(seat)
     follower = seen_bit((seat + 1) % flat[PLAYERS])
     held, looks, exposed = 0, 0.0, 13
@@ -161,7 +161,7 @@ def describe_own_row(
 def describe_landing(
     flat: Flat, seat: int, total: float, spread: float, unseen: Floats, out: Floats, at: int
 ) -> int:
-    """How near my row is to the sum that takes my total exactly to the limit."""
+    """Write how near my row is to the sum that takes my total exactly to the limit."""
     gap = flat[LIMIT] - flat[TOTALS + seat] - total
     worth = reset_worth(flat, seat)
     if worth and -26 < gap < 40:
@@ -188,7 +188,7 @@ def describe_landing(
 
 
 def describe_rules(flat: Flat, out: Floats, at: int) -> int:
-    """All 0 under the standard rules."""
+    """Write the features of the rules, which are all 0 under the standard ones."""
     out[at] = flat[TAKEN_GO_DOWN]
     out[at + 1] = flat[MISS_DISCARDS]
     out[at + 2] = flat[MISSED_STAY_UP]
@@ -206,7 +206,7 @@ def describe_rules(flat: Flat, out: Floats, at: int) -> int:
 
 
 def describe_waiting(flat: Flat, seat: int, out: Floats, at: int) -> int:
-    """How often the row, as it lies, was not good enough for a call."""
+    """Write how often the row, as it lies, was not good enough for a call."""
     least = CALLED
     for index in range(place(seat, 0), place(seat, flat[SIZES + seat])):
         least = min(least, waited(flat[index]))
@@ -267,7 +267,7 @@ def describe_rival(
 
 
 def blend(out: Floats, at: int, position: float, knots: int) -> int:
-    """A soft one-hot: a position between two knots lights both."""
+    """Write a soft one-hot encoding: a position between two knots lights both."""
     position = max(0.0, min(knots - 1.0, position))
     below = min(int(position), knots - 2)
     out[at + below] = 1 - position + below
@@ -276,5 +276,5 @@ def blend(out: Floats, at: int, position: float, knots: int) -> int:
 
 
 def chance(margin: float, spread: float) -> float:
-    """Roughly the chance that a margin with this variance is above zero."""
+    """Approximate the chance that a margin with this variance is above zero."""
     return 0.5 + 0.5 * margin / sqrt(margin * margin + spread + 0.01)

@@ -22,7 +22,7 @@ class Network:
         self._layers = [(bias, weight.T.copy()) for bias, weight in zip(arrays[::2], arrays[1::2])]
 
     def worth(self, positions: list[Floats]) -> Floats:
-        """In points. A table of fewer seats than the network has uses its first inputs."""
+        """Evaluate the features, in points. A smaller table uses the network's first inputs."""
         # Row by row: one large product would start threads, which crawl on a busy machine.
         signal = np.array(positions, np.float32)[:, None]
         for depth, (bias, weight) in enumerate(self._layers):

@@ -73,7 +73,7 @@ def variance(card: int) -> float:
 
 
 def reset_worth(flat: Flat, seat: int) -> float:
-    """Of landing exactly on the limit, where 1 is the usual 50 points."""
+    """Return the worth of landing exactly on the limit, where 1 is the usual 50 points."""
     if flat[RESET_USED + seat] or not flat[RESET_EXACTLY]:
         return 0.0
     return min(1.5, (flat[LIMIT] - flat[RESET_TO]) / 50)

@@ -26,7 +26,7 @@ class Tracker:
         return self._flat.copy()
 
     def _catch_up(self, view: View) -> bool:
-        """Whether the events lead from the last view to this one. They don't after a gap."""
+        """Apply the new events, and return whether they lead to this view. A gap breaks that."""
         last, flat = self._view, self._flat
         if last is None or view.phase == "look":
             return False
