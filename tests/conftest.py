@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+import warm
 from cabo_net import home
 from harness import ROOT, Commands
 from terminal import Terminal
@@ -39,11 +40,19 @@ def thorough(request):
 @pytest.fixture(autouse=True)
 def _own_home(tmp_path, tmp_path_factory, monkeypatch):
     """Each test has an empty working folder, and none sees the user's saves or language."""
+    monkeypatch.setattr(warm, "environment", dict(os.environ))
     monkeypatch.setenv("CABO_HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.setenv("LANGUAGE", "en")
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(home, "warnings", [])
+
+
+@pytest.fixture
+def warm_workers(monkeypatch):
+    """Has the fork server start the workers of this process too."""
+    if Commands.may_fork:
+        monkeypatch.setattr("multiprocessing.util.spawnv_passfds", warm.server().start_worker)
 
 
 @pytest.fixture

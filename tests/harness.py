@@ -19,7 +19,7 @@ import psutil
 import pytest
 
 from cabo_tournaments.store.folder import Tournament
-from warm import Forked
+from warm import Forked, is_usual
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
@@ -49,10 +49,11 @@ def need(available, what):
 
 
 def wait_for(condition, seconds=60):
-    deadline = time.monotonic() + seconds
+    start = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.01)
+        waited = time.monotonic() - start
+        assert waited < seconds, "the condition never held"
+        time.sleep(min(0.01 + waited / 20, 0.1))  # Asking often would starve what is waited for.
     return result
 
 
@@ -95,6 +96,12 @@ def let_pass(seconds):
     """For tests in which a long pause is itself what is being tried."""
     until = time.monotonic() + seconds
     wait_for(lambda: time.monotonic() > until)
+
+
+def with_constant(name, value):
+    """Return the environment for a command in which a constant, such as a long wait, is changed."""
+    code = f"import {name.rpartition('.')[0]}\n{name} = {value!r}"
+    return {"PYTHONPATH": str(write("patched/sitecustomize.py", code).parent)}
 
 
 class SmallDisk:
@@ -193,9 +200,9 @@ class Commands:
         return running
 
     def _can_fork(self, env, options):
-        """Whatever Python itself reads at its start needs a new Python."""
-        is_usual = set(env or ()) <= {"CABO_HOME", "TMPDIR", "TZ"} and "preexec_fn" not in options
-        return self.may_fork and self._program == CABO and is_usual
+        needs_exec = {"preexec_fn", "process_group"} & set(options)
+        is_ours = self.may_fork and self._program == CABO
+        return is_ours and not needs_exec and is_usual(os.environ | (env or {}))
 
     def end_all(self):
         for running in self._started:

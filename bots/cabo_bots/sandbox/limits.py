@@ -12,6 +12,7 @@ MAX_PRINT_BYTES, MAX_LOG_BYTES = 8_000, 1_000_000
 """Of output, for one request and for one batch."""
 BUILD_SECONDS, BUILD_MEMORY_MB = 60, 1024
 MAX_ANSWER_BYTES = 64_000
+MIN_WALL_SECONDS = 5.0
 
 
 class Limits(msgspec.Struct, frozen=True):
@@ -32,7 +33,7 @@ class Limits(msgspec.Struct, frozen=True):
 
 def wall_seconds(cpu_seconds: float) -> float:
     """Return the longest that one answer may take, waiting included."""
-    return max(5.0, min(10 * cpu_seconds, 20 + 3 * cpu_seconds))
+    return max(MIN_WALL_SECONDS, min(10 * cpu_seconds, 20 + 3 * cpu_seconds))
 
 
 def game_seconds(limits: Limits, requests: int) -> float:

@@ -65,6 +65,12 @@ def fault_of(path, limits):
         return play_game(Game(2, seed=1), bots, [Stopwatch()] * 2).faults.get(0)
 
 
+@pytest.fixture
+def short_waits(monkeypatch):
+    """With 0.1 s a move, an answer may then take 1 s on the clock."""
+    monkeypatch.setattr("cabo_bots.sandbox.limits.MIN_WALL_SECONDS", 0)
+
+
 def test_a_sleeper_forfeits_on_time():
     fault = fault_of(SCRIPTS / "faulty" / "sleeps.py", Limits(move_seconds=0.1))
     assert fault.kind == "time" and "over a game" in fault.what
@@ -91,14 +97,14 @@ def test_children_that_nobody_waits_for_are_charged(seconds):
     assert "0.5 s of CPU time" in fault_of(write("parent.py", source), Limits(0.5)).what
 
 
-def test_a_bot_that_the_machine_does_not_let_run_pays_nothing():
+def test_a_bot_that_the_machine_does_not_let_run_pays_nothing(short_waits):
     need(sys.platform == "linux", "Linux")
     view = Game(2).view(0)
     with Player(find_bot(str(write("bot.py", CALLER))), Limits(move_seconds=0.1), 0) as player:
         player.on_game_start(view)
         [bot] = [p for p in psutil.Process().children() if "boot.py" in " ".join(p.cmdline())]
         bot.send_signal(signal.SIGSTOP)
-        threading.Thread(target=lambda: (let_pass(6), bot.send_signal(signal.SIGCONT))).start()
+        threading.Thread(target=lambda: (let_pass(1.5), bot.send_signal(signal.SIGCONT))).start()
         assert player.act(view) in view.options and player.spent.slowest_game[0] < 1
 
 

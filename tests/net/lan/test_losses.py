@@ -16,7 +16,7 @@ from cabo_net.lan.addresses import Address
 from cabo_net.lan.client_socket import ClientSocket
 from cabo_net.lan.refusals import refusal
 from cabo_net.messages import Alive, Refused, State, encode
-from harness import LOOPBACK, SCRIPTS, SmallDisk, posix_only, wait_for, write
+from harness import LOOPBACK, SCRIPTS, SmallDisk, posix_only, wait_for, with_constant, write
 
 OPEN = ("host", "--headless", *LOOPBACK, "--open")
 
@@ -101,7 +101,8 @@ def test_a_script_that_fails_after_a_game_keeps_its_seat(cabo):
 
 @posix_only
 def test_a_client_that_sleeps_through_the_end_hears_the_result(cabo):
-    table = cabo.start(*OPEN, "--bot", "easy", "--grace", 0, "--pace", 0)
+    impatient = with_constant("cabo_net.plain.unattended.LINGER_SECONDS", 0.5)
+    table = cabo.start(*OPEN, "--bot", "easy", "--grace", 0, "--pace", 0, env=impatient)
     sleeper = cabo.start("join", table.said("Address:"), "--plain")
     sleeper.said("Pick two")
     sleeper.send_signal(signal.SIGSTOP)

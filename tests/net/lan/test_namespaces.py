@@ -1,14 +1,11 @@
 """Real processes on machines of their own: network namespaces joined by a bridge."""
 
 import re
-import time
 from pathlib import Path
 
 from cabo import Record
 from harness import KITCHEN_TABLE, moves_in, wait_for
 from net.namespaces import MACHINES
-
-PARTITION_SECONDS = 20
 
 
 def result(command):
@@ -24,10 +21,8 @@ def test_a_table_is_found_and_its_game_outlasts_a_partition(lan):
     bao = lan.start("bao", "join", "2001:db8::1", "--code", host.said("Code:"), "--bot", "easy")
     wait_for(lambda: len(moves_in("game.json")) > 5)
     lan.ip("switch", "link set bao nomaster")
-    until = time.monotonic() + PARTITION_SECONDS
     host.said("easy has lost the connection")
     bao.said("The host does not answer")
-    wait_for(lambda: time.monotonic() > until)
     lan.ip("switch", "link set bao master bridge0")
     results = {result(each) for each in (host, ana, bao)}
     assert len(results) == 1 and "The host is back" in bao.text and "A bot plays" not in host.text

@@ -1,4 +1,4 @@
-"""A fault costs its owner and nobody else, and the machine's troubles cost nobody."""
+"""A fault costs its owner and nobody else, and the machine's failures cost nobody."""
 
 import os
 import signal
@@ -14,7 +14,17 @@ from cabo_bots.sandbox import confine
 from cabo_bots.sandbox.limits import Limits, MachineError
 from cabo_tournaments.rating.standings import Tally
 from cabo_tournaments.store.results import SeatResult
-from harness import CALLER, SCRIPTS, SmallDisk, let_pass, need, posix_only, wait_for, write
+from harness import (
+    CALLER,
+    SCRIPTS,
+    SmallDisk,
+    let_pass,
+    need,
+    posix_only,
+    wait_for,
+    with_constant,
+    write,
+)
 
 FAULTY = SCRIPTS / "faulty"
 SCRIBBLER = """
@@ -116,12 +126,13 @@ def bots_of(runner):
 def test_ctrl_z_forfeits_nothing(cabo):
     dozer = write("dozer.py", "import time\ndef on_game_start(view): time.sleep(0.2)" + CALLER)
     words = ("tournament", "run", dozer, "easy", "--deals", 10, "--move-seconds", 0.1, "--seed", 1)
-    runner = cabo.start(*words, "--out", "out", process_group=0)
+    one_second = with_constant("cabo_bots.sandbox.limits.MIN_WALL_SECONDS", 0)
+    runner = cabo.start(*words, "--out", "out", process_group=0, env=one_second)
     runner.said("Hash of the secret")
     wait_for(lambda: bots_of(runner))
     let_pass(0.7)
     os.killpg(runner.pid, signal.SIGSTOP)
-    let_pass(6)
+    let_pass(2)
     os.killpg(runner.pid, signal.SIGCONT)
     runner.ends()
     assert len(played := records(cabo)) == 20 and not any(record.forfeit for record in played)
@@ -131,9 +142,10 @@ def test_ctrl_z_forfeits_nothing(cabo):
 def test_a_full_disk_is_nobodys_forfeit(cabo, is_brief):
     disk, bot = SmallDisk("scratch"), write("scribbler.py", SCRIBBLER + CALLER)
     words = ("tournament", "run", bot, "easy", "--deals", 20, "--seed", 1)
-    runner = cabo.start(
-        *words, "--out", "out", prefix=disk.prefix, env={"TMPDIR": str(disk.folder)}
-    )
+    env = {"TMPDIR": str(disk.folder)}
+    if not is_brief:
+        env |= with_constant("cabo_tournaments.play.batch.SECONDS_BEFORE_RETRIES", (0, 0, 0))
+    runner = cabo.start(*words, "--out", "out", prefix=disk.prefix, env=env)
     runner.said("Hash of the secret")
     wait_for(lambda: list(disk.seen_by(runner).glob("*/notes")))
     disk.fill(runner)
