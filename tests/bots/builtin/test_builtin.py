@@ -11,6 +11,7 @@ from any_rules import any_rules
 from cabo import Game, Rules
 from cabo.deck import stacked
 from cabo.options import allows
+from cabo.rules import rules_from
 from cabo_bots import builtin
 from cabo_bots.builtin import BUILT_INS, built_in
 from cabo_bots.builtin.expert.evaluator import MoveEvaluator
@@ -43,8 +44,14 @@ def wins(name, others, games):
 
 
 @pytest.mark.parametrize("name", BUILT_INS)
-@pytest.mark.parametrize(("players", "rules"), TABLES)
+@pytest.mark.parametrize(("players", "table_rules"), TABLES)
 class TestEveryBuiltIn:
+    @pytest.fixture
+    def rules(self, table_rules, thorough):
+        """The second round begins with totals, and with the last one's memories."""
+        whole = rules_from(table_rules)
+        return whole if thorough else replace(whole, max_rounds=2)
+
     def test_plays_legally_and_repeats_itself(self, name, players, rules):
         def history():
             acts = [built_in(name, seat).act for seat in range(players)]
@@ -52,9 +59,9 @@ class TestEveryBuiltIn:
 
         assert history() == history()
 
-    def test_can_stand_in_at_any_moment(self, name, players, rules):
+    def test_can_stand_in_at_any_moment(self, name, players, rules, thorough):
         rng, act, stand_in = random.Random(1), reckless(1), built_in(name, 0)
-        for seed in range(3):
+        for seed in range(3 if thorough else 2):
             game = Game(players, rules, seed)
             while not game.over:
                 view = game.view(game.to_move)
