@@ -21,7 +21,7 @@ from cabo_bots.sandbox.manifest import read_command
 from cabo_net.host.table import Table
 from cabo_net.lan.addresses import parse_address
 from cabo_net.lan.handshake import Handshake, HandshakeServer
-from cabo_net.lan.key_exchange import Pairing
+from cabo_net.lan.key_exchange import KeyExchange
 from cabo_net.messages import (
     Chat,
     FromClient,
@@ -152,7 +152,7 @@ def test_messages_to_a_host(tries):
     key, read, now = bytes(32), Reader(FromClient), 0
     door = HandshakeServer(Welcome(1, "table", "0" * 16, key, False), "CODE", pytest.fail)
     offer, visit, table, moves = (
-        Offer(key, Pairing(False, "X", key, key).offer),
+        Offer(key, KeyExchange(False, "X", key, key).offer),
         Handshake("a"),
         None,
         0,

@@ -118,7 +118,9 @@ def check_waiting(folder: Path, limits: "Limits") -> None:
 
     if has_waiting_entries(folder):
         require_confinement(limits)
-        entry_service(folder).check_waiting(limits, tell)
+        service = entry_service(folder)
+        service.check_waiting(limits, tell)
+        service.inbox.spool.require_sound()
 
 
 def run_new(

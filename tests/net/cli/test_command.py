@@ -46,6 +46,7 @@ def test_a_closed_pipe_is_quiet():
 
 
 def test_a_users_own_random_py_shadows_nothing(cabo):
+    cabo.may_fork = False  # A fork has already imported the real one.
     write("random.py", "raise SystemExit('shadowed')")
     assert cabo.json("tournament", "run", "easy", "random", "--deals", 1)["games"] == 2
 

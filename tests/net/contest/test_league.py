@@ -10,6 +10,7 @@ import urllib.request
 from collections import Counter
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from cabo import Game, Record
@@ -55,6 +56,10 @@ class Served:
             "submit", path, *self.where, *flags, status=status, env={"CABO_HOME": home}
         ).stdout
 
+    def stop(self):
+        self.process.terminate()
+        self.process.ends()
+
     def games_of(self, name):
         league = League(Path(self.folder))
         with league.results() as results:
@@ -79,31 +84,49 @@ def rows_of(text):
     return list(csv.DictReader(io.StringIO(text.lstrip("\ufeff"))))
 
 
-def test_from_a_class_list_to_grades(cabo, chromium):
-    roster = write(
-        "class.csv", "Name;Email\nZoé <i>;z@example.org\nBao;b@example.org\nAbsent;a@example.org"
-    )
-    league = Served(cabo, *FLAGS, "--roster", roster, "--rules", write("short.toml", SHORT))
-    tokens = [row["token"] for row in rows_of(cabo("league", "tokens", "club").stdout)]
-    browser, troubles = chromium(), []
-    board, page = (browser.new_page(viewport={"width": 360, "height": 700}) for _ in range(2))
-    for each in (board, page):
-        each.on("pageerror", lambda error: troubles.append(error))
-        each.on("console", lambda message: troubles.append(message.text))
-    board.goto(league.board)
+@pytest.fixture
+def course(cabo):
+    """A league with a class list. `tokens` are those of Zoé, Bao and Absent."""
+    write("class.csv", "Name;Email\nZoé <i>;z@example.org\nBao;b@example.org\nAbsent;a@example.org")
+    league = Served(cabo, *FLAGS, "--roster", "class.csv", "--rules", write("short.toml", SHORT))
+    league.tokens = [row["token"] for row in rows_of(cabo("league", "tokens", "club").stdout)]
+    return league
 
-    assert "needs your token" in league.submit(CALLER, status=1)
-    theirs = link_in(league.submit(LEAKY, "--token", tokens[1]))
-    league.submit(CALLER, "--token", tokens[0])
-    said = league.submit(LOUD, "--token", tokens[0], home="another machine")
+
+@pytest.fixture
+def page(chromium):
+    """A phone's page, on which no script may fail."""
+    page, errors = chromium().new_page(viewport={"width": 360, "height": 700}), []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda message: errors.append(message.text))
+    yield page
+    assert not errors
+
+
+def test_a_token_holds_an_entry_from_any_machine_and_a_broken_version_leaves_the_last(course):
+    token = ("--token", course.tokens[0])
+    assert "needs your token" in course.submit(CALLER, status=1)
+    course.submit(CALLER, *token)
+    said = course.submit(CALLER + "#", *token, home="another machine")
     assert "Entered as Zoé i." in said and "your version 2" in said
-    assert "version 2 stays" in league.submit("def", "--token", tokens[0], status=1)
+    assert "version 2 stays" in course.submit("def", *token, status=1)
     assert re.search("Not entered.*SyntaxError.*Entered as version 2", fetch(link_in(said)), re.S)
-    expect(board.locator(".who", has_text="Zoé")).to_contain_text("v2", timeout=60_000)
-    board.get_by_role("link", name="Zoé").click()
-    expect(board.locator("#verdict")).to_have_text("Version 2 beats version 1.", timeout=120_000)
+    assert f"cabo submit FILE {course.where[0]} --token" in fetch(course.board)
 
-    page.goto(link_in(said) + "?show=loss")
+
+def test_an_open_board_shows_a_new_version_and_its_verdict(course, page):
+    page.goto(course.board)
+    for source in (CALLER, LOUD):
+        course.submit(source, "--token", course.tokens[0])
+    expect(page.locator(".who", has_text="Zoé")).to_contain_text("v2", timeout=60_000)
+    page.get_by_role("link", name="Zoé").click()
+    expect(page.locator("#verdict")).to_have_text("Version 2 beats version 1.", timeout=120_000)
+
+
+def test_a_private_page_replays_a_loss_and_reviews_the_games(course, page):
+    link = link_in(course.submit(LOUD, "--token", course.tokens[0]))
+    wait_for(lambda: course.games_of("Zoé i") >= 30)
+    page.goto(link + "?show=loss")
     page.locator("#listed a").first.click()
     page.click("#next"), page.click("#next"), page.click("#end")
     expect(page.locator("#says")).to_contain_text("wins!")
@@ -112,70 +135,85 @@ def test_from_a_class_list_to_grades(cabo, chromium):
     ).replace("\\u003c", "<").replace("\\u003e", ">")
     with page.expect_download() as saved:
         page.get_by_role("link", name="Save the record").click()
-    assert "Zoé i v2" in Record.read(saved.value.path()).players
-    page.goto(link_in(said))
+    assert "Zoé i v1" in Record.read(saved.value.path()).players
+    page.goto(link)
     page.get_by_role("link", name="What cost it most").click()
     page.locator(".figures a").first.click()
     expect(page.locator("#advice")).to_contain_text("Better:")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360 and not troubles
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
+
+def test_a_bots_source_and_output_are_shown_to_its_author_alone(course, page):
+    tokens = course.tokens
+    theirs = link_in(course.submit(LEAKY, "--token", tokens[1]))
+    ours = link_in(course.submit(CALLER, "--token", tokens[0]))
     folder = League(Path("club"))
-    with folder.results() as results:
-        ladder = snapshot(folder, results).ladder
-        own, other = (ladder.by_name[name][-1].id for name in ("Zoé i", "Bao"))
-        against_anchor = next(
-            results.games(other, 1 + list(folder.config().anchors).index("medium"))
-        ).number
-        games = [game.number for game in results.latest(own, 5)]
+
+    def their_first_game(against):
+        with folder.results() as results:
+            ids = {
+                name: own[-1].id for name, own in snapshot(folder, results).ladder.by_name.items()
+            }
+            games = results.games(ids["Bao"], ids[against]) if {"Bao", against} <= set(ids) else ()
+            return next((game.number for game in games), None)
+
+    against_anchor = wait_for(lambda: their_first_game("medium"))
+    against_us = wait_for(lambda: their_first_game("Zoé i"))
     page.goto(theirs)
     page.locator(".caveat a").first.click()
     expect(page.locator("#says")).to_contain_text("Bao v1 forfeits")
     assert re.search(r"\.json --move \d+$", page.locator("main code").inner_text())
-    assert f"cabo submit FILE {league.where[0]} --token" in fetch(league.board)
     their_game = fetch(f"{theirs}/game/{against_anchor}")
     assert "their source" in fetch(theirs) and "their output" in their_game
     assert "Traceback" in their_game and ".inbox" not in their_game
-    assert (
-        fetch(f"{link_in(said)}/game/{against_anchor}")
-        == 404
-        == fetch(f"{league.board}private/{tokens[0]}")
-    )
-    public = [fetch(league.board + path) for path in ("", "entrant/Bao", "entrant/Zo%C3%A9%20i")]
-    for text in (*public, *(fetch(f"{link_in(said)}/game/{number}") for number in games)):
-        assert not any(
-            secret in text for secret in ("their ", *tokens, theirs[-32:], "example.org")
-        )
-    assert (
-        fetch(league.board, Host="evil.example")
-        == 403
-        == fetch(league.board, Origin="http://evil.example")
-    )
+    assert fetch(f"{ours}/game/{against_anchor}") == 404
+    public = [fetch(course.board + path) for path in ("", "entrant/Bao", "entrant/Zo%C3%A9%20i")]
+    for text in (*public, fetch(f"{ours}/game/{against_us}")):
+        secrets = ("their ", *tokens, theirs[-32:], "example.org")
+        assert not any(secret in text for secret in secrets)
 
-    cabo("league", "bar", "club", "bao")
-    assert (
-        "barred" in league.submit(CALLER, "--token", tokens[1], status=1) and fetch(theirs) == 404
-    )
-    cabo("league", "renew", "club", "zoé i")
-    assert (
-        "not valid" in league.submit(CALLER, "--token", tokens[0], status=1)
-        and fetch(link_in(said)) == 404
-    )
-    write(roster, roster.read_text(encoding="utf-8") + "\nLate;l@example.org")
-    league.process.said("Added from the roster: Late")
-    assert "takes part until" not in league.process.text
-    write(roster, roster.read_text(encoding="utf-8").replace("\nAbsent;a@example.org", ""))
-    assert league.process.said("Absent is not in class.csv").endswith("league bar club Absent")
-    token = cabo("league", "add", "club", "Later").stdout.split()[-1]
+
+def test_a_token_is_no_link_and_another_site_is_refused(course):
+    assert fetch(f"{course.board}private/{course.tokens[0]}") == 404
+    assert fetch(course.board, Host="evil.example") == 403
+    assert fetch(course.board, Origin="http://evil.example") == 403
+
+
+@pytest.mark.parametrize(("command", "refusal"), [("bar", "barred"), ("renew", "not valid")])
+def test_barring_and_renewing_end_a_token_and_its_link(cabo, course, command, refusal):
+    token = ("--token", course.tokens[0])
+    link = link_in(course.submit(CALLER, *token))
+    cabo("league", command, "club", "zoé i")
+    assert refusal in course.submit(CALLER, *token, status=1) and fetch(link) == 404
+
+
+def test_the_league_follows_its_class_list_as_it_is_edited(course):
+    listed = Path("class.csv").read_text(encoding="utf-8") + "\nLate;l@example.org"
+    write("class.csv", listed)
+    course.process.said("Added from the roster: Late")
+    assert "takes part until" not in course.process.text
+    write("class.csv", listed.replace("\nAbsent;a@example.org", ""))
+    assert course.process.said("Absent is not in class.csv").endswith("league bar club Absent")
+
+
+def test_after_the_deadline_nothing_is_entered_or_counts(cabo, course):
+    course.submit(CALLER, "--token", course.tokens[0])
     cabo("league", "deadline", "club", "2020-01-01")
-    assert "Entries closed" in league.submit(CALLER, "--token", token, status=1)
+    assert "Entries closed" in course.submit(CALLER, "--token", course.tokens[1], status=1)
     assert "no entries that count" in cabo.refuses("league", "final", "club", "--out", "final")
-    cabo("league", "deadline", "club", "none")
 
+
+def test_the_grades_have_a_row_for_everybody_and_a_rating_for_those_who_count(cabo, course):
+    for token in course.tokens[:2]:
+        course.submit(CALLER, "--token", token)
+    cabo("league", "bar", "club", "bao")
+    cabo("league", "add", "club", "Later")
+    wait_for(lambda: course.games_of("Zoé i") >= 10)
     cabo("league", "final", "club", "--out", "final", "--deals", 1)
     cabo("tournament", "verify", "final")
     for words in (("league", "standings", "club"), ("tournament", "standings", "final")):
         grades = {row["Name"]: row for row in rows_of(cabo(*words, "--grades").stdout)}
-        assert list(grades) == ["Zoé <i>", "Bao", "Absent", "Late", "Later"]
+        assert list(grades) == ["Zoé <i>", "Bao", "Absent", "Later"]
         assert [name for name, row in grades.items() if row["rating"]] == ["Zoé <i>"]
         assert grades["Absent"]["Email"] == "a@example.org"
 
@@ -207,16 +245,28 @@ def test_after_a_kill_it_goes_on_with_its_ports_its_code_and_its_entries(cabo):
         row for row in cabo.json("league", "standings", "club")["standings"] if row["bot"] == "mine"
     ]
     assert row["version"] == 2 and "Version 2" in fetch(link)
-    assert "Another run" in cabo.refuses("league", "serve", "club")
     assert_counted_once("club")
     wait_for(lambda: 429 in [fetch(f"{link}/review/9") for _ in range(3)])
     again.process.terminate()
     assert "leaked" not in again.process.ends()
+
+
+def test_a_leagues_rules_stay_and_its_own_ports_are_not_for_the_pages(cabo):
+    league = Served(cabo, *FLAGS, "--rules", write("short.toml", SHORT))
+    assert "Another run" in cabo.refuses("league", "serve", "club")
+    league.submit(CALLER)
+    league.stop()
     assert "rest on its house rules" in cabo.refuses(
         "league", "serve", "club", "--rules", "standard"
     )
     second_port = int(league.where[0].rpartition(":")[2]) + 1
     assert "Cabo itself takes" in cabo.refuses("league", "serve", "club", "--web-port", second_port)
+
+
+def test_a_class_list_that_comes_later_keeps_the_earlier_entrants(cabo):
+    league = Served(cabo, *FLAGS)
+    league.submit(CALLER)
+    league.stop()
     listed = Served(cabo, "--workers", 1, "--roster", write("class.csv", "id,Name\n7,Ana"))
     assert listed.process.said("mine is from before the list").endswith("remove club mine")
     grades = rows_of(cabo("league", "standings", "club", "--grades").stdout)

@@ -26,10 +26,10 @@ def test_the_report_works_offline_on_a_phone_and_names_stay_text(cabo, chromium)
     summary = cabo.json("tournament", "run", *bots, "--out", "out", "--deals", 5, "--seed", 1)
     address, browser = report_of(cabo), chromium()
     page = browser.new_page(viewport={"width": 360, "height": 700}, offline=True)
-    requests, troubles = [], []
+    requests, errors = [], []
     page.on("request", lambda request: requests.append(request.url))
-    page.on("pageerror", lambda error: troubles.append(error))
-    page.on("dialog", lambda dialog: (troubles.append(dialog), dialog.dismiss()))
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("dialog", lambda dialog: (errors.append(dialog), dialog.dismiss()))
     page.goto(address)
 
     expect(page.locator(".who b")).to_have_text([row["bot"] for row in summary["standings"]])
@@ -49,7 +49,7 @@ def test_the_report_works_offline_on_a_phone_and_names_stay_text(cabo, chromium)
     page.click("#end")
     expect(page.locator("#says")).to_contain_text("hard wins!")
     expect(page.locator("#table")).to_contain_text(HOSTILE)
-    assert (requests, troubles) == ([address], [])
+    assert (requests, errors) == ([address], [])
 
 
 def test_a_long_game_is_whole_and_a_rounds_end_is_explained(cabo, chromium):

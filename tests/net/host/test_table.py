@@ -5,6 +5,7 @@ import errno
 import pytest
 
 from cabo import Rules
+from cabo_net.actions import ACTIONS
 from cabo_net.host.table import Table
 from cabo_net.messages import (
     MAX_SPECTATORS,
@@ -309,3 +310,47 @@ def test_the_host_lets_a_bot_play_or_sets_a_clock_and_the_record_tells_whose_mov
     assert room.state(ANA).step == 1
     room.wait(2, BAO)
     assert room.state(ANA).seats[0].presence == "idle"
+
+
+@pytest.mark.parametrize("name", ACTIONS)
+def test_a_guest_can_do_no_action(name):
+    for room in (Room(), Room().start()):
+        room.say(BAO, Hello("Bao"))
+        before = room.state(ANA)
+        for subject in ("", "easy", "30", "first-edition", ANA.hex()):
+            room.say(BAO, Command(name, subject))
+        assert room.state(ANA) == before
+
+
+def test_a_leader_runs_the_table_but_cannot_unseat_its_owner():
+    room = Room()
+    room.table.leader = BAO
+    room.say(BAO, Hello("Bao"))
+    for command in (Command("own-seat"), Command("remove", ANA.hex()), Command("clock", "30")):
+        room.say(BAO, command)
+    room.say(BAO, Command("start"))
+    state = room.state(ANA)
+    assert (state.phase, state.turn_seconds, state.seat) == ("playing", 30, 0)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        Command("add-bot", "mine.py"),
+        Command("change-rules", "house.toml"),
+        Command("clock", "-1"),
+        Command("clock", "nan"),
+        Command("clock", Rules()),
+        Command("remove", CAM.hex()),
+        Command("pause"),
+        Command("rematch"),
+        Command("unheard-of"),
+    ],
+    ids=str,
+)
+def test_an_action_with_a_wrong_answer_or_at_the_wrong_stage_does_nothing(command):
+    room = Room()
+    room.say(ANA, Hello("Ana"))
+    before = room.state(ANA)
+    room.say(ANA, command)
+    assert room.state(ANA) == before and room.table.stage == "lobby"

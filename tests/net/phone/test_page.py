@@ -30,7 +30,7 @@ class Handset:
     def __init__(self, browser, link, name, way_in="#join-form .main", **options):
         size = {"width": 360, "height": 640}
         self.context = browser.new_context(viewport=size, has_touch=True, is_mobile=True, **options)
-        self.link, self.troubles = link, []
+        self.link, self.errors = link, []
         self.open()
         self.page.fill("#name", name)
         self.page.tap(way_in)
@@ -38,7 +38,7 @@ class Handset:
 
     def open(self):
         self.page = self.context.new_page()
-        self.page.on("pageerror", lambda error: self.troubles.append(error))
+        self.page.on("pageerror", lambda error: self.errors.append(error))
         self.page.goto(self.link)
 
     @property
@@ -109,7 +109,7 @@ def test_a_full_table_with_a_long_row_fits_and_text_stays_text(chromium, hosting
     page.fill("#chat-text", HOSTILE)
     page.keyboard.press("Enter")
     expect(page.locator("#chat li")).to_have_text([HOSTILE * 2])
-    assert not page.locator("img").count() and not phone.troubles
+    assert not page.locator("img").count() and not phone.errors
 
 
 def test_a_double_tap_a_second_tab_and_a_keyboard_each_make_one_move(chromium, hosting):
@@ -132,7 +132,7 @@ def test_a_double_tap_a_second_tab_and_a_keyboard_each_make_one_move(chromium, h
     first.locator(button("draw")).press("Enter")
     expect(first.locator("#prompt")).to_contain_text("You drew")
     own = [move for seat, move in hosting.host.table.play.record.rounds[0].moves if seat == 0]
-    assert own == ["look 0 1", "draw", "discard", "draw"] and not phone.troubles
+    assert own == ["look 0 1", "draw", "discard", "draw"] and not phone.errors
 
 
 def test_two_phones_a_terminal_and_a_bot_outlast_a_dropped_link_and_a_killed_host(lan, chromium):
@@ -187,7 +187,7 @@ def test_two_phones_a_terminal_and_a_bot_outlast_a_dropped_link_and_a_killed_hos
     for each in (ana, cam):
         totals = each.page.locator("#scores tr:last-child td")
         expect(totals).to_have_text([str(total) for total in game.totals])
-    assert game.over and "A bot plays" not in host.ends() and not ana.troubles + cam.troubles
+    assert game.over and "A bot plays" not in host.ends() and not ana.errors + cam.errors
     assert terminal.said(ana.page.inner_text("#scores-title")) == ""
 
 
@@ -213,7 +213,7 @@ def test_a_hint_marks_cards_and_a_phone_goes_back_to_the_lobby_for_the_next_game
     hosting.do("start")
     for each in (phone, late):
         expect(each.page.locator("#prompt")).to_contain_text("Pick two")
-        assert not each.troubles
+        assert not each.errors
 
 
 def test_a_watcher_takes_a_freed_seat_and_six_rows_fit_on_a_phones_side(chromium, hosting):
@@ -225,7 +225,9 @@ def test_a_watcher_takes_a_freed_seat_and_six_rows_fit_on_a_phones_side(chromium
     gone.page.close()
     hosting.do("pause")
     phone = Handset(gone.context.browser, hosting.link(), "Bao", way_in="#watch")
-    seat = wait_for(lambda: [s for s in hosting.host.table.seats if s.presence == "dropped"])[0]
+    seat = wait_for(
+        lambda: [s for s in hosting.host.table.attendance.infos if s.presence == "dropped"]
+    )[0]
     hosting.do("free-seat", seat.key.hex())
     phone.tap(button("sit"))
     expect(phone.page.locator(".own .player b")).to_have_text("Bao (you)")
@@ -234,3 +236,16 @@ def test_a_watcher_takes_a_freed_seat_and_six_rows_fit_on_a_phones_side(chromium
     assert phone.page.locator(".others").evaluate("e => e.scrollHeight <= e.clientHeight")
     wait_for(lambda: phone.situation == "round-over" or phone.play_on())
     assert phone.page.locator(".others").evaluate("e => e.scrollHeight <= e.clientHeight")
+
+
+def test_a_phone_that_leads_the_table_is_offered_the_actions(chromium, hosting):
+    phone, table = Handset(chromium(), hosting.link(), "Ana"), hosting.host.table
+    phone.tap("#open-menu")
+    assert not phone.page.locator("#actions > *").count()
+    table.leader = table.setup.seats[0].key
+    phone.page.get_by_label("Add a bot").select_option("hard")
+    expect(phone.page.locator("#seats")).to_contain_text("hard")
+    phone.tap("#open-menu")
+    phone.fits()
+    phone.page.get_by_role("button", name="Start").tap()
+    expect(phone.page.locator("#prompt")).to_contain_text("Pick two")

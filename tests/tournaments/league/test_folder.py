@@ -12,8 +12,8 @@ import pytest
 from cabo import Rules
 from cabo_bots.builtin import EDITIONS
 from cabo_bots.bundle import Bundle, File
-from cabo_tournaments.league import config as books
 from cabo_tournaments.league import copies, matchmaking, runner
+from cabo_tournaments.league.config import ANCHORS
 from cabo_tournaments.league.entries import LeagueEntries
 from cabo_tournaments.league.folder import League
 from cabo_tournaments.league.roster import RosterRow
@@ -21,6 +21,8 @@ from cabo_tournaments.league.snapshot import snapshot
 from cabo_tournaments.play.workers import local_workers
 from harness import CALLER, LOOPBACK, SAMPLES, SmallDisk, posix_only, wait_for, write
 from tournaments.entries.sending import day, enter, receive, script, send, set_deadline
+
+pytestmark = pytest.mark.usefixtures("warm_workers")
 
 SERVE = ("league", "serve", "club", *LOOPBACK, "--web-port", 0)
 FINAL = ("league", "final", "club", "--deals", 1, "--out")
@@ -39,7 +41,7 @@ class Club(LeagueEntries):
         return how(self, files=files, arrived=arrived, token=self.tokens[name])
 
     def play_until(self, condition):
-        """Returns the ladder. The contest is asked for a meeting each time that it has room."""
+        """Returns the ladder. The runner is asked for a meeting each time that it has room."""
         games = runner.LeagueRunner(self.league, self.told.append)
         next_job = games._next_job
 
@@ -119,7 +121,7 @@ def test_an_extension_lets_in_that_person_alone(club, cabo):
 def test_the_final_is_on_the_boards_scale_and_takes_a_tournaments_flags(club, cabo):
     club.add("Ana"), club.add("Bao")
     rows = cabo.json(*FINAL, "first", "--max-tables", 8)["standings"]
-    assert {row["bot"]: row["rating"] for row in rows if row["low"] == row["high"]} == books.ANCHORS
+    assert {row["bot"]: row["rating"] for row in rows if row["low"] == row["high"]} == ANCHORS
     assert sum(row["games"] for row in rows) == 2 * 2 * (2 * 5 + 1)
     club.add("Cam")
     assert cabo.json(*FINAL, "second", "--reuse", "first")["reused_games"] == 22
@@ -167,7 +169,7 @@ def test_a_changed_built_in_is_a_new_version_and_its_games_stay_with_the_old(mon
     club.add("Ana")
     before = club.play_until(lambda ladder: games_of(ladder, "expert"))
     monkeypatch.setitem(EDITIONS, "expert", "99")
-    monkeypatch.setitem(books.ANCHORS, "expert", 2000)
+    monkeypatch.setitem(ANCHORS, "expert", 2000)
     with club.league.editing() as config:
         assert config.follow_built_ins() == ["expert"] and not config.follow_built_ins()
     ladder = club.play_until(lambda ladder: games_of(ladder, "expert"))

@@ -1,6 +1,5 @@
 """A real Dask scheduler and two workers, on loopback and with TLS."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -38,7 +37,7 @@ def dask():
     def start(*words):
         local = ("--host", "127.0.0.1", "--protocol", "tls", "--dashboard-address", "127.0.0.1:0")
         command = [sys.executable, "-m", "dask", *words, *local, "--no-dashboard", *TLS]
-        started.append(Running(command, os.environ))
+        started.append(Running(command, encoding="utf-8"))
         return started[-1]
 
     yield start

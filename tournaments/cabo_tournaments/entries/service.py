@@ -131,7 +131,6 @@ class EntryService:
                     raise CaboError(f"{waiting_words(count)} {errors[0]}")
                 changed.wait(0.5)
                 changed.clear()
-        self.inbox.spool.require_sound()
 
     def log_words(self, receipt: Receipt) -> str:
         """Tell the organiser in one line what has become of an entry."""
