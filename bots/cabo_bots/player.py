@@ -39,7 +39,7 @@ class Player(Bot):
 
     @property
     def next_start(self) -> Key:
-        """Return the log's number for a game that began now. A new process loads first."""
+        """The log's number for a game that began now. A new process loads first."""
         return self._process.next_request if self._process else (self.log.lives + 1, 2)
 
     def load(self) -> None:

@@ -88,10 +88,8 @@ def host(
         with terminal.errors_translated_for(preferences):
             table = opening.saved_table(save, choice, limits)
     else:
-        people, bots = (
-            [] if headless or watch else [preferences.name],
-            [terminal.startable(each, limits) for each in bot or ()],
-        )
+        people = [] if headless or watch else [preferences.name]
+        bots = [terminal.startable(each, limits) for each in bot or ()]
         usual = MIN_PLAYERS if headless else MAX_PLAYERS
         size = seats or min(max(len(people) + len(bots), usual), MAX_PLAYERS)
         if len(people) + len(bots) > size:

@@ -57,10 +57,8 @@ class SubmissionServer:
         listener.serve(
             "entries", ledger.id, ledger.secret_key, self.code, self, 2 * MAX_ENTRY_BYTES
         )
-        listener.max_connections, listener.handshakes.on_wrong_code = (
-            MAX_CONNECTIONS,
-            self._on_wrong_code,
-        )
+        listener.max_connections = MAX_CONNECTIONS
+        listener.handshakes.on_wrong_code = self._on_wrong_code
         if service.has_tokens():
             listener.handshakes.allow_guesses(WRONG_CODES_A_MINUTE_IN_A_CLASS)
         settings = service.check_settings(limits)

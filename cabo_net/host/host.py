@@ -63,7 +63,7 @@ class Host:
 
     @property
     def link(self) -> str:
-        """Return the link for phones, if they are served."""
+        """The link for phones, if they are served."""
         web = self.table.setup.web
         if not (web and self._phones and self.invitation):
             return ""

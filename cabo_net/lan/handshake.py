@@ -57,10 +57,8 @@ class HandshakeServer:
             case Offer(key, spake):
                 if not self._offers.allow(now):
                     return Refused("busy")
-                handshake.key, handshake.exchange = (
-                    key,
-                    KeyExchange(True, self._code, key, self.welcome.key),
-                )
+                handshake.key = key
+                handshake.exchange = KeyExchange(True, self._code, key, self.welcome.key)
                 handshake.exchange.receive(spake)
                 return Offer(self.welcome.key, handshake.exchange.offer)
             case Proof(proof) if handshake.exchange:

@@ -27,7 +27,7 @@ class PhoneViewer(Viewer):
 
     @property
     def question(self) -> str:
-        """Return an identifier for what a tap would answer now."""
+        """An identifier for what a tap would answer now."""
         moment = self.playback.moment
         if not moment:
             return ""

@@ -106,11 +106,9 @@ class PlainTable:
         self._status, self._was_held_up = status, bool(viewer.pause_reason())
 
     def _waiting_words(self) -> Words:
-        viewer, state, pause_reason = (
-            self._viewer,
-            self._viewer.latest_state,
-            self._viewer.pause_reason(),
-        )
+        viewer = self._viewer
+        state = self._viewer.latest_state
+        pause_reason = self._viewer.pause_reason()
         if viewer.has_no_host:
             way_on = _("If it is gone for good, one of you quits and runs: {command}")
             return joined(" ", [pause_reason, way_on.format(command="cabo host --take-over")])

@@ -58,7 +58,7 @@ class Stream:
 
     @property
     def awaits_outcome(self) -> bool:
-        """Return whether this player's move is on its way to the host."""
+        """Whether this player's move is on its way to the host."""
         return self.latest is not None and self.answered == (self.latest.game, self.latest.number)
 
 
@@ -117,7 +117,7 @@ class Playback:
             self._shown_at = float("-inf")
 
     def is_meant_for_the_last_scene(self, now: float) -> bool:
-        """Call it for each key at a scene that waits for one: it may be an early or a held key."""
+        """Note a key at a scene that waits for one, and return whether it is early or held."""
         is_held, self._key_at = now - self._key_at < KEY_REPEAT, now
         return now - self._shown_at < KEY_ON_ITS_WAY * (3 if is_held else 1)
 

@@ -31,7 +31,7 @@ class Face(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
-    """Facts alone. `telling` puts them into words."""
+    """The table at one moment, as facts alone. narration.py puts them into words."""
 
     round: int
     rows: tuple[tuple[Face, ...], ...]

@@ -9,12 +9,10 @@ from cabo_bots.sandbox.limits import MAX_PROCESSES, Limits
 assert sys.platform == "win32"
 
 _PROCESS_IDS, _EXTENDED_LIMITS = 3, 9
-_ACTIVE_PROCESS, _JOB_MEMORY, _DIE_ON_UNHANDLED_EXCEPTION, _KILL_ON_CLOSE = (
-    0x8,
-    0x200,
-    0x400,
-    0x2000,
-)
+_ACTIVE_PROCESS = 0x8
+_JOB_MEMORY = 0x200
+_DIE_ON_UNHANDLED_EXCEPTION = 0x400
+_KILL_ON_CLOSE = 0x2000
 _SET_QUOTA, _TERMINATE, _SUSPEND_RESUME = 0x100, 0x1, 0x800
 
 _kernel = ctypes.WinDLL("kernel32", use_last_error=True)

@@ -91,10 +91,8 @@ class Inbox:
         """
         if restored := self.spool.restore(sender, bundle):
             return restored
-        fingerprint, receipts = (
-            entry_fingerprint(bundle),
-            self.spool.receipts(sender.name, sender.owner),
-        )
+        fingerprint = entry_fingerprint(bundle)
+        receipts = self.spool.receipts(sender.name, sender.owner)
         ledger = self.ledger()
         deadline, claim = ledger.deadline_of(sender.owner), ledger.claim(sender.name)
         is_late, waiting = deadline and arrived > deadline, [r for r in receipts if not r.verdict]
@@ -127,10 +125,8 @@ class Inbox:
         check_size(bundle)
         self._check_name(ledger, sender)
         _check_room(ledger, waiting, sender, size)
-        claim, taken = (
-            ledger.claim(sender.name),
-            {r.arrived for r in waiting if r.sender.owner == sender.owner},
-        )
+        claim = ledger.claim(sender.name)
+        taken = {r.arrived for r in waiting if r.sender.owner == sender.owner}
         while arrived in taken or (claim and arrived == claim.history[-1].arrived):
             arrived += timedelta(microseconds=1)  # Its time tells it from the others.
         receipt = Receipt(spools.FORMAT, sender, arrived, entry_fingerprint(bundle), size)

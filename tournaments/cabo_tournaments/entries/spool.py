@@ -181,7 +181,7 @@ class Spool:
         return sorted(found, key=lambda refusal: refusal.time)
 
     def _with_verdict(self, name: str) -> list[Receipt]:
-        """Read a stored verdict. The ledger holds the entries, so damage loses only words."""
+        """Read a name's verdicts. The ledger holds the entries, so damage loses only words."""
         try:
             path = self._verdicts / f"{_digest(name)}.json"
             return files.read_json(path, FORMAT, _Verdicts).receipts if path.exists() else []

@@ -88,7 +88,7 @@ def _zone_called(name: str) -> tzinfo:
 
 
 def _parse(text: str, zone: tzinfo | None) -> datetime:
-    """Ask dateutil in several ways that must agree, since it guesses without a word."""
+    """Parse with dateutil in several ways that must agree, since it guesses without a word."""
     from dateutil import parser
 
     text = re.sub(r"([AP])\.M\b\.?", r"\1M", text.upper())

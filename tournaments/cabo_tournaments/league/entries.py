@@ -69,10 +69,8 @@ class LeagueEntries(EntryService):
         return person.entry, person.owner
 
     def receipt_words(self, receipt: Receipt) -> str:
-        words, person = (
-            super().receipt_words(receipt),
-            self._config().with_entry(receipt.sender.name),
-        )
+        words = super().receipt_words(receipt)
+        person = self._config().with_entry(receipt.sender.name)
         if not person or person.owner != receipt.sender.owner:
             return words
         link = f"{self._board}private/{person.link}"

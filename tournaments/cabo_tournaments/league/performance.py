@@ -33,7 +33,7 @@ class Score(NamedTuple):
 
     @property
     def variance(self) -> float:
-        """Return one game's variance. A win and a loss are added, so that it is never 0."""
+        """One game's variance. A win and a loss are added, so that it is never 0."""
         share = (self.wins + 1) / (self.games + 2)
         return share * (1 - share)
 

@@ -55,11 +55,9 @@ class LeagueRunner:
 
     def play(self, workers: Workers) -> None:
         """Play for ever, or until the machine fails. Deals that were under way are then dropped."""
-        self._matchmaker, self._under_way, self._due = (
-            Matchmaker(),
-            dict[int, _UnderWay](),
-            list[Job](),
-        )
+        self._matchmaker = Matchmaker()
+        self._under_way = dict[int, _UnderWay]()
+        self._due = list[Job]()
         self._seen, self.is_idle, self._is_anybody_out = None, False, False
         with self._league.results(writing=True) as results:
             while True:

@@ -47,10 +47,8 @@ def write_grades(
     figures = [*(name for name in _STANDING if name != "bot"), *more]
 
     def cells(name: str) -> list[object]:
-        known, row = (
-            students.get(name, {c: name for c in own if c.lower() == "name"}),
-            rows.get(name),
-        )
+        known = students.get(name, {c: name for c in own if c.lower() == "name"})
+        row = rows.get(name)
         return [
             *(known.get(column, "") for column in own),
             name,

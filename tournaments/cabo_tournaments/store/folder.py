@@ -18,13 +18,11 @@ from cabo_tournaments.plan.settings import Settings, has_stand_in
 from cabo_tournaments.store.database import Store, advice_for, open_store
 
 FORMAT = 3
-PLAN, RESULTS, STANDINGS, ENTRIES, LOCK = (
-    "tournament.json",
-    "results.sqlite",
-    "standings.json",
-    "entries",
-    ".cabo-lock",
-)
+PLAN = "tournament.json"
+RESULTS = "results.sqlite"
+STANDINGS = "standings.json"
+ENTRIES = "entries"
+LOCK = ".cabo-lock"
 
 
 class Entrant(msgspec.Struct, frozen=True, omit_defaults=True):
