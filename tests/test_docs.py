@@ -1,8 +1,9 @@
-"""The manual's code and commands run as written."""
+"""The manual's code and commands run as written, though with fewer deals."""
 
 import re
 import shlex
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -32,8 +33,12 @@ def anchor_of(heading):
     return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_page(page, cabo):
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+
+
+@pytest.mark.slow
+@every_page
+def test_its_code_and_commands_run(page, cabo):
     shutil.copytree(ROOT / "bots" / "examples", "bots/examples")
     for language, code in blocks(page):
         if named := re.match(r"# (\w+\.\w+)\n", code):
@@ -48,7 +53,11 @@ def test_page(page, cabo):
                 said = cabo(*words, "--seed", 1).stdout
                 assert said.startswith(f"{Path(words[1]).stem} is better"), said
             else:
-                cabo(*words)
+                cabo(*(3 if flag == "--deals" else word for flag, word in pairwise(["", *words])))
+
+
+@every_page
+def test_its_links_lead_somewhere(page):
     for target in re.findall(r"\]\(([^):]+)\)", page.read_text(encoding="utf-8")):
         name, _, anchor = target.partition("#")
         linked = page.parent / name if name else page

@@ -187,6 +187,7 @@ def test_a_half_played_table_goes_on(cabo):
         ("unfinished-2", "tired.py easy medium expert --seats 3", "", 0),
     ],
 )
+@pytest.mark.slow
 def test_an_unfinished_tournament_ends_with_todays_games_and_loses_none(
     cabo, sample, field, aside, moved
 ):

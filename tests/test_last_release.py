@@ -10,6 +10,8 @@ from cabo_bots.builtin import BUILT_INS, EDITIONS
 from cabo_tournaments.store.folder import Tournament
 from harness import CALLER, KITCHEN_TABLE, LOOPBACK, Commands, games_in, need, wait_for, write
 
+pytestmark = pytest.mark.slow
+
 RELEASE = "1.1.0"
 
 

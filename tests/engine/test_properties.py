@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -67,6 +68,7 @@ def test_every_listed_option_is_accepted(players, rules, seed):
 
 @quick
 @games
+@pytest.mark.slow
 def test_a_move_is_listed_or_a_set_of_slots_or_changes_nothing(players, rules, seed):
     rng = random.Random(seed)
     verbs = "look draw take cabo discard replace peek spy swap left right pass"

@@ -238,6 +238,7 @@ def test_a_hint_names_the_next_best_move_and_its_cost():
     assert said.endswith("Next best, at a cost of about 8 points: Exchange slot 4.")
 
 
+@pytest.mark.slow
 def test_stated_chances_come_true():
     """`python -m training.calibrate` does this band by band, at full length."""
     made = [claim for seed in range(25) for claim in claims(f"test {seed}")]

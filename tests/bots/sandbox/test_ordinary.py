@@ -79,6 +79,7 @@ def test_no_lock_and_no_shared_memory_reaches_a_rival(cabo):
     assert "the lock is real" in cabo("bot", "check", "locks.py", "--unconfined", status=1).stdout
 
 
+@pytest.mark.slow
 def test_java_and_cpp_are_built_from_a_copy_and_play(cabo):
     need(shutil.which("javac") and shutil.which("g++"), "a JDK and g++")
     shutil.copytree(EXAMPLES / "cpp", "cpp")
@@ -94,6 +95,7 @@ def test_java_and_cpp_are_built_from_a_copy_and_play(cabo):
     assert "Pick two" in cabo("play", "--bot", "cpp").stdout
 
 
+@pytest.mark.slow
 def test_a_java_crash_shows_its_cause_and_the_jvm_knows_its_limit(cabo):
     need(shutil.which("javac"), "a JDK")
     shutil.copytree(EXAMPLES / "java", "deep")

@@ -114,6 +114,7 @@ def test_a_token_holds_an_entry_from_any_machine_and_a_broken_version_leaves_the
     assert f"cabo submit FILE {course.where[0]} --token" in fetch(course.board)
 
 
+@pytest.mark.slow
 def test_an_open_board_shows_a_new_version_and_its_verdict(course, page):
     page.goto(course.board)
     for source in (CALLER, LOUD):
@@ -123,6 +124,7 @@ def test_an_open_board_shows_a_new_version_and_its_verdict(course, page):
     expect(page.locator("#verdict")).to_have_text("Version 2 beats version 1.", timeout=120_000)
 
 
+@pytest.mark.slow
 def test_a_private_page_replays_a_loss_and_reviews_the_games(course, page):
     link = link_in(course.submit(LOUD, "--token", course.tokens[0]))
     wait_for(lambda: course.games_of("Zoé i") >= 30)
@@ -143,6 +145,7 @@ def test_a_private_page_replays_a_loss_and_reviews_the_games(course, page):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+@pytest.mark.slow
 def test_a_bots_source_and_output_are_shown_to_its_author_alone(course, page):
     tokens = course.tokens
     theirs = link_in(course.submit(LEAKY, "--token", tokens[1]))
@@ -196,6 +199,7 @@ def test_the_league_follows_its_class_list_as_it_is_edited(course):
     assert course.process.said("Absent is not in class.csv").endswith("league bar club Absent")
 
 
+@pytest.mark.slow
 def test_after_the_deadline_nothing_is_entered_or_counts(cabo, course):
     course.submit(CALLER, "--token", course.tokens[0])
     cabo("league", "deadline", "club", "2020-01-01")
@@ -203,6 +207,7 @@ def test_after_the_deadline_nothing_is_entered_or_counts(cabo, course):
     assert "no entries that count" in cabo.refuses("league", "final", "club", "--out", "final")
 
 
+@pytest.mark.slow
 def test_the_grades_have_a_row_for_everybody_and_a_rating_for_those_who_count(cabo, course):
     for token in course.tokens[:2]:
         course.submit(CALLER, "--token", token)
@@ -230,6 +235,7 @@ def assert_counted_once(folder):
     )
 
 
+@pytest.mark.slow
 def test_after_a_kill_it_goes_on_with_its_ports_its_code_and_its_entries(cabo):
     league = Served(cabo, *FLAGS, "--rules", write("short.toml", SHORT))
     link = link_in(league.submit(CALLER))
@@ -251,6 +257,7 @@ def test_after_a_kill_it_goes_on_with_its_ports_its_code_and_its_entries(cabo):
     assert "leaked" not in again.process.ends()
 
 
+@pytest.mark.slow
 def test_a_leagues_rules_stay_and_its_own_ports_are_not_for_the_pages(cabo):
     league = Served(cabo, *FLAGS, "--rules", write("short.toml", SHORT))
     assert "Another run" in cabo.refuses("league", "serve", "club")
@@ -263,6 +270,7 @@ def test_a_leagues_rules_stay_and_its_own_ports_are_not_for_the_pages(cabo):
     assert "Cabo itself takes" in cabo.refuses("league", "serve", "club", "--web-port", second_port)
 
 
+@pytest.mark.slow
 def test_a_class_list_that_comes_later_keeps_the_earlier_entrants(cabo):
     league = Served(cabo, *FLAGS)
     league.submit(CALLER)
@@ -306,6 +314,7 @@ def test_the_oldest_games_make_way_and_their_sums_stay(monkeypatch):
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_full_disk_stops_the_games_only_while_it_lasts(cabo):
     disk = SmallDisk("disk")
     league = Served(cabo, *FLAGS, folder="disk/club", prefix=disk.prefix)

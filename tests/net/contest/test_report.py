@@ -3,11 +3,14 @@
 from pathlib import Path
 from urllib.parse import quote
 
+import pytest
 from playwright.sync_api import expect
 
 from cabo import Record
 from cabo_net.contest.report import short_labels
 from harness import CALLER, SCRIPTS, posix_only, write
+
+pytestmark = pytest.mark.slow
 
 HOSTILE = "<img src=x onerror=alert(1)><script>"
 NEVER_CALLS = """

@@ -64,6 +64,7 @@ def first_answers(address, submissions):
 
 
 @pytest.mark.parametrize("stop", [pytest.param(signal.SIGINT, marks=posix_only), None])
+@pytest.mark.slow
 def test_an_entry_that_waits_outlasts_a_stop_and_a_restart_past_the_deadline(cabo, stop):
     server, address, code = serve(cabo)
     author = cabo.start("submit", gated("slow.py"), address, "--code", code)
@@ -153,6 +154,7 @@ def test_it_gives_up_in_the_end_where_nobody_listens(monkeypatch):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 @pytest.mark.parametrize("log", ["a full disk", "a closed pipe"])
+@pytest.mark.slow
 def test_a_league_goes_on_without_its_log(cabo, log):
     flags = ("--bind", "127.0.0.1", "--port", "0", "--web-port", "0", "--code", "K7Q")
     with open("/dev/full", "w") as full:
@@ -172,6 +174,7 @@ def test_a_league_goes_on_without_its_log(cabo, log):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the benchmarks need Linux")
+@pytest.mark.slow
 def test_a_deadline_night_loses_no_entry_though_the_league_is_killed():
     from benchmarks import deadline
 

@@ -200,6 +200,7 @@ class WorldOfPhones(World):
 
 
 @pytest.mark.timeout(1800)
+@pytest.mark.slow
 def test_every_game_ends_loses_no_move_and_leaks_no_card(thorough):
     mishaps, games = Counter(), 1000 if thorough else 50
     for seed in range(games):

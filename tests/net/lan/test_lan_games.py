@@ -49,6 +49,7 @@ def result(names):
     return ", ".join(f"{name} {total}" for name, total in zip(names, totals))
 
 
+@pytest.mark.slow
 def test_a_host_and_two_clients_finish_a_game_that_replays_to_the_same_totals(cabo):
     write("short.toml", "score_limit = 60")
     table, address = host(cabo, "--pace", 0, "--rules", "short.toml")
@@ -80,6 +81,7 @@ def test_a_built_in_takes_the_place_of_a_failed_script(cabo, name):
     assert table.ends().count("A built-in bot plays on") == 2
 
 
+@pytest.mark.slow
 def test_a_killed_host_resumes_and_its_clients_come_back_by_themselves(cabo):
     table, address = host(cabo, "--pace", 0.02, "--rules", write("long.toml", "score_limit = 500"))
     clients = [join(cabo, address, "--bot", "random") for _ in range(2)]
@@ -120,6 +122,7 @@ def test_a_full_disk_gives_a_message_and_leaves_the_last_good_save(cabo):
     assert cabo.json("replay", "game.json")["over"]
 
 
+@pytest.mark.slow
 def test_each_refusal_has_its_own_message(cabo):
     _, address = host(cabo)
     port = parse_address(address).port
@@ -163,6 +166,7 @@ def test_several_tables_find_their_own_ports():
     assert len(set(numbers)) == 4 and numbers[0] >= 7420
 
 
+@pytest.mark.slow
 def test_entries_are_collected_checked_and_played(cabo):
     desk = cabo.start("tournament", "serve", "entries", *LOOPBACK, *AS_CONFINED_AS_MAY_BE)
     where = (desk.said("Address:"), "--code", desk.said("Code:"))

@@ -3,9 +3,13 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from cabo import Record
 from harness import KITCHEN_TABLE, moves_in, wait_for
 from net.namespaces import MACHINES
+
+pytestmark = pytest.mark.slow
 
 
 def result(command):

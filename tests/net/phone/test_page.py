@@ -3,11 +3,14 @@
 import re
 from contextlib import suppress
 
+import pytest
 from playwright.sync_api import TimeoutError as NotThere
 from playwright.sync_api import expect
 
 from cabo import Record, Rules
 from harness import KITCHEN_TABLE, moves_in, wait_for, write
+
+pytestmark = pytest.mark.slow
 
 HOSTILE = "<img src=x onerror=f()>"
 SIZES = ((360, 640), (640, 360), (1280, 720))

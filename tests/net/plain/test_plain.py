@@ -126,6 +126,7 @@ def play_to_the_end(*tables):
     wait_for(answer, 120)
 
 
+@pytest.mark.slow
 def test_an_evening_in_plain_text(cabo, terminal):
     rules = write("short.toml", "max_rounds = 1")
     host = terminal("host", "--plain", *LOOPBACK, "--code", "K7Q", "--rules", rules, "--pace", 0)

@@ -29,6 +29,7 @@ def test_every_setting_has_its_lines_and_changes_the_sheet():
     assert all(cell_len(Language(c)(line)) <= 74 for c in CODES for line in preset_lines().values())
 
 
+@pytest.mark.slow
 async def test_the_host_changes_saves_and_chooses_rules_in_the_lobby():
     setup = Setup(seats=[Seat("Ana", local=True)])
     viewer = HostViewer(opening.new_table(setup, None, opening.HostChoice("127.0.0.1", 0)))

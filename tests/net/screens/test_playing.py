@@ -52,6 +52,7 @@ def recorded(*seats):
 
 
 @by_keys_and_by_mouse
+@pytest.mark.slow
 async def test_a_whole_game_and_a_rematch(mouse):
     async with driving(local_game(["Ana"], ["easy", "medium"]), mouse) as driver:
         await play_on(driver, made := [])
@@ -64,6 +65,7 @@ async def test_a_whole_game_and_a_rematch(mouse):
 
 
 @by_keys_and_by_mouse
+@pytest.mark.slow
 async def test_every_kind_of_move(mouse):
     puppet = Puppet((1, 2, 3, 3, 4, 4, 4, 4, 6, 7, 5, 9, 5, 11, 5, 0, 5, 13, 13))
     mine = ["look 3 1", "draw", "peek 2", "draw", "spy 1 3", "draw", "swap 0 1 2", "draw"]
@@ -227,6 +229,7 @@ async def test_a_watcher_takes_a_seat_in_the_lobby_and_reads_all_the_rules():
             assert "Spectators" not in driver.text and "Join the table" not in driver.text
 
 
+@pytest.mark.slow
 async def test_a_guest_notices_a_rematch_from_the_coach_and_a_closed_table_from_the_result():
     hosting, address = lan_table()
     hosting._channels[0].give_up()
@@ -242,6 +245,7 @@ async def test_a_guest_notices_a_rematch_from_the_coach_and_a_closed_table_from_
         assert "next game" not in driver.text
 
 
+@pytest.mark.slow
 async def test_an_evening_with_a_late_friend_a_leaver_and_unread_chat():
     setup = Setup(rules=SHORT, pace=0, seats=opening.seats_for(["Ana"], [], Limits()))
     host = opening.new_table(setup, None, opening.HostChoice("127.0.0.1", 0, "CODE"))

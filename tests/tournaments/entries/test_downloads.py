@@ -173,6 +173,7 @@ def test_a_bad_zip_is_refused(data, words, monkeypatch):
 
 
 @pytest.mark.parametrize("seats", [2, 3])
+@pytest.mark.slow
 def test_a_changed_field_plays_only_the_new_games(cabo, seats):
     for name in "bcde":
         write(f"class/{name}.py", f"print('{name}')" + CALLER)
@@ -223,6 +224,7 @@ def test_a_chain_of_likenesses_is_one_family():
     assert families([ab, cd, xy, bc]) == [[ab, cd, bc], [xy]]
 
 
+@pytest.mark.slow
 def test_copies_are_found_whatever_they_look_like_and_the_guides_examples_are_not(cabo):
     cabo("bot", "new", "class/starter.py")
     for page in (ROOT / "README.md", ROOT / "docs" / "bots.md"):

@@ -79,6 +79,7 @@ def test_a_version_with_no_games_has_no_rating_and_no_rank(club, cabo):
     assert (row["rank"], row["rating"], row["version"]) == ("", "", "1")
 
 
+@pytest.mark.slow
 def test_the_last_version_by_each_persons_deadline_counts_everywhere(club, cabo, monkeypatch):
     monkeypatch.setenv("TZ", "UTC")
     for name in ("Ana", "Bao"):
@@ -118,6 +119,7 @@ def test_an_extension_lets_in_that_person_alone(club, cabo):
         club.add("Bao", CALLER + "#")
 
 
+@pytest.mark.slow
 def test_the_final_is_on_the_boards_scale_and_takes_a_tournaments_flags(club, cabo):
     club.add("Ana"), club.add("Bao")
     rows = cabo.json(*FINAL, "first", "--max-tables", 8)["standings"]
@@ -262,6 +264,7 @@ def test_a_league_that_lacks_a_file_refuses_to_start_afresh(club, cabo, lost):
 
 
 @pytest.mark.parametrize("content", [b"", b"not a database" * 999, None])
+@pytest.mark.slow
 def test_lost_results_stop_the_games_and_not_the_final(club, cabo, content):
     club.add("Ana")
     path = Path("club/.league/results.sqlite")
@@ -293,6 +296,7 @@ def test_a_ledger_from_an_older_backup_does_not_meet_newer_results(club, cabo):
 
 @pytest.mark.parametrize("disk", ["read-only", "full"])
 @pytest.mark.parametrize("crashed", [False, True])
+@pytest.mark.slow
 def test_results_are_read_where_nothing_can_be_written(cabo, disk, crashed):
     """A crash leaves its last games in a log beside the file, and either way it is in WAL mode."""
     small = SmallDisk("disk")

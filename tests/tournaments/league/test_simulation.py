@@ -21,6 +21,7 @@ def with_field(seed, entrants, workers=1):
 
 
 @pytest.mark.timeout(900)
+@pytest.mark.slow
 def test_the_intervals_cover_the_truth_in_93_to_97_percent_of_cases(thorough):
     errors, covered, games = [], [], []
     for seed in range(1000 if thorough else 200):
@@ -72,6 +73,7 @@ def verdicts(seed, gain):
 
 
 @pytest.mark.timeout(900)
+@pytest.mark.slow
 def test_at_most_5_percent_of_equal_versions_are_ever_told_apart(thorough):
     pages = [page for seed in range(400 if thorough else 20) for page in verdicts(seed, 0)]
     apart = np.mean([bool({"better", "worse"} & set(page)) for page in pages])

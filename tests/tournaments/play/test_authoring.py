@@ -44,6 +44,7 @@ for line in sys.stdin:
 """
 
 
+@pytest.mark.slow
 def test_a_match_keeps_its_games_and_ends_with_the_way_to_a_loss(cabo):
     said = cabo("match", write("talker.py", TALKER), "hard", "--seed", 1).stdout
     words = shlex.split(
@@ -82,6 +83,7 @@ def test_every_print_belongs_to_its_move_in_any_language_and_after_a_new_process
     )
 
 
+@pytest.mark.slow
 def test_debug_stops_at_that_move_alone_and_shows_then_and_now(cabo):
     cabo("match", write("mine.py", TALKER), "hard", "--deals", 1, "--out", "out")
     moves = (
@@ -170,6 +172,7 @@ def test_each_variant_is_an_entrant_of_its_own(cabo):
     assert "--- Game 1" in cabo("tournament", "log", "out", "t.py:CALL_AT=0").stdout
 
 
+@pytest.mark.slow
 def test_evaluate_gives_the_same_in_this_process_and_in_a_script_without_a_guard():
     act = runpy.run_path(str(KITCHEN_TABLE))["act"]
     here = evaluate(act, "hard", deals=10, seats=3, seed=1)

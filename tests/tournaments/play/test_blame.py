@@ -61,6 +61,7 @@ def test_a_bot_that_hangs_after_each_game_holds_up_only_a_few(cabo):
     assert cabo("tournament", "log", "out", "hangs").stdout.count("The game stands") == 2 * 3
 
 
+@pytest.mark.slow
 def test_medium_finishes_a_forfeited_seat_which_comes_last(cabo):
     rows = run(cabo, FAULTY / "crashes_later.py", "easy", "random", "--seats", 3, "--deals", 6)
     wins, stand_in_won = dict.fromkeys(rows, 0), 0
@@ -83,6 +84,7 @@ def test_medium_finishes_a_forfeited_seat_which_comes_last(cabo):
     assert "medium finished it" in cabo("tournament", "verify", "out").stdout
 
 
+@pytest.mark.slow
 def test_each_of_several_faults_in_a_game_is_its_owners(cabo):
     bots = (FAULTY / "crashes_later.py", FAULTY / "asks_for_input.py", "easy")
     rows = run(cabo, *bots, "--seats", 3, "--deals", 2)
@@ -139,6 +141,7 @@ def test_ctrl_z_forfeits_nothing(cabo):
 
 
 @pytest.mark.parametrize("is_brief", [True, False])
+@pytest.mark.slow
 def test_a_full_disk_is_nobodys_forfeit(cabo, is_brief):
     disk, bot = SmallDisk("scratch"), write("scribbler.py", SCRIBBLER + CALLER)
     words = ("tournament", "run", bot, "easy", "--deals", 20, "--seed", 1)
@@ -180,6 +183,7 @@ def test_a_library_that_has_gone_stops_a_resume(cabo):
 
 
 @pytest.mark.parametrize("library", ["py_landlock", "pyseccomp"])
+@pytest.mark.slow
 def test_a_broken_sandbox_library_is_refused_and_not_passed_over(cabo, library):
     need(not confine.why_unconfined(Limits()), "Linux with Landlock")
     broken = {"PYTHONPATH": str(write(f"lib/{library}.py", "raise RuntimeError('oops')").parent)}

@@ -21,6 +21,8 @@ from harness import (
     write,
 )
 
+pytestmark = pytest.mark.slow
+
 RUN = ("tournament", "run", KITCHEN_TABLE, "easy", "--deals", 60, "--batch", 5, "--seed", 3)
 TLS = ("--tls-ca-file", "tls/ca.pem", "--tls-cert", "tls/cert.pem", "--tls-key", "tls/key.pem")
 

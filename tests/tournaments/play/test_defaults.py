@@ -94,6 +94,7 @@ def no_landlock(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(write("old/sitecustomize.py", patch).parent))
 
 
+@pytest.mark.slow
 def test_other_peoples_scripts_are_refused_where_they_cannot_be_confined(cabo, no_landlock):
     run = ("tournament", "run", write("a.py", CALLER), "easy", "--deals", 1, "--out", "out")
     assert "--unconfined" in cabo.refuses(*run) and not Path("out").exists()
@@ -120,6 +121,7 @@ def test_at_a_terminal_it_asks(terminal, no_landlock, answer, status):
     assert asked.process.wait() == status and Path("o").exists() != bool(status)
 
 
+@pytest.mark.slow
 def test_unconfined_holds_only_for_the_command_that_it_is_given_to(cabo):
     need(not confine.why_unconfined(Limits()), "Linux with Landlock")
     run = ("tournament", "run", write("a.py", CALLER), "easy", "--deals", 1, "--out", "out")

@@ -26,6 +26,7 @@ def games(cabo, *words, out="out"):
     return list(map(json.loads, cabo("tournament", "games", out, *words).stdout.splitlines()))
 
 
+@pytest.mark.slow
 def test_a_folder_of_scripts_gets_standings(cabo):
     write("club/caller.py", CALLER)
     shutil.copy(KITCHEN_TABLE, "club")
@@ -52,6 +53,7 @@ def test_a_folder_of_scripts_gets_standings(cabo):
     assert cabo.json("replay", "out", "--game", losses[0]["game"])["over"]
 
 
+@pytest.mark.slow
 def test_the_same_secret_gives_the_same_games_with_any_workers(cabo):
     field = (write("lucky.py", LUCKY), "easy", "medium", "--seats", 3, "--deals", 6, "--batch", 2)
     first = run(cabo, *field, "--workers", 1)
@@ -76,6 +78,7 @@ def test_no_process_meets_a_deal_twice_or_finds_old_files(cabo):
     assert [row["forfeits"] for row in summary["standings"]] == [0, 0, 0]
 
 
+@pytest.mark.slow
 def test_faulty_entries_cost_the_others_nothing(cabo):
     names = ("crashes_later", "forgets_return", "missing_import", "no_act", "chatty")
     paths = [SCRIPTS / "faulty" / f"{name}.py" for name in names]
@@ -143,6 +146,7 @@ def test_settings_come_from_a_file_and_flags_override_them(cabo):
 
 
 @pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.slow
 def test_a_match_stops_as_soon_as_it_knows(cabo, order):
     result = cabo.json("match", *("hard", KITCHEN_TABLE)[::order], "--seed", 1)
     assert result["winner"] == "hard" and result["games"] < 40

@@ -24,6 +24,7 @@ def match(rng, share, deals):
 
 
 @pytest.mark.timeout(900)
+@pytest.mark.slow
 def test_equal_bots_get_a_winner_in_at_most_5_percent_of_matches(thorough):
     rng, (matches, deals) = np.random.default_rng(1), (1000, 2000) if thorough else (200, 300)
     rate = np.mean([match(rng, 0.5, deals).decided for _ in range(matches)])

@@ -33,6 +33,7 @@ def stored_games():
 
 @posix_only
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+@pytest.mark.slow
 def test_resuming_gives_the_games_of_an_unbroken_run(cabo, unbroken, how):
     runner = cabo.start(*RUN, "--out", "out", "--workers", 1)
     wait_for(stored_games)
@@ -50,6 +51,7 @@ def test_resuming_gives_the_games_of_an_unbroken_run(cabo, unbroken, how):
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_full_disk_loses_nothing(cabo, unbroken):
     import resource
 
