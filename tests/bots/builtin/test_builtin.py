@@ -138,7 +138,9 @@ def test_hard_and_expert_read_a_card_from_the_one_that_it_replaced():
             evaluator = MoveEvaluator(tracker.follow(view), 0)
         game.play(view.seat, move)
     assert [note.ceiling for note in notes.rows[1]] == [3, 4, 13, 13]
-    assert evaluator.mean(1, 0) < 5 and evaluator.mean(1, 2) > 6
+    # The card that replaced a 4 need not be lower: `expert` also gives one up for a pair or a
+    # reset. In its own games, which its odds are fitted to, that card's true mean is 5.0 ± 0.4.
+    assert 4 < evaluator.mean(1, 0) < 5 and evaluator.mean(1, 2) > 6
 
 
 @pytest.mark.parametrize("players", [2, 4])
