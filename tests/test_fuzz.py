@@ -150,7 +150,7 @@ def test_answers_of_bots(tries):
 
 def test_messages_to_a_host(tries):
     key, read, now = bytes(32), Reader(FromClient), 0
-    door = HandshakeServer(Welcome(1, "table", "0" * 16, key, False), "CODE", pytest.fail)
+    server = HandshakeServer(Welcome(1, "table", "0" * 16, key, False), "CODE", pytest.fail)
     offer, visit, table, moves = (
         Offer(key, KeyExchange(False, "X", key, key).offer),
         Handshake("a"),
@@ -167,7 +167,7 @@ def test_messages_to_a_host(tries):
         sound = rng.choice((Hello("Ana"), move, Chat("hi")) * 20 + (Probe(1), offer, Proof(key)))
         data = msgspec.msgpack.encode(mangled(msgspec.msgpack.decode(encode(sound)), rng))
         data = rng.choice((encode(sound), data, scratched(data, rng)))
-        assert encode(door.answer(visit, data, now))
+        assert encode(server.answer(visit, data, now))
         message = read(data)
         for _, answer in table.receive(sender, message, now) if message else ():
             moves = max(moves, getattr(answer, "step", 0))
