@@ -22,12 +22,8 @@ SETTINGS_FORMAT = 1
 PATIENCE = (0.02, 0.05, *[0.1] * 29)
 """The seconds between tries at a file that is in use."""
 
-_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)),
-    *("gb18030", "big5"),
-)
-"""Unicode, and the code pages in which Windows editors and Excel save."""
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+"""Given more code pages, chardet takes a fifth of short Western class lists for another one."""
 
 
 class TooNew(CaboError):
@@ -51,7 +47,7 @@ def remedy(error: OSError) -> str:
 
 
 def decode(data: bytes, errors: str = "strict") -> str:
-    """Turn bytes that a person saved or typed into text, in whichever encoding they are."""
+    """Turn bytes that a person saved or typed into text, from Unicode or Windows-1252."""
     import chardet
 
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)

@@ -9,6 +9,7 @@ import numpy
 import pytest
 
 import cabo
+from cabo.files import decode
 from cabo.rules import PRESETS, load_rules, rules_from
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -142,3 +143,13 @@ def test_a_limit_above_50_keeps_the_usual_reset_in_python_alone():
 def test_a_wrong_setting_is_refused_however_it_is_given(make, settings, reason):
     with pytest.raises(cabo.CaboError, match=reason):
         make(settings)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize(
+    "name",
+    ["María Peña", "Hélène Côté", "Bjørn Strøm", "António Simões", "Zoé Martin", "Noël Petit"],
+)
+def test_one_western_name_among_plain_ones_keeps_its_letters(name, encoding):
+    text = f"name,id\nTom Baker,14570\n{name},22851\nKim Park,6908\n"
+    assert decode(text.encode(encoding)) == text
