@@ -70,7 +70,7 @@ ACTIONS = {
         _PLAYING,
         "bot",
         "player",
-        whom=lambda seat: seat.role == "person" and not seat.stand_in,
+        whom=lambda seat: not (seat.built_in or seat.stand_in),
         needs_company=True,
     ),
     "own-seat": Action(

@@ -71,13 +71,14 @@ def serve_league(
         read_deadline(flags.deadline)
     league = League(folder, create=True)
     with LeagueEntries(league).locked(), ExitStack() as stack:
-        with league.editing() as config:  # Port 0 asks for a free one only the first time.
-            listener = Listener(flags.bind or config.bind, flags.port or config.port or flags.port)
-            web_port = flags.web_port or config.web_port or flags.web_port
-            web_socket = open_web_port(listener.bind, web_port, listener.port)
+        config = league.config()  # Port 0 asks for a free one only the first time.
+        listener = Listener(flags.bind or config.bind, flags.port or config.port or flags.port)
+        web_port = flags.web_port or config.web_port or flags.web_port
+        web_socket = open_web_port(listener.bind, web_port, listener.port)
+        runner = start_league(league, league_flags, tell)
+        with league.editing() as config:
             config.bind, config.port = listener.bind, listener.port
             config.web_port = web_socket.getsockname()[1]
-        runner = start_league(league, league_flags, tell)
         board = f"http://{Address(listener.addresses[0].host, config.web_port)}/"
         workers = stack.enter_context(workers_stack := ExitStack()).enter_context(open_workers())
         pages = Pages(league, board, str(listener.addresses[0]))

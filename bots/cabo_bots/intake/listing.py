@@ -7,12 +7,12 @@ import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from cabo import CaboError, files
+from cabo import CaboError
 from cabo_bots.bundle import is_safe_name
 
 MAX_ITEMS, MAX_ZIP_BYTES, MAX_ZIP_DEPTH = 50_000, 1_000_000_000, 3
@@ -199,8 +199,9 @@ def _stated_count(source: Path | IO[bytes]) -> int:
 def _name_of(member: zipfile.ZipInfo) -> str:
     """Decode a zip entry's name. macOS writes unmarked UTF-8, and old Windows tools backslashes."""
     name = member.filename
-    if not member.flag_bits & 0x800 and not name.isascii():
-        name = files.decode(name.encode("cp437"), "replace")
+    if not member.flag_bits & 0x800:
+        with suppress(UnicodeError):  # Otherwise it is in the zip format's own code page.
+            name = name.encode("cp437").decode()
     return name.replace("\\", "/")
 
 

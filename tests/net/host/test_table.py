@@ -354,3 +354,11 @@ def test_an_action_with_a_wrong_answer_or_at_the_wrong_stage_does_nothing(comman
     before = room.state(ANA)
     room.say(ANA, command)
     assert room.state(ANA) == before and room.table.stage == "lobby"
+
+
+def test_the_host_can_have_a_stand_in_play_for_a_guests_bot_that_never_moves():
+    room = Room()
+    room.say(BAO, Hello("Bao", "bot"))
+    room.say(ANA, Command("start"))
+    room.say(ANA, Command("stand-in", BAO.hex()))
+    assert room.state(ANA).seats[1].stand_in

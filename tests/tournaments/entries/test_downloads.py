@@ -16,7 +16,7 @@ from cabo_bots.intake.finding import gather
 from cabo_bots.sandbox.reaper import remove_scratch
 from cabo_tournaments.entries.field import find_field
 from cabo_tournaments.store.folder import Tournament
-from cabo_tournaments.study.likeness import Pair, families
+from cabo_tournaments.study.likeness import SimilarPair, families
 from harness import CALLER, KITCHEN_TABLE, ROOT, SCRIPTS, posix_only, write, zipped
 
 DRAWER = "def act(view):\n    return view.options[0]\n"
@@ -220,7 +220,7 @@ def test_students_stay_themselves_beside_a_late_namesake_and_a_mended_entry(cabo
 
 
 def test_a_chain_of_likenesses_is_one_family():
-    ab, cd, xy, bc = (Pair(tuple(bots), 1, 50, "") for bots in ("ab", "cd", "xy", "bc"))
+    ab, cd, xy, bc = (SimilarPair(tuple(bots), 1, 50, "") for bots in ("ab", "cd", "xy", "bc"))
     assert families([ab, cd, xy, bc]) == [[ab, cd, bc], [xy]]
 
 
@@ -267,3 +267,11 @@ def test_deeply_nested_folders_leave_out_only_that_student(cabo, is_unpacked):
     summary = cabo.json("tournament", "run", download, "easy", "--deals", 1)
     remove_scratch("class")
     assert summary["games"] == 2 and "nested over 40 deep" in summary["left_out"]["Mole"]
+
+
+@pytest.mark.parametrize("encoding", ["cp437", "utf-8"])
+def test_a_zips_unmarked_names_keep_their_accents(encoding):
+    name = "José Müller".encode(encoding)
+    data = zipped(moodle({"x" * len(name): {"a.py": CALLER}}))
+    Path("class.zip").write_bytes(data.replace(b"x" * len(name), name))
+    assert [each.entry.name for each in find_field(["class.zip"], print)] == ["José Müller"]

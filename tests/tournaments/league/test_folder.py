@@ -319,3 +319,10 @@ def test_results_are_read_where_nothing_can_be_written(cabo, disk, crashed):
         assert "a crash" in cabo.start(*words, prefix=prefix).ends()
     cabo.start("tournament", "report", "disk/tournament-3", prefix=prefix).ends()
     assert "a crash" in Path("tournament-3-report.html").read_text(encoding="utf-8")
+
+
+def test_a_start_that_is_refused_changes_no_setting(club, cabo):
+    club.add("Ana")
+    before = club.league.config()
+    assert "rest on its" in cabo.refuses(*SERVE, "--rules", "second-chance")
+    assert club.league.config() == before

@@ -131,3 +131,19 @@ def test_a_name_that_passes_to_somebody_else_takes_no_entry_with_it():
         ("Ana", "Bao"),
         ("Bao", "Bao 2"),
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,ID,Lab | Loops (123)\nAnn,1,x",
+        "Name,ID,Notes; remarks\nAnn,1,x",
+        "Name;ID;Group, section\nAnn;1;x",
+        "Name,ID\t\nAnn,1",
+        "Name,\tID\nAnn,\t1",
+        "Student,list\nName;ID;Group\nAnn;1;a",
+    ],
+)
+def test_another_separator_in_a_heading_or_a_title_is_not_taken_for_the_lists(text):
+    [row] = read_roster(write("class.csv", text))
+    assert (row.name, row.key) == ("Ann", "1")

@@ -146,10 +146,11 @@ def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
 
 def _separator(text: str) -> str:
     """Sniff the line of headings, since a title or a "Last, First" would mislead the sniffer."""
-    lines = [line[:2000] for line in text[:100_000].split("\n")]
-    headings = next((x for x in lines if name_columns(re.split(f"[{SEPARATORS}]", x))), lines[0])
+    lines = [line[:2000].strip().replace(",\t", ",") for line in text.split("\n", 100)[:100]]
+    cells = {line: re.split(f"[{SEPARATORS}]", line) for line in lines}
+    headings = max(lines, key=lambda line: len(cells[line]) if name_columns(cells[line]) else 0)
     sniffer = csv.Sniffer()
-    sniffer.preferred = list(SEPARATORS)
+    sniffer.preferred = sorted(SEPARATORS, key=headings.count, reverse=True)
     try:
         return sniffer.sniff(headings, SEPARATORS).delimiter
     except csv.Error:  # There is one column, which Excel may save as Last, First without quotes.

@@ -59,6 +59,8 @@ def _verify_game(tournament: Tournament, stored: GameResult, deal: int, seating:
     dealt = Record.of(game, names)
     if (dealt.starter, dealt.rounds) != (record.starter, record.rounds):
         raise CaboError("Its decks do not come from the secret.")
+    if record.stand_ins:
+        raise CaboError("It has moves for an absent person, which no tournament has.")
     plays_on = tournament.plan.has_stand_in
     if not game.over and (plays_on or not record.forfeit):
         raise CaboError("It stops before the end.")

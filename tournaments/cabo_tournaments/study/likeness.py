@@ -31,7 +31,7 @@ Answers = list[str | None]
 """By position. None where the bot failed, or gives no one answer."""
 
 
-class Pair(msgspec.Struct, frozen=True):
+class SimilarPair(msgspec.Struct, frozen=True):
     """Two bots that play suspiciously alike."""
 
     bots: tuple[str, str]
@@ -42,7 +42,7 @@ class Pair(msgspec.Struct, frozen=True):
     """A position in which both make a move that few others make."""
 
 
-class Probe(NamedTuple):
+class Trial(NamedTuple):
     """Asks one bot for its moves in the positions that a seed gives."""
 
     entry: Entry
@@ -52,7 +52,9 @@ class Probe(NamedTuple):
     limits: Limits
 
 
-def alike(tournament: Tournament, pool: Pool, progress: Callable[[int, int], None]) -> list[Pair]:
+def alike(
+    tournament: Tournament, pool: Pool, progress: Callable[[int, int], None]
+) -> list[SimilarPair]:
     """Find the suspicious pairs, most alike first."""
     tournament.check_entries()
     settings, scripts = tournament.plan.settings, [e for e in tournament.entries if e.path]
@@ -60,7 +62,7 @@ def alike(tournament: Tournament, pool: Pool, progress: Callable[[int, int], Non
         *((Entry(name, name), seed) for name, seeds in PANEL.items() for seed in range(seeds)),
         *((entry, 0) for entry in scripts),
     ]
-    probes = [Probe(*each, settings.rules, settings.seats, settings.limits) for each in asked]
+    probes = [Trial(*each, settings.rules, settings.seats, settings.limits) for each in asked]
     answers: dict[str, Answers] = {}
     for done, ((entry, _seed), given) in enumerate(zip(asked, pool.map(ask, probes)), 1):
         answers[entry.name] = [
@@ -78,19 +80,19 @@ def alike(tournament: Tournament, pool: Pool, progress: Callable[[int, int], Non
     return sorted(filter(None, pairs), key=lambda pair: -pair.agreement)
 
 
-def families(pairs: list[Pair]) -> list[list[Pair]]:
+def families(pairs: list[SimilarPair]) -> list[list[SimilarPair]]:
     """Group the pairs that a chain of shared bots links, in their order."""
     linked: dict[str, frozenset[str]] = {}
     for pair in pairs:
         family = frozenset(pair.bots).union(*(linked.get(bot, ()) for bot in pair.bots))
         linked |= dict.fromkeys(family, family)
-    found: dict[frozenset[str], list[Pair]] = {}
+    found: dict[frozenset[str], list[SimilarPair]] = {}
     for pair in pairs:
         found.setdefault(linked[pair.bots[0]], []).append(pair)
     return list(found.values())
 
 
-def ask(probe: Probe) -> Answers:
+def ask(probe: Trial) -> Answers:
     """Ask a bot for its moves, overruling each, so that every bot meets the same game."""
     answers: Answers = []
     deadline = monotonic() + MOST_SECONDS
@@ -119,7 +121,7 @@ def _gist(text: str, view: View) -> str | None:
 
 def _compare(
     answers: dict[str, Answers], names: tuple[str, str], views: Sequence[View]
-) -> Pair | None:
+) -> SimilarPair | None:
     same, differing = [], 0
     for index, (one, other) in enumerate(zip(*(answers[name] for name in names))):
         if not (one and other):
@@ -137,7 +139,7 @@ def _compare(
         f"{n} {answers[n][index]!r}" for n in PANEL if answers[n][index] and n not in names
     )
     example = f"{views[index]}\nBoth play {answers[names[0]][index]!r}. Others: {others}."
-    return Pair(
+    return SimilarPair(
         names[::-1] if names[0] in PANEL else names,
         round(agreement, 3),
         len(same) + differing,
