@@ -22,8 +22,19 @@ SETTINGS_FORMAT = 1
 PATIENCE = (0.02, 0.05, *[0.1] * 29)
 """The seconds between tries at a file that is in use."""
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-"""Given more code pages, chardet takes a fifth of short Western class lists for another one."""
+WESTERN = {"cp1252": 1.2}
+EAST_ASIAN = {"cp932": 1.0, "cp949": 1.0, "big5hkscs": 1.0, "gb18030": 1.8}
+EXCEL = {
+    **dict.fromkeys(("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"), 1.0),
+    **dict.fromkeys(("cp1258", "cp874", "mac-roman"), 1.0),
+    **WESTERN,
+    **EAST_ASIAN,
+}
+"""Code pages, each with a weight for chardet's confidence in it.
+
+Unweighted, it takes short lists of Western names for Baltic ones, and Chinese names for Korean.
+"""
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 
 
 class TooNew(CaboError):
@@ -46,15 +57,33 @@ def remedy(error: OSError) -> str:
     return "Make room"
 
 
-def decode(data: bytes, errors: str = "strict") -> str:
-    """Turn bytes that a person saved or typed into text, from Unicode or Windows-1252."""
+def encoding_of(data: bytes, code_pages: Mapping[str, float]) -> str:
+    """Name the encoding of text that is in Unicode or in one of the code pages."""
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-    return data.decode(found["encoding"] or "utf-8", errors)
+    guesses = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        max_bytes=len(data) + 1,
+        compat_names=False,
+        include_encodings=[*_UNICODE, *code_pages],
+        no_match_encoding="utf-8",
+    )
+    best = max(guesses, key=lambda g: g["confidence"] * code_pages.get(g["encoding"] or "", 2))
+    return best["encoding"] or "utf-8"
 
 
-def read_text(path: Path, limit: int = MAX_FILE_BYTES, is_ours: bool = False) -> str:
+def decode(data: bytes, errors: str = "strict") -> str:
+    """Turn bytes that a person saved or typed into text, from Unicode or Windows-1252."""
+    return data.decode(encoding_of(data, WESTERN), errors)
+
+
+def read_text(
+    path: Path,
+    limit: int = MAX_FILE_BYTES,
+    is_ours: bool = False,
+    code_pages: Mapping[str, float] = WESTERN,
+) -> str:
     """Read a text file, or raise an error that names it.
 
     A file that `is_ours` is JSON that Cabo wrote, so it is spared chardet's 0.1 s of loading.
@@ -68,7 +97,7 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES, is_ours: bool = False) ->
     if len(data) > limit:
         raise CaboError(f"{path} is too large: over {limit:,} bytes. Is it the right file?")
     try:
-        text = data.decode(json.detect_encoding(data)) if is_ours else decode(data)
+        text = data.decode(json.detect_encoding(data) if is_ours else encoding_of(data, code_pages))
     except UnicodeError:
         raise CaboError(f"{path} is not text. Save it as UTF-8.") from None
     if not text.strip():

@@ -32,6 +32,10 @@ def matching_key(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
+def without_accents(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
 def quoted(word: object) -> str:
     """Quote text as one word of a command that the user can paste into this system's shell."""
     if sys.platform != "win32":

@@ -1,4 +1,4 @@
-"""What users name as a bot: a built-in, a script, a folder or a zip."""
+"""What users name as a bot: a built-in, a script, a folder or an archive."""
 
 import os
 import re
@@ -16,6 +16,8 @@ MAX_NAME, MAX_PERSONS_NAME = 40, 64
 MAX_PARAMS_TEXT = 200
 INBOX = ".inbox"
 """Marks a folder of collected entries. One of those may be called bot.py."""
+
+ARCHIVE_ENDINGS = (".zip", ".tar.gz", ".tgz", ".tar")
 
 _PARAM = r"\s*[^\W\d]\w*\s*="
 
@@ -36,7 +38,7 @@ class Entry(msgspec.Struct, frozen=True):
     def plays_in_place(self) -> bool:
         """Whether it needs no unpacking and no build, as a built-in or a Python bot does not."""
         if not (path := self.path) or path.is_file():
-            return not path or path.suffix.lower() != ".zip"
+            return not path or not is_archive(path.name)
         return (path / "bot.py").is_file() and not (path / "bot.toml").exists()
 
     def at(self, path: Path) -> "Entry":
@@ -44,7 +46,7 @@ class Entry(msgspec.Struct, frozen=True):
 
 
 def find_bot(typed: str) -> Entry:
-    """Find the bot that a user typed: a built-in, script, folder or zip, with any `:parameters`."""
+    """Find the bot that a user typed: a built-in, script, folder or archive, with `:parameters`."""
     found = None if os.path.exists(typed) else re.fullmatch(rf"(.+?):({_PARAM}.*)", typed, re.S)
     typed, params = (found[1], _read_params(found[2])) if found else (typed, {})
     if (name := files.keyword(typed)) in BUILT_INS:
@@ -54,14 +56,24 @@ def find_bot(typed: str) -> Entry:
             )
         return Entry(name, name)
     path = _existing(typed)
-    if not path.is_dir() and path.suffix.lower() not in ("", ".py", ".zip"):
+    if not (path.is_dir() or path.suffix.lower() in ("", ".py") or is_archive(path.name)):
         raise CaboError(
             f"{typed} is not a .py script. For a bot in another language, name the folder that "
             "holds its bot.toml. A tournament's settings go after --settings."
         )
-    name = clean_name(path.name if path.is_dir() else path.stem, MAX_NAME)
+    name = clean_name(path.name if path.is_dir() else without_ending(path.name), MAX_NAME)
     listed = clean_name(",".join(map("=".join, params.items())), MAX_PARAMS_TEXT)
     return Entry(f"{name}:{listed}" if params else name, str(path), params)
+
+
+def is_archive(name: str) -> bool:
+    return name.lower().endswith(ARCHIVE_ENDINGS)
+
+
+def without_ending(name: str) -> str:
+    """Return a script's or an archive's name without its .py, .zip or .tar.gz."""
+    endings = [ending for ending in (".py", *ARCHIVE_ENDINGS) if name.lower().endswith(ending)]
+    return name[: -len(endings[0])] if endings else name
 
 
 def names_apart(entries: Sequence[Entry]) -> list[str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from cabo import CaboError, files
 from cabo_bots.bundle import MAX_BYTES, MAX_FILES, Bundle, File
+from cabo_bots.entry import is_archive
 from cabo_bots.intake.listing import (
     TOO_DEEP,
     Item,
@@ -17,11 +18,13 @@ from cabo_bots.intake.listing import (
     without_litter,
 )
 
-MAX_SCRIPT_BYTES, MOST_ZIPS, MOST_NAMED = 2_000_000, 10, 6
+MAX_SCRIPT_BYTES, MOST_ARCHIVES, MOST_NAMED = 2_000_000, 10, 6
 
 _DEFINES_A_BOT = re.compile(
     r"^(def act\b|act\s*(:.*)?=|from .* import .*\bact\b|class \w+\(.*\bBot\b)", re.M
 )
+_NAMED_AS_A_BOT = re.compile(r"(^|[-_ ])bot\.py$")
+_OTHER_ARCHIVE = re.compile(r"\.(7z|rar|gz|bz2|xz|zst)$", re.I)
 _PROGRAMS = (b"#!", b"\x7fELF")
 
 
@@ -32,12 +35,12 @@ class Found(NamedTuple):
     skipped: list[str]
 
     def note(self, name: str) -> str:
-        return f"Skipped in {name}: {_some(self.skipped)}." if self.skipped else ""
+        return f"Skipped in {name}: {some(self.skipped)}." if self.skipped else ""
 
 
 def gather(path: Path, max_bytes: int = MAX_BYTES) -> Found:
     items = list_path(path)
-    if path.is_dir() or path.suffix.lower() == ".zip":
+    if path.is_dir() or is_archive(path.name):
         return find_among(items, max_bytes)
     return Found(Bundle(False, _read(items, max_bytes)), [])
 
@@ -55,33 +58,64 @@ def tidied(bundle: Bundle) -> Found:
 
 
 def find_among(items: list[Item], max_bytes: int = MAX_BYTES) -> Found:
-    items, zips_left = without_litter(items), MOST_ZIPS
-    while not (mains := _mains(items)) and (zips := [item for item in items if item.is_zip]):
-        if (zips_left := zips_left - len(zips)) < 0:
-            raise CaboError(f"It holds over {MOST_ZIPS} zips. Hand in one.")
-        _check_size(zips, MAX_BYTES)
+    items, left = without_litter(items), MOST_ARCHIVES
+    while not (mains := _mains(items)) and (packed := [item for item in items if item.is_archive]):
+        if (left := left - len(packed)) < 0:
+            raise CaboError(f"It holds over {MOST_ARCHIVES} archives. Hand in one.")
+        _check_size(packed, MAX_BYTES)
         items = without_litter(
-            [each for item in items for each in (opened(item) if item.is_zip else [item])]
+            [each for item in items for each in (opened(item) if item.is_archive else [item])]
         )
     if any(item.skipped == TOO_DEEP for item in items):
         raise CaboError(f"It has {TOO_DEEP}. Move its files up, and delete the empty folders.")
     mains = mains or _scripts(items)
+    if not mains and (foreign := [item.path for item in items if _OTHER_ARCHIVE.search(item.path)]):
+        raise CaboError(
+            f"Cabo cannot unpack {some(foreign)}: it reads only zip and tar.gz. Unpack it with "
+            "another program, and name the folder."
+        )
     if not mains:
-        held = f", only {_some(item.path for item in items)}" if items else ""
+        held = f", only {some(item.path for item in items)}" if items else ""
         raise CaboError(f"It holds no .py script and no bot.toml{held}.")
     if len(mains) > 1:
         raise CaboError(
-            f"It is not clear which is the bot: {_some(item.path for item in mains)}. "
+            f"It is not clear which is the bot: {some(item.path for item in mains)}. "
             "Keep one, or call that one bot.py."
         )
     return _around(mains[0], items, max_bytes)
 
 
 def holds_code(items: Iterable[Item]) -> bool:
+    """Return whether any of the files may be a bot, or hold one."""
     return any(
-        item.is_zip or item.parts[-1] == "bot.toml" or _scripts([item]) or item.skipped == TOO_DEEP
+        item.is_archive
+        or item.parts[-1] == "bot.toml"
+        or _scripts([item])
+        or item.skipped == TOO_DEEP
+        or _OTHER_ARCHIVE.search(item.parts[-1])
         for item in items
     )
+
+
+def separate_bots(items: list[Item]) -> list[Item]:
+    """List the files that each start a bot, without a bot's own modules and tests."""
+    manifests = [item for item in items if item.skipped is None and item.parts[-1] == "bot.toml"]
+    homes = {item.parts[:-1] for item in manifests}
+    scripts = [s for s in _scripts(items) if not any(s.parts[: len(h)] == h for h in homes)]
+    _check_size(scripts, MAX_BYTES, len(scripts))
+    bots: list[Item] = []
+    for script in sorted(scripts, key=lambda item: (item.parts[-1] != "bot.py", len(item.parts))):
+        is_bot = _NAMED_AS_A_BOT.search(script.parts[-1]) or _DEFINES_A_BOT.search(text_of(script))
+        if is_bot and not any(_are_linked(script, bot) for bot in bots[:MOST_NAMED]):
+            bots.append(script)
+    return manifests + bots
+
+
+def _are_linked(script: Item, bot: Item) -> bool:
+    """Return whether one imports the other, and lies near enough for that."""
+    home = bot.parts[:-1]
+    is_near = script.parts[: len(home)] == home
+    return is_near and (_imports(text_of(bot), script) or _imports(text_of(script), bot))
 
 
 def _mains(items: list[Item]) -> list[Item]:
@@ -92,7 +126,7 @@ def _mains(items: list[Item]) -> list[Item]:
         return list({i.parts[:-1]: i for i in named if len(i.parts) == nearest}.values())
     scripts = _scripts(items)
     _check_size(scripts, MAX_BYTES)
-    sources = {item: _text(item) for item in scripts}
+    sources = {item: text_of(item) for item in scripts}
     bots = [item for item, source in sources.items() if _DEFINES_A_BOT.search(source)]
     unused = [
         bot
@@ -106,8 +140,9 @@ def _scripts(items: list[Item]) -> list[Item]:
     return [item for item in items if item.skipped is None and item.path.lower().endswith(".py")]
 
 
-def _text(item: Item) -> str:
-    return files.decode(item.read(), "replace") if item.size <= MAX_SCRIPT_BYTES else ""
+def text_of(item: Item) -> str:
+    is_text = item.size <= MAX_SCRIPT_BYTES and not item.is_archive
+    return files.decode(item.read(), "replace") if is_text else ""
 
 
 def _imports(source: str, module: Item) -> bool:
@@ -150,15 +185,16 @@ def _read(items: list[Item], max_bytes: int) -> list[File]:
     return read
 
 
-def _check_size(items: list[Item], max_bytes: int) -> None:
-    if len(items) > MAX_FILES or sum(item.size for item in items) > max_bytes:
+def _check_size(items: list[Item], max_bytes: int, max_files: int = MAX_FILES) -> None:
+    if len(items) > max_files or sum(item.size for item in items) > max_bytes:
         raise CaboError(
             f"It is too large: a bot may have {MAX_FILES} files and {max_bytes // 10**6} MB. "
             "Move out what it does not need."
         )
 
 
-def _some(names: Iterable[str]) -> str:
+def some(names: Iterable[str]) -> str:
+    """List the first few names, and count the rest."""
     listed = list(names)
     more = f" and {len(listed) - MOST_NAMED} more" if listed[MOST_NAMED:] else ""
     return ", ".join(listed[:MOST_NAMED]) + more

@@ -123,8 +123,9 @@ def test_nothing_in_a_folder_of_entries_is_dropped_in_silence():
     told = []
     assert [each.entry.name for each in find_field(["class"], told.append)] == ["ana", "bao", "dee"]
     write("class/bot.py", CALLER)
-    assert [each.entry.name for each in find_field(["class"], told.append)] == ["class"]
-    assert told[0].endswith(": eve.py.txt") and "all of it is one bot" in told[1]
+    assert told[0].endswith(": eve.py.txt")
+    with pytest.raises(CaboError, match="one bot or several people's"):
+        find_field(["class"], told.append)
 
 
 def test_entries_with_one_name_are_told_apart():

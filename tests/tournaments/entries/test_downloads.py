@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from cabo import CaboError
-from cabo_bots.intake import listing
+from cabo_bots.intake import archives
 from cabo_bots.intake.finding import gather
 from cabo_bots.sandbox.reaper import remove_scratch
 from cabo_tournaments.entries.field import find_field
@@ -165,8 +165,8 @@ CROWDED = zipped({f"{n}.py": "" for n in range(101)})
     ids=range(9),
 )
 def test_a_bad_zip_is_refused(data, words, monkeypatch):
-    monkeypatch.setattr(listing, "MAX_ZIP_BYTES", 1_000_000)
-    monkeypatch.setattr(listing, "MAX_ITEMS", 100)
+    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 1_000_000)
+    monkeypatch.setattr(archives, "MAX_FILES", 100)
     Path("x.zip").write_bytes(data)
     with pytest.raises(CaboError, match=words):
         gather(Path("x.zip"))

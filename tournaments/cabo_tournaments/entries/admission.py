@@ -1,6 +1,7 @@
 """Starting a tournament: copying the entries, trying that they load, and fixing the plan."""
 
 import shutil
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,6 +13,7 @@ from cabo.text import matching_key, quoted
 from cabo_bots.builtin import EDITIONS
 from cabo_bots.bundle import Bundle, fingerprint
 from cabo_bots.entry import find_bot
+from cabo_bots.intake.finding import some
 from cabo_bots.intake.installing import install, named
 from cabo_bots.player import Player
 from cabo_bots.sandbox import confine
@@ -120,12 +122,12 @@ def _admit_all(
     needs_all: bool,
 ) -> tuple[list[Entrant], dict[str, str]]:
     """Check every entry. A fault in parameters stops the command, since its user typed them."""
-    entrants, left_out, trying = [], {}, list[Player]()
+    entrants, left_out, trying, skipped = [], {}, list[Player](), dict[str, list[str]]()
     pool = ThreadPoolExecutor(len(cores()))
     try:
         admissions = [
             pool.submit(
-                _admit, folder.absolute() / ENTRIES / str(number), each, limits, tell, trying
+                _admit, folder.absolute() / ENTRIES / str(number), each, limits, skipped, trying
             )
             for number, each in enumerate(field, 1)
         ]
@@ -147,6 +149,10 @@ def _admit_all(
         pool.shutdown(wait=False, cancel_futures=True)
         for player in trying:
             player.interrupt()
+    if skipped:
+        kinds = Counter(each for paths in skipped.values() for each in paths)
+        where = some(sorted(skipped)) if len(skipped) < 4 else f"{len(skipped)} entries"
+        tell(f"Skipped in {where}: {some(kind for kind, _count in kinds.most_common())}.")
     return entrants, left_out
 
 
@@ -154,7 +160,7 @@ def _admit(
     home: Path,
     applicant: Applicant,
     limits: Limits,
-    tell: Callable[[str], None],
+    skipped: dict[str, list[str]],
     trying: list[Player],
 ) -> Entrant:
     entry = applicant.entry
@@ -163,7 +169,7 @@ def _admit(
     with named(entry.name):
         found = applicant.find()
         if found.skipped:
-            tell(found.note(entry.name))
+            skipped[entry.name] = found.skipped
         copy = install(found.bundle, home, limits)
     with Player(entry.at(copy), limits, seed=0) as player:
         trying.append(player)

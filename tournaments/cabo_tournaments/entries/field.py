@@ -1,7 +1,5 @@
 """Who takes part: the bots that are named, a folder of entries, or a platform's download."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
@@ -12,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from cabo import CaboError
-from cabo.text import clean_name, matching_key
+from cabo.text import clean_name, matching_key, without_accents
 from cabo_bots.bundle import Bundle
 from cabo_bots.entry import (
     INBOX,
@@ -20,15 +18,19 @@ from cabo_bots.entry import (
     MAX_PERSONS_NAME,
     Entry,
     find_bot,
+    is_archive,
     is_built_in,
     names_apart,
     with_folder,
+    without_ending,
 )
-from cabo_bots.intake.finding import Found, find_among, gather, holds_code
-from cabo_bots.intake.listing import Item, list_path, without_litter
+from cabo_bots.intake.finding import Found, find_among, gather, holds_code, some
+from cabo_bots.intake.listing import Item, list_path
+from cabo_bots.sandbox.limits import MachineError
+from cabo_tournaments.entries import grouping
+from cabo_tournaments.entries.download import Download, read_download
 from cabo_tournaments.entries.inbox import LEDGER, Inbox
 from cabo_tournaments.entries.ledger import Claim, Ledger, entry_fingerprint
-from cabo_tournaments.entries.platforms import students_in
 
 
 class Applicant(NamedTuple):
@@ -57,7 +59,7 @@ def find_field(typed: Iterable[str], tell: Callable[[str], None]) -> list[Applic
     field: list[Applicant] = []
     for entry in map(find_bot, typed):
         path = entry.path
-        is_box = path and not entry.params and (path.is_dir() or path.suffix.lower() == ".zip")
+        is_box = path and not entry.params and (path.is_dir() or is_archive(path.name))
         field += _unpacked(entry, path, tell) if path and is_box else [Applicant.of(entry)]
     return named_apart(_with_mended(field, tell))
 
@@ -94,7 +96,7 @@ def _students_like(name: str, field: list[Applicant]) -> list[str]:
 
 
 def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", matching_key(name))))
+    return "".join(filter(str.isalnum, without_accents(matching_key(name))))
 
 
 def named_as_before(field: list[Applicant], students: dict[str, dict[str, str]]) -> list[Applicant]:
@@ -110,38 +112,59 @@ def named_apart(field: list[Applicant]) -> list[Applicant]:
 
 
 def _unpacked(box: Entry, path: Path, tell: Callable[[str], None]) -> list[Applicant]:
+    """Find the entries in a folder or an archive."""
     items = list_path(path)
-    inner = _unwrapped(items)
-    students, strays = students_in(inner)
-    if students:
-        if others := [item.path for item in without_litter(strays) if item.skipped != ""]:
-            tell(f"Passed over in {path.name}, as nobody's work: {', '.join(others[:20])}")
-        twice = Counter(matching_key(student.name) for student in students)
-        return [
-            Applicant(
-                Entry(_name(each.name, each.id, twice[matching_key(each.name)] > 1), box.source),
-                partial(find_among, each.items),
-                {"name": each.name, "id": each.id, "late": each.late},
-            )
-            for each in students
-        ]
-    items = without_litter(items if path.is_dir() else inner)
-    tops = _by_top(items)
-    if {"bot.py", "bot.toml"} & set(tops) and not (path / INBOX).is_dir():
-        if sum(name.lower().endswith(".py") for name in tops) > 1:
-            tell(
-                f"{path.name} holds bot.py or bot.toml, so all of it is one bot. If it is a folder "
-                "of entries, rename that file."
-            )
+    if (path / INBOX).is_dir():
+        field = _entries_in(path, _own_links_followed(path, items), {}, True, tell)
+        if not (path / INBOX / LEDGER).exists():
+            return field
+        inbox = Inbox(path)
+        ledger = inbox.ledger()
+        return [_as_submitted(each, inbox, ledger, tell) for each in field]
+    if not path.is_dir():
+        items = [item._replace(read=partial(_read_or_stop, item.read)) for item in items]
+    levels = grouping.unwrappings(items)
+    for download in filter(None, map(read_download, levels)):
+        return _students_in(download, box, tell)
+    inner = levels[-1]
+    has_main = bool(grouping.MAIN_FILES & set(grouping.by_top(inner)))
+    # In a folder, a subfolder is an entry, unless it holds several: unpacking often makes one.
+    if path.is_dir() and levels[1:] and (has_main or not grouping.rival_bots(inner)[1:]):
+        inner, has_main = items, False
+    if has_main:
+        grouping.refuse_bots_beside_a_main_file(path.name, inner)
+    if has_main or (not path.is_dir() and grouping.is_one_bot(inner)):
         return [Applicant.of(box)]
-    if not path.is_dir() and _is_one_bot(items):
-        return [Applicant.of(box)]
-    field = _entries_in(path, tops, tell)
-    if not (path / INBOX / LEDGER).exists():
-        return field
-    inbox = Inbox(path)
-    ledger = inbox.ledger()
-    return [_as_submitted(each, inbox, ledger, tell) for each in field]
+    is_on_disk = path.is_dir() and inner is items
+    tops = _own_links_followed(path, items) if is_on_disk else grouping.by_top(inner)
+    grouping.refuse_crowded_folders(path.name, {t: h for t, h in tops.items() if holds_code(h)})
+    loose = [held[0] for top, held in tops.items() if held[0].parts == (top,)]
+    return _entries_in(path, tops, grouping.files_by_prefix(loose), is_on_disk, tell)
+
+
+def _read_or_stop(read: Callable[[], bytes]) -> bytes:
+    """Read a file of a download. If that fails, it is no fault of the student whose file it is."""
+    try:
+        return read()
+    except CaboError as error:
+        raise MachineError(str(error)) from None
+
+
+def _students_in(download: Download, box: Entry, tell: Callable[[str], None]) -> list[Applicant]:
+    others = [item.path for item in download.strays if item.skipped != ""]
+    tell(
+        f"{Path(box.source).name} is a download from {download.platform}."
+        + (f" Passed over, as nobody's work: {some(others)}" if others else "")
+    )
+    twice = Counter(matching_key(student.name) for student in download.students)
+    return [
+        Applicant(
+            Entry(_name(each.name, each.id, twice[matching_key(each.name)] > 1), box.source),
+            each.find,
+            {"name": each.name, "id": each.id, "late": each.late},
+        )
+        for each in download.students
+    ]
 
 
 def _as_submitted(
@@ -169,63 +192,46 @@ def _counted_files(inbox: Inbox, claim: Claim, number: int) -> Found:
     return Found(inbox.versions.read(claim, number), [])
 
 
-def _entries_in(
-    path: Path, tops: dict[str, list[Item]], tell: Callable[[str], None]
-) -> list[Applicant]:
-    field, strays = [], []
+def _own_links_followed(folder: Path, items: list[Item]) -> dict[str, list[Item]]:
+    """Group a folder's files by their top name. A link up there is the organiser's own."""
+    tops = grouping.by_top(items)
     for top, held in tops.items():
-        is_file = held[0].parts == (top,)
-        place = path / top
-        if is_file and held[0].skipped and place.is_symlink():  # The organiser's own.
-            held = (
-                [item._replace(parts=(top, *item.parts)) for item in list_path(place)]
-                if place.is_dir()
-                else list_path(place)
-            )
-        if not holds_code(held):
-            strays += [] if top.startswith(".") else [top]
-            continue
-        name = (
-            re.sub(r"\.(py|zip)$", "", top, flags=re.I) if not place.is_dir() and is_file else top
-        )
-        entry = Entry(clean_name(name, MAX_NAME), str(place))
-        entry = Entry(with_folder(entry), entry.source) if is_built_in(entry.name) else entry
-        field.append(
-            Applicant(
-                entry, partial(gather, place) if place.exists() else partial(find_among, held)
-            )
-        )
-    if strays:
-        tell(f"Passed over in {path.name}, as no script and no bot's folder: {', '.join(strays)}")
-    if not field:
-        raise CaboError(f"{path} holds no .py script and no bot's folder.")
-    return field
-
-
-def _unwrapped(items: list[Item]) -> list[Item]:
-    """Drop a folder that only holds all the rest, as unzipping often makes."""
-    while len(tops := _by_top(without_litter(items) or items)) == 1 and not students_in(items)[0]:
-        inside = [item.below(1) for item in items if item.parts[0] in tops and item.parts[1:]]
-        if not inside:
-            break
-        items = inside
-    return items
-
-
-def _by_top(items: list[Item]) -> dict[str, list[Item]]:
-    tops: dict[str, list[Item]] = {}
-    for item in sorted(items, key=lambda item: item.parts):
-        tops.setdefault(item.parts[0], []).append(item)
+        if held[0].skipped and (place := folder / top).is_symlink() and place.exists():
+            is_box = place.is_dir() or is_archive(top)
+            inside = list_path(place)
+            tops[top] = [i._replace(parts=(top, *i.parts)) for i in inside] if is_box else inside
     return tops
 
 
-def _is_one_bot(items: list[Item]) -> bool:
-    """Return whether the files are one script that defines a bot, with any modules of its own."""
-    try:
-        find_among(items)
-    except CaboError:
-        return False
-    return not any(item.is_zip or item.parts[1:] in (("bot.py",), ("bot.toml",)) for item in items)
+def _entries_in(
+    path: Path,
+    tops: dict[str, list[Item]],
+    own_files: dict[str, list[tuple[Item, str]]],
+    is_on_disk: bool,
+    tell: Callable[[str], None],
+) -> list[Applicant]:
+    """Make an entry of each top folder, script or archive. A script may have `own_files`."""
+    field, folders, strays = [], [], []
+    taken = {item.path for found in own_files.values() for item, _name in found}
+    for top, held in tops.items():
+        if top in taken or top.startswith("."):
+            continue
+        place = path / top
+        is_file = not place.is_dir() if is_on_disk else held[0].parts == (top,)
+        if not holds_code(held):
+            (strays if is_file else folders).append(top)
+            continue
+        entry = Entry(clean_name(without_ending(top) if is_file else top, MAX_NAME), str(place))
+        entry = Entry(with_folder(entry), entry.source) if is_built_in(entry.name) else entry
+        held = held + [item._replace(parts=(name,)) for item, name in own_files.get(top, [])]
+        is_whole = is_on_disk and top not in own_files
+        find = partial(gather, place) if is_whole else partial(find_among, held)
+        field.append(Applicant(entry, find))
+    if passed := [*folders, some(strays)] if strays else folders:
+        tell(f"Passed over in {path.name}, as no script and no bot's folder: {', '.join(passed)}")
+    if not field:
+        raise CaboError(f"{path} holds no .py script and no bot's folder.")
+    return field
 
 
 def _name(name: str, number: str, is_shared: bool) -> str:

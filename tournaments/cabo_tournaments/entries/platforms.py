@@ -1,57 +1,103 @@
-"""Whose file is which, in a download from Moodle or Canvas."""
+"""How each learning platform names the files in its download."""
 
-import re
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from cabo.text import plain
-from cabo_bots.intake.listing import Item
 
-_MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)", re.I | re.S)
-_CANVAS = re.compile(
-    r"(?P<name>[^.].*?)_(?P<late>LATE_)?(?P<id>\d+)_((?P<upload>\d{1,18})_(?P<file>.+)|(text|link)\.html)",
-    re.I | re.S,
+class Layout(NamedTuple):
+    """One platform's download.
+
+    A file's path is matched against the patterns in turn. These groups have a meaning:
+
+    - `name` and `id` say whose it is, and `member` who in a team handed it in.
+    - `file` is the path that the student gave it.
+    - `time` says which hand-in it is part of, and `upload` is a number that grows with time.
+    - `late` is a mark on a late file.
+    - `receipt` is the platform's own note, whose first line may read "Name: Ann Alder (aalder)".
+    """
+
+    platform: str
+    patterns: tuple[str, ...]
+    repeat: str = ""
+    """What the platform adds before the ending of a file name that a student has used already."""
+    share: float = 0.0
+    """The share of the top files and folders with code that must fit. Above 0 for a layout that
+    other names can fit by chance."""
+    mark: str = ""
+    """A folder that each student's folder must hold."""
+    after_title: str = ""
+    """Where `name` is the assignment's title and a login: what stands between the two."""
+    says_late: bool = False
+
+
+_ILIAS_FILE = r"/(?P<late>(Late[ _]Submission|Versp\w+[ _]Abgabe)[ _]-[ _])?(?P<file>.+)"
+_ILIAS_TEAM = r"(Team|[EÉ]quip[aeo]|Groupe|Gruppe|Squadra|T[yý]m|Zesp\w+|Csapat)"
+_NO_DASH = r"((?! - )[^/])"
+
+LAYOUTS = (
+    Layout(
+        "Moodle",  # The default group has no ID.
+        (r"(?P<name>[^/]+?)(_(?P<id>\d+))?_assignsubmission_[a-z]+_?/?(?P<file>.*)",),
+    ),
+    Layout(
+        "Blackboard",  # The word before the time is "attempt", in the course's language.
+        (
+            r"(?P<name>[^/]+?_[^/]+?)_[^\W\d_]+_(?P<time>\d{4}(-\d\d){5})"
+            r"(_(?P<file>.+)|(?P<receipt>\.txt))",
+        ),
+        repeat=r" ?\(\d{1,3}\)",
+        share=0.5,
+        after_title="_",
+    ),
+    Layout(
+        "Brightspace",
+        (
+            rf"(?P<id>\d+)-\d+ - (?P<name>[^/]+?) - (?P<time>(?={_NO_DASH}*20\d\d){_NO_DASH}+"
+            r"\d\d(\s?[ap]\.?\s?m\.?)?)(/| - )(?P<file>.+)",
+        ),
+    ),
+    Layout(
+        "Canvas",
+        tuple(
+            rf"{who}_((?P<upload>\d{{1,18}})_(?P<file>.+)|(text|link)\.html)"
+            for who in (
+                r"(?P<late>LATE_)?(?P<name>anon_(?P<id>[a-z0-9]{5}))",
+                r"(?P<name>[^/]+?)_(?P<late>LATE_)?(?P<id>\d+)",
+            )
+        ),
+        repeat=r"-([1-7]|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})",
+        share=0.5,
+        says_late=True,
+    ),
+    Layout(
+        "ILIAS",  # A person's folder has their two names, their login and their number.
+        (
+            rf"(?P<name>{_ILIAS_TEAM}[ _](?P<id>\d+))/(?P<member>[^/]+_[^/]+_\d+){_ILIAS_FILE}",
+            rf"(?P<name>[^/]+_[^/]+_[^/]+)_(?P<id>\d{{3,}}){_ILIAS_FILE}",
+        ),
+        repeat=r"[ _]\(\d{1,3}\)",
+        share=1.0,
+    ),
+    Layout(
+        "GitHub Classroom",
+        (r"(?P<name>[^/]+)/(?P<file>.+)",),
+        share=1.0,
+        mark=r"\.git(hub)?",
+        after_title="-",
+    ),
 )
-_RESUBMITTED = re.compile(r"(?P<stem>.+?)-(?P<version>\d{1,3})(?P<ending>(\.\w+)*)", re.S)
 
-
-@dataclass
-class Student:
-    """One person in a download, and what they handed in."""
-
-    name: str
-    id: str
-    late: str = ""
-    """Either "yes" or "no", or nothing where the download does not say."""
-    items: list[Item] = field(default_factory=list)
-
-
-def students_in(items: list[Item]) -> tuple[list[Student], list[Item]]:
-    """Split a download into its students, with their files under their own names, and the rest."""
-    students: dict[str, Student] = {}
-    newest: dict[tuple[str, tuple[str, ...]], tuple[tuple[int, int], Item]] = {}
-    strays = []
-    for item in items:
-        top, *below = item.parts
-        found = _MOODLE.fullmatch(top) or _CANVAS.fullmatch(top)
-        if not found or top.startswith("."):
-            strays.append(item)
-            continue
-        name = " ".join(plain(found["name"]).replace("_", " ").split())
-        student = students.setdefault(found["id"], Student(name, found["id"]))
-        file, age = found["file"] or ("" if below else top), (0, 0)
-        if found.re is _CANVAS:
-            student.late = "yes" if found["late"] else student.late or "no"
-            again = _RESUBMITTED.fullmatch(file)
-            file = again["stem"] + again["ending"] if again else file
-            age = (int(again["version"]) if again else 0, int(found["upload"] or 0))
-        parts = tuple(filter(None, (file, *below)))
-        if age >= newest.get((student.id, parts), (age,))[0]:
-            newest[student.id, parts] = age, item._replace(parts=parts)
-    for (number, _parts), (_age, item) in newest.items():
-        students[number].items.append(item)
-    tops, odd = (
-        {item.parts[0] for item in each if item.parts[0][0] not in "._"} for each in (items, strays)
-    )
-    if 2 * len(odd) > len(tops) and not any("_assignsubmission_" in top.lower() for top in tops):
-        return [], items  # A name such as bot_1_2_final.py is Canvas's only by chance.
-    return sorted(students.values(), key=lambda each: (each.name.casefold(), each.id)), strays
+MONTHS = (
+    "jan|ene|gen|sty|oca",
+    "feb|fev|lut|sub",
+    "mar|maa|mrt|mrz",
+    "apr|avr|abr|kwi|nis",
+    "may|mai|mei|maj|mag",
+    "jun|juin|giu|cze|haz",
+    "jul|juil|lug|lip|tem",
+    "aug|aou|ago|sie|agu",
+    "sep|set|wrz|eyl",
+    "oct|okt|out|ott|paz|eki",
+    "nov|lis|kas",
+    "dec|dez|dic|des|gru|ara",
+)
+"""How each month's name begins, without accents. Brightspace uses the teacher's language."""
