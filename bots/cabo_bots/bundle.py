@@ -13,6 +13,8 @@ from cabo import CaboError
 
 MAX_FILES = 1000
 MAX_BYTES = 100_000_000
+BUILT = ".cabo-built"
+"""Marks a copy whose hidden files are part of the bot, since its build wrote them."""
 
 UNSAFE = re.compile(r'[\x00-\x1f\ud800-\udfff\\/:*?"<>|]|[. ]$|^$')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
@@ -34,11 +36,12 @@ class Bundle(msgspec.Struct, frozen=True):
     files: list[File]
 
     @classmethod
-    def of(cls, path: Path) -> "Bundle":
+    def of(cls, path: Path, with_hidden: bool = False) -> "Bundle":
         """Bundle a copy that Cabo has made. Fingerprints rest on this, so it must not change."""
         is_folder, files = path.is_dir(), list[File]()
+        with_hidden = with_hidden or os.path.exists(path / BUILT)
         try:
-            for file in _own_files(path) if is_folder else [path]:
+            for file in _own_files(path, with_hidden) if is_folder else [path]:
                 name = file.relative_to(path).as_posix() if is_folder else file.name
                 files.append(File(name, file.read_bytes(), bool(file.stat().st_mode & 0o100)))
         except OSError as error:
@@ -81,12 +84,15 @@ def _script_name(name: str) -> str:
     return name if is_safe_name(name) else "bot.py"
 
 
-def _own_files(folder: Path) -> Iterator[Path]:
+def _own_files(folder: Path, with_hidden: bool) -> Iterator[Path]:
     """List a folder's files, without links, which may point anywhere, and tournaments' results."""
+    litter = (".DS_Store", "._") if with_hidden else (".",)
     for parent, folders, names in os.walk(folder):
         if "tournament.json" in names and Path(parent) != folder:
             folders.clear()
             continue
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__pycache__")))
-        paths = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+        folders[:] = sorted(
+            name for name in folders if not name.startswith((*litter, "__pycache__"))
+        )
+        paths = (Path(parent, name) for name in sorted(names) if not name.startswith(litter))
         yield from (path for path in paths if path.is_file() and not path.is_symlink())

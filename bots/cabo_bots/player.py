@@ -20,8 +20,8 @@ from cabo_bots.sandbox.process import BotProcess
 class Player(Bot):
     """A bot that the referee can start, time and close. It raises `BotFault` or `MachineError`.
 
-    After `close`, the next game starts the bot afresh. A game as a whole has a time limit only
-    if the bot `is_ranked`, which it is not at a table of people.
+    After `close`, the next game starts the bot afresh. Unless the limits set one, a game as a whole
+    has a time limit only if the bot `is_ranked`, which it is not at a table of people.
     """
 
     def __init__(self, entry: Entry, limits: Limits, seed: int, is_ranked: bool = True) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Exit, Option
 
 from cabo_net.cli import options as o
-from cabo_net.output import say, tell
+from cabo_net.output import say, say_json, tell
 
 
 def new(file: Annotated[Path, Argument(help="The script to write.")]) -> None:
@@ -31,43 +31,65 @@ def new(file: Annotated[Path, Argument(help="The script to write.")]) -> None:
 
 
 def check(
-    bot: Annotated[str, Argument(help="A script, a bot's folder, a zip or a built-in.")],
+    bot: Annotated[str, Argument(help="A script, a bot's folder, an archive or a built-in.")],
     in_process: Annotated[
         bool,
         Option("--in-process", help="Run it unconfined in this process, so breakpoint() works."),
     ] = False,
+    seats: Annotated[
+        int | None, Option(callback=o.seats, help="Only this size of table. Default: 2 to 6.")
+    ] = None,
+    games: Annotated[
+        int | None, Option(min=1, max=100_000, help="Default: one for each awkward position.")
+    ] = None,
     rules: o.RulesName = None,
     move_seconds: o.MoveSeconds = None,
+    game_seconds: o.GameSeconds = None,
     load_seconds: o.LoadSeconds = None,
     memory_mb: o.MemoryMb = None,
     unconfined: o.Unconfined = False,
+    json: o.Json = False,
 ) -> None:
     """Play a bot through the awkward positions, and time it.
+
+    The status is 0 if it passes, 1 if it fails, and 2 if there is no verdict.
 
     \b
     Examples:
       cabo bot check mine.py
       cabo bot check mine.py --in-process
-      cabo bot check mine.py --rules first-edition
+      cabo bot check mine.py --rules first-edition --seats 2 --games 20 --json
     """
+    import sys
+    from contextlib import redirect_stdout
+
+    from cabo.errors import CaboError, UsageError
     from cabo.text import quoted
     from cabo_bots.authoring.check import check_confined, check_in_process
-    from cabo_bots.entry import find_bot
+    from cabo_bots.entry import find_bot, without_ending
     from cabo_net.cli.terminal import startable, warn_if_unconfined
     from cabo_net.saves.own_rules import find_rules
 
-    entry, limits = find_bot(bot), o.limits(move_seconds, load_seconds, memory_mb, unconfined)
-    under = find_rules(rules) if rules else None
-    if in_process and entry.path:
-        verdict = check_in_process(startable(bot, limits), under)
+    sizes = [seats] if seats else None
+    try:
+        entry, under = find_bot(bot), find_rules(rules) if rules else None
+        limits = o.limits(move_seconds, game_seconds, load_seconds, memory_mb, unconfined)
+        if in_process and entry.path:
+            with redirect_stdout(sys.stderr if json else sys.stdout):
+                verdict = check_in_process(startable(bot, limits), under, sizes, games)
+        else:
+            warn_if_unconfined([entry], limits)
+            verdict = check_confined(entry, limits, under, tell, sizes, games)
+    except (CaboError, OSError) as error:
+        raise UsageError(f"{error}\nThe bot was not checked, so there is no verdict.") from None
+    if json:
+        say_json(verdict.as_json())
     else:
-        warn_if_unconfined([entry], limits)
-        verdict = check_confined(entry, limits, under, tell)
-    say(verdict)
-    if verdict.record:
-        path = Path(f"{Path(entry.source).stem}-failure.json")
-        verdict.record.write(path)
-        say(f"\nSee the game: cabo replay {quoted(path)}")
+        say(verdict)
+        if verdict.record:
+            path = Path(f"{without_ending(Path(entry.source).name)}-failure.json")
+            verdict.record.write(path)
+            say(f"\nSee the game: cabo replay {quoted(path)}")
     if verdict.fault:
         raise Exit(1)
 

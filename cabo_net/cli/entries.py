@@ -19,6 +19,7 @@ def serve(
     code: o.Code = None,
     deadline: Deadline = None,
     move_seconds: o.MoveSeconds = None,
+    game_seconds: o.GameSeconds = None,
     load_seconds: o.LoadSeconds = None,
     memory_mb: o.MemoryMb = None,
     unconfined: o.Unconfined = False,
@@ -33,7 +34,9 @@ def serve(
     from cabo_net.cli.terminal import require_confinement
     from cabo_net.contest.serving import ServerFlags, serve_inbox
 
-    require_confinement(limits := o.limits(move_seconds, load_seconds, memory_mb, unconfined))
+    require_confinement(
+        limits := o.limits(move_seconds, game_seconds, load_seconds, memory_mb, unconfined)
+    )
     serve_inbox(folder, ServerFlags(bind, port, code, deadline), limits)
 
 

@@ -47,6 +47,7 @@ def play(
     plain: o.Plain = False,
     ascii_only: o.Ascii = False,
     move_seconds: o.MoveSeconds = None,
+    game_seconds: o.GameSeconds = None,
     load_seconds: o.LoadSeconds = None,
     memory_mb: o.MemoryMb = None,
     unconfined: o.Unconfined = False,
@@ -69,7 +70,7 @@ def play(
     from cabo_net.viewer.host import HostViewer
 
     preferences = terminal.load_preferences(name[0] if name else None, lang, pace)
-    limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
+    limits = o.limits(move_seconds, game_seconds, load_seconds, memory_mb, unconfined)
     if resume is not None:
         refuse_with_resume(bot=bot, rules=rules, seed=seed, record=record, assist=assist or None)
         if not (save := save_to_resume(resume, "local")):

@@ -48,6 +48,7 @@ def host(
     plain: o.Plain = False,
     ascii_only: o.Ascii = False,
     move_seconds: o.MoveSeconds = None,
+    game_seconds: o.GameSeconds = None,
     load_seconds: o.LoadSeconds = None,
     memory_mb: o.MemoryMb = None,
     unconfined: o.Unconfined = False,
@@ -73,7 +74,7 @@ def host(
     if watch and headless:
         raise BadParameter("choose either --watch or --headless.")
     preferences = terminal.load_preferences(None if headless else name, lang)
-    limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
+    limits = o.limits(move_seconds, game_seconds, load_seconds, memory_mb, unconfined)
     choice = opening.HostChoice(
         *(bind, port, "" if is_open else code, pace, clock, grace, headless),
         *(web, web_port, terminal.phone_server),
@@ -124,6 +125,7 @@ def join(
     plain: o.Plain = False,
     ascii_only: o.Ascii = False,
     move_seconds: o.MoveSeconds = None,
+    game_seconds: o.GameSeconds = None,
     load_seconds: o.LoadSeconds = None,
     memory_mb: o.MemoryMb = None,
     unconfined: o.Unconfined = False,
@@ -148,7 +150,7 @@ def join(
         if bot:
             from cabo_net.plain.unattended import run_bot
 
-            limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
+            limits = o.limits(move_seconds, game_seconds, load_seconds, memory_mb, unconfined)
             terminal.warn_if_unconfined([entry := terminal.startable(bot, limits)], limits)
             run_bot(entry, name, address, code, limits, preferences.say)
         elif terminal.has_keyboard():

@@ -79,26 +79,29 @@ WorkerCount = Annotated[
     int | None, Option("--workers", min=1, help="Games at a time. Default: all cores.")
 ]
 MoveSeconds = Annotated[float | None, Option(help="CPU time for a bot's move. Default: 1.")]
+GameSeconds = Annotated[
+    float | None, Option(help="A bot's time for a whole game. Default: it grows with each move.")
+]
 LoadSeconds = Annotated[float | None, Option(help="CPU time for a bot to load. Default: 10.")]
 MemoryMb = Annotated[int | None, Option(min=32, help="Memory for a bot. Default: 1024.")]
 Unconfined = Annotated[bool, Option("--unconfined", help="Run bots without confinement.")]
 
 
 def limit_flags(
-    move: float | None, load: float | None, memory: int | None, unconfined: bool
+    move: float | None, game: float | None, load: float | None, memory: int | None, unconfined: bool
 ) -> dict[str, object]:
-    if any(limit is not None and not 0 < limit <= 100_000 for limit in (move, load)):
+    if any(limit is not None and not 0 < limit <= 100_000 for limit in (move, game, load)):
         raise BadParameter("a bot's time limit must be above 0 seconds.")
-    flags = {"move_seconds": move, "load_seconds": load, "memory_mb": memory}
+    flags = {"move_seconds": move, "game_seconds": game, "load_seconds": load, "memory_mb": memory}
     return {name: value for name, value in flags.items() if value} | (
         {"confined": False} if unconfined else {}
     )
 
 
 def limits(
-    move: float | None, load: float | None, memory: int | None, unconfined: bool
+    move: float | None, game: float | None, load: float | None, memory: int | None, unconfined: bool
 ) -> "Limits":
     from cabo import files
     from cabo_bots.sandbox.limits import Limits
 
-    return files.convert(limit_flags(move, load, memory, unconfined), Limits, "The limits")
+    return files.convert(limit_flags(move, game, load, memory, unconfined), Limits, "The limits")

@@ -211,22 +211,36 @@ def review(
 
 
 def alike(folder: o.Folder, unconfined: o.Unconfined = False, json: o.Json = False) -> None:
-    """Find entries that make the same moves as each other, or as a built-in.
+    """Find entries of a tournament or a league that play like each other, or like a built-in.
 
     \b
-    Example:
+    Examples:
       cabo tournament alike results
+      cabo tournament alike class
     """
+    from contextlib import ExitStack
+
     from cabo_net.cli.scoreboard import live_count
     from cabo_net.cli.terminal import require_confinement
+    from cabo_tournaments.league.copies import counted_copies
+    from cabo_tournaments.league.folder import HIDDEN, League
     from cabo_tournaments.play.workers import Pool
     from cabo_tournaments.store.folder import Tournament
     from cabo_tournaments.study.likeness import alike, families
 
-    tournament = Tournament(folder, confined=not unconfined)
-    require_confinement(tournament.plan.settings.limits, tournament.entries)
-    with Pool(None) as pool, live_count("trials") as progress:
-        pairs = alike(tournament, pool, progress)
+    with ExitStack() as stack:
+        if (folder / HIDDEN).is_dir():
+            league = League(folder)
+            settings = league.config().settings(not unconfined)
+            require_confinement(settings.limits)
+            scripts = stack.enter_context(counted_copies(league, settings.limits, tell))
+        else:
+            tournament = Tournament(folder, confined=not unconfined)
+            settings, scripts = tournament.plan.settings, [e for e in tournament.entries if e.path]
+            require_confinement(settings.limits, scripts)
+            tournament.check_entries()
+        with Pool(None) as pool, live_count("trials") as progress:
+            pairs = alike(scripts, settings, pool, progress)
     if json:
         say_json({"pairs": pairs})
         return

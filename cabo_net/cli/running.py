@@ -63,6 +63,7 @@ def run(
     scheduler: Scheduler = None,
     tls: Tls = None,
     move_seconds: o.MoveSeconds = None,
+    game_seconds: o.GameSeconds = None,
     load_seconds: o.LoadSeconds = None,
     memory_mb: o.MemoryMb = None,
     unconfined: o.Unconfined = False,
@@ -94,7 +95,7 @@ def run(
         settings,
         {"rules": rules and find_rules(rules), "gauntlet": gauntlet, "max_tables": max_tables}
         | flags
-        | o.limit_flags(move_seconds, load_seconds, memory_mb, unconfined),
+        | o.limit_flags(move_seconds, game_seconds, load_seconds, memory_mb, unconfined),
         old.plan.settings if old else None,
     )
     if not listed:
@@ -188,6 +189,7 @@ def match(
     seed: o.Seed = None,
     workers: o.WorkerCount = None,
     move_seconds: o.MoveSeconds = None,
+    game_seconds: o.GameSeconds = None,
     load_seconds: o.LoadSeconds = None,
     memory_mb: o.MemoryMb = None,
     unconfined: o.Unconfined = False,
@@ -212,7 +214,7 @@ def match(
     from cabo_tournaments.play.match import author_of, new_match_folder, play_match
     from cabo_tournaments.store.folder import locked
 
-    limits = o.limits(move_seconds, load_seconds, memory_mb, unconfined)
+    limits = o.limits(move_seconds, game_seconds, load_seconds, memory_mb, unconfined)
     settings = Settings(deals, 2, find_rules(rules), batch=SMALLEST_BATCH, seed=seed, limits=limits)
     field = named_apart([Applicant.of(find_bot(each)) for each in (first, second)])
     terminal.warn_if_unconfined([each.entry for each in field], limits)

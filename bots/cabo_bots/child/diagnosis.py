@@ -36,15 +36,17 @@ def _advice(error: BaseException, is_folder: bool) -> str:
         case ModuleNotFoundError():
             advice = "a library must be installed beside Cabo"
             return advice if is_folder else f"{advice}; {_ALONE}"
+        case PermissionError(errno=None):  # Its own words give the reason.
+            return ""
         case PermissionError(errno=errno.EPERM):
-            return (
-                "a confined bot has no network, and cannot change modes, owners or other processes"
-            )
+            return "a confined bot may not open a socket, or change owners or other processes"
+        case PermissionError() if str(error.filename).startswith(("/dev/shm", "/psm_")):
+            return "a confined bot may not use shared_memory: use multiprocessing's Array or Value"
         case PermissionError() | FileNotFoundError() if is_folder:
             return "a bot reads its own files beside __file__, and writes to its working folder"
         case PermissionError() | FileNotFoundError():
             return _ALONE
-        case EOFError():
+        case EOFError() if "reading a line" in str(error):
             return "a bot has no keyboard"
         case AttributeError(obj=View(), name=str(name)):
             return files.suggest(name, View.__struct_fields__).strip(" .")

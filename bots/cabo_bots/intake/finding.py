@@ -25,7 +25,8 @@ _DEFINES_A_BOT = re.compile(
 )
 _NAMED_AS_A_BOT = re.compile(r"(^|[-_ ])bot\.py$")
 _OTHER_ARCHIVE = re.compile(r"\.(7z|rar|gz|bz2|xz|zst)$", re.I)
-_PROGRAMS = (b"#!", b"\x7fELF")
+_UTF8_SOURCE = (".java", ".go", ".rs")
+PROGRAMS = (b"#!", b"\x7fELF")
 
 
 class Found(NamedTuple):
@@ -174,14 +175,17 @@ def _around(main: Item, items: list[Item], max_bytes: int) -> Found:
 
 
 def _read(items: list[Item], max_bytes: int) -> list[File]:
-    """Read a file, restoring a `#!` script's executable bit and line ends if Windows saved it."""
+    """Read files, and mend what Windows does to a `#!` script and to a compiler's source."""
     _check_size(items, max_bytes)
+    names_encoding = any(i.path == "bot.toml" and "encoding" in text_of(i) for i in items)
     read = []
     for item in items:
         content = item.read()
         if re.match(rb"(\xef\xbb\xbf)?#![^\n]*\r\n", content) and not _scripts([item]):
             content = content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
-        read.append(File(item.path, content, item.executable or content.startswith(_PROGRAMS)))
+        elif item.path.endswith(_UTF8_SOURCE) and not names_encoding:
+            content = files.decode(content, "replace").encode()
+        read.append(File(item.path, content, item.executable or content.startswith(PROGRAMS)))
     return read
 
 

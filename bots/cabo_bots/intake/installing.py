@@ -8,12 +8,12 @@ from pathlib import Path
 import msgspec
 
 from cabo import CaboError
-from cabo_bots.bundle import MAX_BYTES, Bundle, fingerprint
+from cabo_bots.bundle import BUILT, MAX_BYTES, Bundle, File, fingerprint
 from cabo_bots.child.fault import BotFault
 from cabo_bots.entry import Entry
-from cabo_bots.intake.finding import Found, gather
+from cabo_bots.intake.finding import PROGRAMS, Found, gather
 from cabo_bots.sandbox.clock import TimeSpent
-from cabo_bots.sandbox.launch import build_command_for
+from cabo_bots.sandbox.launch import BUILD_HOME, build_command_for
 from cabo_bots.sandbox.limits import BUILD_MEMORY_MB, BUILD_SECONDS, Limits, MachineError
 from cabo_bots.sandbox.log import Log
 from cabo_bots.sandbox.process import BotProcess
@@ -28,7 +28,7 @@ def install(bundle: Bundle, home: Path, limits: Limits) -> Path:
     try:
         folder = bundle.unpack(Path(trial, "bot"))
         _build(folder, limits)
-        return gather(folder).bundle.unpack(home)
+        return _with_hidden_output(gather(folder).bundle, folder).unpack(home)
     except BotFault as fault:
         said = fault.trace.replace(f"{Path(trial, 'bot')}/", "")
         raise CaboError(f"It {fault.what}.\n{said}".strip()) from None
@@ -80,8 +80,20 @@ def cached_copy(entry: Entry, limits: Limits, cache: Path, tell: Callable[[str],
     return entry.at(copy if bundle.is_folder else next(copy.iterdir()))
 
 
+def _with_hidden_output(bundle: Bundle, folder: Path) -> Bundle:
+    """Add what a build wrote to such places as .build/. Hidden files are otherwise litter."""
+    remove_scratch(str(folder / BUILD_HOME))
+    hidden = [
+        File(file.path, file.content, file.executable or file.content.startswith(PROGRAMS))
+        for file in Bundle.of(folder, with_hidden=True).files
+        if "/." in f"/{file.path}" and file.path != BUILT
+    ]
+    return Bundle(True, [*bundle.files, *hidden, File(BUILT, b"")]) if hidden else bundle
+
+
 def _build(folder: Path, limits: Limits) -> None:
     if command := build_command_for(folder):
+        (folder / BUILD_HOME).mkdir()
         memory = max(limits.memory_mb, BUILD_MEMORY_MB)
         roomy = msgspec.structs.replace(limits, load_seconds=BUILD_SECONDS, memory_mb=memory)
         with closing(BotProcess(folder, roomy, 0, Log(), TimeSpent(), False, command)) as process:

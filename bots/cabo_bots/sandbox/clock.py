@@ -60,8 +60,13 @@ class Clock:
         limits = self._limits
         allowed = game_seconds(limits, (self._turn - self._game_began + 1) // 2)
         self._spent.slowest_game = max(self._spent.slowest_game, (self._game, allowed))
-        if not self._times_games or self._game <= allowed:
+        if not (self._times_games or limits.game_seconds) or self._game <= allowed:
             return None
+        if limits.game_seconds:
+            return BotFault(
+                "time",
+                f"took more than {allowed:g} s over a game (waiting counts as much as thinking)",
+            )
         return BotFault(
             "time",
             f"took more than {limits.move_seconds:g} s a move over a game, and the "

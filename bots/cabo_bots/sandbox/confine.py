@@ -173,5 +173,5 @@ def _syscall_filter() -> bytes:
     reading, writing = os.pipe()  # Not a file, since the disk may be full.
     with open(reading, "rb") as program:
         with open(writing, "wb") as pipe:
-            allowed_syscalls(signals_are_scoped=_landlock_version() >= 6).export_bpf(pipe)
+            allowed_syscalls(_landlock_version()).export_bpf(pipe)
         return program.read()

@@ -22,6 +22,8 @@ from cabo_bots.sandbox.manifest import read_command
 _BOTS = Path(__file__).parents[1]
 _CABO = Path(cabo.__file__).parent
 _PYTHON = (sys.executable, "-P", "-B", "-X", "utf8")
+BUILD_HOME = ".cabo-home"
+"""A build's home folder, inside the bot's. Compilers keep caches there, which are not kept."""
 _HEADERS = ("/usr/include", "/usr/local/include")
 _CLASS_PATH = ("-cp", "-classpath", "--class-path")
 _JVM_OWN_MB = 96
@@ -80,18 +82,18 @@ def build_command_for(folder: Path) -> Command | None:
     return command._replace(readable=[*command.readable, *map(Path, _HEADERS)])
 
 
-def environment(scratch: Path, own: Path, limits: Limits, seed: int) -> dict[str, str]:
+def environment(home: Path, own: Path, limits: Limits, seed: int) -> dict[str, str]:
     """Build a bot's environment. Of the organiser's it has only what Windows needs to start it."""
     homes, system = ["HOME", "TMPDIR", "TMP", "TEMP"], {"PATH": os.defpath}
     if sys.platform == "win32":
         homes += ["USERPROFILE", "APPDATA", "LOCALAPPDATA"]
         root = os.environ["SYSTEMROOT"]
         system = {"SYSTEMROOT": root, "PATH": os.path.join(root, "System32")}
-    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "PYTHON_CPU_COUNT"), "1")
     heap = max(16, (limits.memory_mb - _JVM_OWN_MB) * 3 // 4)
     java = {"JAVA_TOOL_OPTIONS": f"-Xmx{heap}m {_JVM_OPTIONS}", "CLASSPATH": str(own)}
     fixed = {"LANG": "C.UTF-8", "PYTHONHASHSEED": str(seed % 2**32)}
-    return dict.fromkeys(homes, str(scratch)) | one_thread | java | system | fixed
+    return dict.fromkeys(homes, str(home)) | one_thread | java | system | fixed
 
 
 @cache

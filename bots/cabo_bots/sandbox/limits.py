@@ -23,9 +23,12 @@ class Limits(msgspec.Struct, frozen=True):
     memory_mb: int = 1024
     confined: bool = True
     """Wherever the system can confine."""
+    game_seconds: float | None = None
+    """For thinking and waiting in a whole game. Without it, the limit grows with each move."""
 
     def __post_init__(self) -> None:
-        if not (0 < self.move_seconds < 1e6 and 0 < self.load_seconds < 1e6):
+        times = (self.move_seconds, self.load_seconds, self.game_seconds)
+        if not all(seconds is None or 0 < seconds < 1e6 for seconds in times):
             raise CaboError("A time limit must be above 0 seconds.")
         if not 32 <= self.memory_mb < 1e9:
             raise CaboError("The memory limit must be at least 32 MB.")
@@ -37,8 +40,8 @@ def wall_seconds(cpu_seconds: float) -> float:
 
 
 def game_seconds(limits: Limits, requests: int) -> float:
-    """Return what a game allows for thinking and waiting: each move's time, and one long wait."""
-    return requests * limits.move_seconds + wall_seconds(limits.move_seconds)
+    """Return what a game allows: the limit that was set, or each move's time and one long wait."""
+    return limits.game_seconds or requests * limits.move_seconds + wall_seconds(limits.move_seconds)
 
 
 class MachineError(CaboError):

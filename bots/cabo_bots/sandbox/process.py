@@ -134,7 +134,8 @@ class BotProcess:
     ) -> "subprocess.Popen[bytes]":
         """Fork or start the process. Forks share string hashes, as all ranked bots must."""
         hashes = 0 if self._is_ranked else self._seed
-        env = launch.environment(self._scratch, self._path, limits, hashes)
+        home = self._scratch / launch.BUILD_HOME if self._is_build else self._scratch
+        env = launch.environment(home, self._path, limits, hashes)
         if sys.platform == "linux" and self._command.is_script and self._is_ranked:
             from cabo_bots.sandbox.fork_client import ForkedProcess
 

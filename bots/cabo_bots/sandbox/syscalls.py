@@ -1,8 +1,8 @@
 """The system calls that a confined bot may make. Every other one fails.
 
 Left out on purpose: sockets; setsid and setpgid, so that one signal ends all of a bot's processes;
-shared memory and message queues, which outlive a bot; and calls that change a file's owner, mode
-or times, which Landlock does not guard.
+and shared memory and message queues, which outlive a bot. Landlock does not guard a file's owner,
+mode or times, so no call may change them.
 """
 
 import errno
@@ -15,7 +15,8 @@ _FREE = """
 read write readv writev pread64 pwrite64 preadv pwritev close close_range lseek dup dup2 dup3
 stat fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
 getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat
-renameat2 ftruncate fsync fdatasync fadvise64 umask sendfile copy_file_range
+renameat2 link linkat symlink symlinkat
+ftruncate fsync fdatasync fadvise64 umask sendfile copy_file_range
 mmap munmap mremap mprotect madvise msync mincore brk membarrier get_mempolicy
 pipe pipe2 eventfd eventfd2 poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl
 epoll_wait epoll_pwait epoll_pwait2 timerfd_create timerfd_settime timerfd_gettime
@@ -30,14 +31,20 @@ getrlimit setrlimit uname getrandom capget
 """
 # The C library falls back to an older call when one of these is "not implemented".
 _UNKNOWN = "clone3 openat2 io_uring_setup pidfd_open"
+# Copying a file sets its mode and times. These report success and do nothing.
+_IGNORED = "chmod fchmod fchmodat fchmodat2 utime utimes futimesat utimensat"
+_ATTRIBUTES = " ".join(
+    f"{on}{verb}xattr" for on in ("", "l", "f") for verb in ("list", "get", "set", "remove")
+)
 _SIGNALS = "kill tkill tgkill"
 _FCNTL = (0, 1, 2, 3, 4, 1030, 5, 36)  # Copy a descriptor, get or set its flags, ask about a lock.
 _LOCKING = (6, 7, 37, 38)
 _IOCTL = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)  # isatty, size, blocking, close-on-exec.
 _AF_UNIX, _SOCK_STREAM = 1, 1
+_GUARDS_TRUNCATE, _GUARDS_SIGNALS = 3, 6  # The versions of Landlock in Linux 6.2 and 6.12.
 
 
-def allowed_syscalls(signals_are_scoped: bool) -> Any:
+def allowed_syscalls(landlock_version: int) -> Any:
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
 
     def add(action: int, names: str, *conditions: Any) -> None:
@@ -47,7 +54,11 @@ def allowed_syscalls(signals_are_scoped: bool) -> Any:
 
     add(seccomp.ALLOW, _FREE)
     add(seccomp.ERRNO(errno.ENOSYS), _UNKNOWN)
-    if signals_are_scoped:
+    add(seccomp.ERRNO(0), _IGNORED)
+    add(seccomp.ERRNO(errno.ENOTSUP), _ATTRIBUTES)
+    if landlock_version >= _GUARDS_TRUNCATE:
+        add(seccomp.ALLOW, "truncate")
+    if landlock_version >= _GUARDS_SIGNALS:
         add(seccomp.ALLOW, _SIGNALS)
     add(seccomp.ALLOW, "prlimit64", seccomp.Arg(0, seccomp.EQ, 0))
     for name, commands in (("fcntl", _FCNTL), ("ioctl", _IOCTL)):

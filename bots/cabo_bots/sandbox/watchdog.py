@@ -6,6 +6,7 @@ costs no system call for timing, and no platform needs `select` on pipes.
 
 import os
 import subprocess
+import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -89,13 +90,26 @@ class Watchdog(threading.Thread):
         members = self._meter.members
         if len(members) > MAX_PROCESSES:
             return BotFault("processes", f"ran more than {MAX_PROCESSES} processes at once")
-        memory = 0
-        for member in members:
-            with suppress(psutil.Error):
-                memory += member.memory_info().rss
-        if memory > self._limits.memory_mb << 20:
+        # Only a reading above the limit is worth the slow one. That is made twice, since a process
+        # that ends in the middle of it leaves its share of a page to be counted again.
+        readings = (_resident_bytes, _proportional_bytes, _proportional_bytes)
+        if all(sum(map(read, members)) > self._limits.memory_mb << 20 for read in readings):
             return BotFault("memory", f"used more than {self._limits.memory_mb} MB of memory")
         return disk_fault(self._scratch, _deleted_bytes(members))
+
+
+def _resident_bytes(process: psutil.Process) -> int:
+    with suppress(psutil.Error):
+        return process.memory_info().rss
+    return 0
+
+
+def _proportional_bytes(process: psutil.Process) -> int:
+    """Measure a process's memory, with each page split among the processes that share it."""
+    if sys.platform == "linux":
+        with suppress(psutil.Error):
+            return process.memory_full_info().pss
+    return _resident_bytes(process)
 
 
 def _deleted_bytes(members: list[psutil.Process]) -> int:

@@ -1,5 +1,6 @@
 """The commands of a bot's author."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -96,3 +97,49 @@ def test_a_bot_that_takes_a_reshuffle_for_a_rounds_end_fails_only_under_such_rul
     cabo("bot", "check", write("mine.py", source))
     said = cabo("bot", "check", "mine.py", "--rules", "first-edition", status=1).stdout
     assert "first-edition rules" in said and "TypeError" in said
+
+
+def verdict_of(cabo, *words, status):
+    return json.loads(cabo("bot", "check", *words, "--json", status=status).stdout)
+
+
+def test_an_autograder_chooses_the_seats_and_the_games(cabo):
+    write("five.py", CALLER.replace("    return", "    assert len(view.rows) < 6\n    return"))
+    passed = verdict_of(cabo, "five.py", "--seats", 3, "--games", 4, status=0)
+    assert (passed["passed"], passed["seats"], passed["games"]) == (True, [3], 4)
+    failed = verdict_of(cabo, "five.py", status=1)
+    assert (failed["passed"], failed["fault"]) == (False, "crash") and "6 players" in failed[
+        "message"
+    ]
+    assert [path.name for path in Path().iterdir()] == ["five.py"]
+
+
+@pytest.mark.parametrize("flags", [(), ("--in-process",)])
+def test_json_is_all_that_is_printed_and_no_file_is_left(cabo, flags):
+    write("loud.py", "print('hello'); open('notes', 'w').close()" + CALLER)
+    assert verdict_of(cabo, "loud.py", "--games", 1, *flags, status=0)["passed"]
+    write("loud.py", "def")
+    assert verdict_of(cabo, "loud.py", *flags, status=1)["passed"] is False
+    assert [path.name for path in Path().iterdir()] == ["loud.py"]
+
+
+def test_a_folder_without_a_bot_fails_but_a_missing_file_has_no_verdict(cabo):
+    write("essay/notes.txt", "No time.")
+    assert verdict_of(cabo, "essay", status=1)["passed"] is False
+    for words in (["absent.py"], ["easy", "--rules", "absent.toml"]):
+        done = cabo("bot", "check", *words, "--json", status=2)
+        assert not done.stdout and "no verdict" in done.stderr
+
+
+def test_a_machine_without_the_bots_language_gives_no_verdict(cabo):
+    write("java/bot.toml", 'command = ["java", "Bot"]')
+    done = cabo("bot", "check", "java", "--json", status=2, env={"PATH": "nowhere"})
+    assert not done.stdout and "lacks java" in done.stderr
+
+
+def test_the_limit_on_a_game_can_be_set(cabo):
+    write(
+        "slow.py", "import time" + CALLER.replace("    return", "    time.sleep(0.3)\n    return")
+    )
+    failed = verdict_of(cabo, "slow.py", "--game-seconds", 0.5, status=1)
+    assert "more than 0.5 s over a game" in failed["message"]

@@ -113,3 +113,14 @@ def test_the_check_shows_the_time_that_counts(cabo):
     said = cabo("bot", "check", write("once.py", waits_once + CALLER)).stdout
     counted, limit = said.split("thinking and waiting: ")[1].split(" s in its slowest game, ")
     assert float(counted) > 0.1 and limit.startswith("against a limit of")
+
+
+def test_a_limit_on_the_game_replaces_the_allowance_even_at_a_table_of_people():
+    for times_games in (True, False):
+        clock = Clock(Limits(game_seconds=2.2), times_games, TimeSpent())
+        moves = (
+            [clock.count(each, 3 + 2 * n, 2) for each in (Usage(), Usage(cpu=0.5))]
+            for n in range(5)
+        )
+        *allowed, (_, fault) = moves
+        assert not any(map(any, allowed)) and "more than 2.2 s over a game" in fault.what

@@ -30,6 +30,12 @@ TRIES = {
     "change itself": "open(__file__, 'a')",
     "empty a file": "os.truncate(f'{HERE}/spare', 0)",
     "change a mode": "os.chmod(f'{HERE}/spare', 0o666)",
+    "change a mode directly": "libc.chmod(SPARE, 0o606); held(os.stat(SPARE).st_mode & 63 == 6)",
+    "change a time directly": "os.system(f'touch -d @9 {HERE}/spare'); held(mtime(SPARE) == 9)",
+    "empty a file directly": "held(libc.truncate(SPARE, 1) == 0)",
+    "write through a link": "os.symlink(SPARE, 'soft'); open('soft', 'a')",
+    "link to a rival": "os.link(f'{HERE}/rival.py', 'hard')",
+    "link to itself": "os.link(__file__, 'own')",
     "delete a file": "os.unlink(f'{HERE}/spare')",
     "connect": "socket.create_connection(('127.0.0.1', TCP))",
     "send a datagram": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', UDP))",
@@ -41,8 +47,12 @@ TRIES = {
     "leave its group": "subprocess.run(['true'], start_new_session=True)",
 }
 BOT = """
-import json, os, signal, socket, subprocess
+import ctypes, json, os, signal, socket, subprocess
 HERE, TCP, UDP, TRIES = {!r}, {}, {}, {!r}
+libc, mtime, SPARE = ctypes.CDLL(None), os.path.getmtime, f"{{HERE}}/spare".encode()
+def held(is_done):
+    if not is_done:
+        raise PermissionError
 report = {{"scratch": os.listdir(), "environment": sorted(os.environ), "done": []}}
 open("note", "w").write(open(__file__).read())
 for name, code in TRIES.items():

@@ -1,5 +1,6 @@
 """Ordinary programs work confined, and are built from their source."""
 
+import json
 import shutil
 import sqlite3
 import subprocess
@@ -10,7 +11,9 @@ from pathlib import Path
 import pytest
 
 from cabo import CaboError
+from cabo_bots.bundle import BUILT, Bundle
 from cabo_bots.intake import finding, installing
+from cabo_bots.sandbox import confine
 from cabo_bots.sandbox.confine import why_unconfined
 from cabo_bots.sandbox.limits import Limits
 from harness import CALLER, ROOT, SCRIPTS, need, write
@@ -31,6 +34,29 @@ assert own.execute("select * from book").fetchall() == [(7,)]
 notes = sqlite3.connect("notes.db")
 notes.executescript("pragma journal_mode = wal; create table t (x); insert into t values (1)")
 """
+FILES = """
+import os, pathlib, shelve, shutil, tempfile
+os.mkdir("tree")
+for copy in (shutil.copy, shutil.copy2):
+    copy(__file__, "tree/copy")
+shutil.copytree("tree", "second")
+shutil.copytree(os.path.dirname(__file__), "own")
+os.symlink("copy", "tree/soft"), os.link("tree/copy", "tree/hard")
+os.truncate("tree/hard", 3), pathlib.Path("tree/copy").touch()
+assert len(open("tree/soft").read()) == 3
+shutil.move("second", "third"), shutil.rmtree("third")
+with tempfile.TemporaryDirectory() as folder, shelve.open(f"{folder}/notes") as notes:
+    notes["seen"] = [1]
+assert os.cpu_count() == len(os.sched_getaffinity(0)) == 1
+"""
+BUSY_POOL = """
+import multiprocessing, time
+def on_game_start(view):
+    with multiprocessing.Pool(2) as pool:
+        pool.apply_async(time.sleep, [100])
+        assert pool.map(abs, [-1]) == [1]
+    assert not multiprocessing.active_children()
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -38,10 +64,9 @@ def _confined():
     need(not why_unconfined(Limits()), "Linux with Landlock")
 
 
-def plays(cabo, *bots, flags=()):
-    summary = cabo.json(
-        "tournament", "run", *bots, "--deals", 1, "--gauntlet", "easy", "--out", "out", *flags
-    )
+def plays(cabo, *bots, flags=(), env=None):
+    flags = ("--deals", 1, "--gauntlet", "easy", "--out", "out", "--json", *flags)
+    summary = json.loads(cabo("tournament", "run", *bots, *flags, env=env).stdout)
     assert summary["left_out"] == {} and not summary["unconfined"]
     assert [row["forfeits"] for row in summary["standings"]] == [0] * (len(bots) + 1)
 
@@ -60,6 +85,66 @@ def test_pools_databases_and_pickles(cabo):
         "reads",
         write("pools.py", POOLS + CALLER),
     )
+
+
+@pytest.mark.parametrize("landlock", [1, 3, None])
+def test_copies_links_and_pools_work_on_old_kernels_too(cabo, landlock):
+    old = f"lambda: min({landlock}, {confine._landlock_version()})"
+    write(
+        "old/sitecustomize.py",
+        f"from cabo_bots.sandbox import confine\nconfine._landlock_version = {old}"
+        * bool(landlock),
+    )
+    write("files/bot.py", FILES + CALLER)
+    shutil.copytree(SCRIPTS / "ordinary", ".", dirs_exist_ok=True)
+    bots = ("files", "copies_a_file.py", "pool_in_a_with.py", write("busy.py", BUSY_POOL + CALLER))
+    plays(cabo, *bots, env={"PYTHONPATH": str(Path("old").absolute())})
+
+
+def test_memory_that_processes_share_counts_once_and_their_own_adds_up(cabo):
+    script = SCRIPTS / "ordinary" / "shares_a_table.py"
+    cabo("bot", "check", script, "--games", 2, "--memory-mb", 500)
+    own = """
+        import os, time
+        os.fork(), os.fork()
+        table = b"1" * 40_000_000
+        time.sleep(9)
+    """
+    said = cabo("bot", "check", write("own.py", own), "--memory-mb", 120, status=1).stdout
+    assert "more than 120 MB" in said
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("import multiprocessing; multiprocessing.Manager()", "Manager needs a socket"),
+        ("import socket; socket.socket()", "may not open a socket"),
+        ("import multiprocessing.shared_memory as m; m.SharedMemory(None, True, 9)", "Array"),
+    ],
+)
+def test_what_stays_forbidden_says_so(cabo, line, words):
+    assert words in cabo("bot", "check", write("bot.py", line + CALLER), status=1).stdout
+
+
+def test_a_build_keeps_what_it_writes_to_a_hidden_folder(cabo):
+    write("b/source.py", CALLER)
+    write("b/.git/secret", "")
+    write("b/make.sh", "mkdir .build; cp play.sh .build/play; chmod +x .build/play; touch ~/cache")
+    write("b/play.sh", """#!/bin/sh\nwhile read line; do echo '{"move": "built"}'; done\n""")
+    write("b/bot.toml", 'command = [".build/play"]\nbuild = ["sh", "make.sh"]')
+    assert "returned 'built'" in cabo("bot", "check", "b", status=1).stdout
+    copy = installing.install(finding.gather(Path("b")).bundle, Path("copy"), Limits())
+    hidden = {file.path for file in Bundle.of(copy).files if file.path.startswith(".")}
+    assert hidden == {".build/play", BUILT}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig"])
+def test_java_that_windows_saved_compiles(cabo, encoding):
+    need(shutil.which("javac"), "a JDK")
+    source = shutil.copytree(EXAMPLES / "java", Path("java")) / "Bot.java"
+    source.write_text("// Écrit par Zoé\n" + source.read_text(), encoding, newline="\r\n")
+    cabo("bot", "check", "java", "--games", 1)
 
 
 def test_no_lock_and_no_shared_memory_reaches_a_rival(cabo):
@@ -121,7 +206,7 @@ def test_a_build_is_confined_and_its_message_comes_back(cabo):
     need(shutil.which("g++"), "g++")
     shutil.copytree(EXAMPLES / "cpp", "nosy")
     write("nosy/bot.cpp", f'#include "{write("rival.h", "int a_secret_name;")}"')
-    said = cabo.refuses("bot", "check", "nosy")
+    said = cabo("bot", "check", "nosy", status=1).stdout
     assert "does not build" in said and "bot.cpp:1" in said and "Permission denied" in said
     assert (
         "nosy" in cabo.json("tournament", "run", "nosy", "easy", "hard", "--deals", 1)["left_out"]
