@@ -14,7 +14,9 @@ from cabo_net.output import say, say_json, tell, write_utf8
 NICENESS = 10
 """A league's games give way to its entries and its pages."""
 
-Who = Annotated[str, Argument(metavar="NAME", help="As on the board or the roster, or their ID.")]
+Who = Annotated[
+    str, Argument(metavar="NAME", help="As on the board or the roster, or an ID or address.")
+]
 
 
 def serve(
@@ -22,6 +24,17 @@ def serve(
     roster: Annotated[
         Path | None, Option(metavar="CSV", help="A class list. Each person gets a token.")
     ] = None,
+    name_column: Annotated[
+        str,
+        Option(
+            metavar="H[,H]",
+            help="The list's headings for a name, if Cabo asks.",
+            show_default=False,
+        ),
+    ] = "",
+    id_column: Annotated[
+        str, Option(metavar="H", help="The list's heading for an ID.", show_default=False)
+    ] = "",
     bind: o.Bind = None,
     port: o.Port = None,
     web_port: Annotated[
@@ -34,6 +47,7 @@ def serve(
     scheduler: Scheduler = None,
     tls: Tls = None,
     move_seconds: o.MoveSeconds = None,
+    game_seconds: o.GameSeconds = None,
     load_seconds: o.LoadSeconds = None,
     memory_mb: o.MemoryMb = None,
     unconfined: o.Unconfined = False,
@@ -51,16 +65,18 @@ def serve(
     from cabo_net.cli.terminal import require_confinement
     from cabo_net.contest.serving import ServerFlags, serve_league
     from cabo_net.saves.own_rules import find_rules
-    from cabo_tournaments.league.roster import read_roster
+    from cabo_tournaments.league.headings import Headings
     from cabo_tournaments.league.starting import LeagueFlags
 
-    people, under = read_roster(roster) if roster else [], find_rules(rules) if rules else None
-    require_confinement(o.limits(move_seconds, load_seconds, memory_mb, unconfined))
-    limits = o.limit_flags(move_seconds, load_seconds, memory_mb, False)
+    names = tuple(filter(None, map(str.strip, name_column.split(","))))
+    headings = Headings(names, (id_column,) if id_column else ())
+    under = find_rules(rules) if rules else None
+    require_confinement(o.limits(move_seconds, game_seconds, load_seconds, memory_mb, unconfined))
+    limits = o.limit_flags(move_seconds, game_seconds, load_seconds, memory_mb, False)
     serve_league(
         folder,
         ServerFlags(bind, port, code, deadline, web_port),
-        LeagueFlags(roster, people, under, limits, not unconfined, fresh_results),
+        LeagueFlags(roster, headings, under, limits, not unconfined, fresh_results),
         lambda: workers_for(workers, scheduler, tls, NICENESS),
     )
 
@@ -212,7 +228,7 @@ def final(
     config.follow_built_ins()
     flags = {"deals": deals, "gauntlet": gauntlet, "max_tables": max_tables}
     _, chosen = choose(None, flags, old.plan.settings if old else None)
-    limits = replace(config.limits, confined=not unconfined)
+    limits = config.settings(not unconfined).limits
     check_waiting(folder, limits)
     field = finalists(league, config)
     if not any(each.entry.source for each in field if each.counted):

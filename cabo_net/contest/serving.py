@@ -69,13 +69,14 @@ def serve_league(
 
     if flags.deadline and not folder.exists():
         read_deadline(flags.deadline)
+    people = league_flags.people(folder)
     league = League(folder, create=True)
     with LeagueEntries(league).locked(), ExitStack() as stack:
         config = league.config()  # Port 0 asks for a free one only the first time.
         listener = Listener(flags.bind or config.bind, flags.port or config.port or flags.port)
         web_port = flags.web_port or config.web_port or flags.web_port
         web_socket = open_web_port(listener.bind, web_port, listener.port)
-        runner = start_league(league, league_flags, tell)
+        runner = start_league(league, league_flags, people, tell)
         with league.editing() as config:
             config.bind, config.port = listener.bind, listener.port
             config.web_port = web_socket.getsockname()[1]

@@ -330,3 +330,25 @@ def test_a_full_disk_stops_the_games_only_while_it_lasts(cabo):
     league.process.send_signal(signal.SIGSTOP)
     shutil.copytree(disk.seen_by(league.process) / "club", "copy")
     assert_counted_once("copy")
+
+
+def test_a_league_remembers_the_headings_that_were_chosen(cabo):
+    write("class.csv", "NR;FAM;GIVEN\n007;Erle;Anna")
+    assert "NR, FAM, GIVEN" in cabo.refuses("league", "serve", "club", "--roster", "class.csv")
+    assert not Path("club").exists()
+    chosen = ("--name-column", "GIVEN,FAM", "--id-column", "NR")
+    Served(cabo, *FLAGS, "--roster", "class.csv", *chosen).stop()
+    league = Served(cabo, *FLAGS, "--roster", "class.csv")
+    write("class.csv", "NR;FAM;GIVEN\n7;Erle;Anna\n8;Erle;Anna")
+    assert league.process.said("Added from the roster:") == "Anna Erle 2."
+    assert [row["NR"] for row in rows_of(cabo("league", "tokens", "club").stdout)] == ["007", "8"]
+    assert "Anna Erle 2 is barred" in cabo("league", "bar", "club", "8").stdout
+
+
+@pytest.mark.slow
+def test_copies_are_found_in_a_leagues_folder(cabo, course):
+    for token, source in zip(course.tokens, (KITCHEN_TABLE.read_text(), LOUD, CALLER)):
+        course.submit(source, "--token", token)
+    course.stop()
+    [pair] = cabo.json("tournament", "alike", "club", *AS_CONFINED_AS_MAY_BE)["pairs"]
+    assert sorted(pair["bots"]) == ["Bao", "Zoé i"]

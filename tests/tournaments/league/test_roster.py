@@ -1,9 +1,12 @@
+import json
+import unicodedata
 from pathlib import Path
 
 import pytest
 
 from cabo import CaboError
 from cabo_tournaments.league.config import LeagueConfig
+from cabo_tournaments.league.headings import Headings
 from cabo_tournaments.league.roster import read_roster
 from harness import write
 
@@ -147,3 +150,141 @@ def test_a_name_that_passes_to_somebody_else_takes_no_entry_with_it():
 def test_another_separator_in_a_heading_or_a_title_is_not_taken_for_the_lists(text):
     [row] = read_roster(write("class.csv", text))
     assert (row.name, row.key) == ("Ann", "1")
+
+
+CASES = json.loads((Path(__file__).parents[1] / "class-files.json").read_bytes())["class_lists"]
+TONES = "\u0300\u0301\u0303\u0309\u0323"
+
+
+def saved(text, encoding):
+    """Encode text as Windows does, which writes a Vietnamese tone as a character of its own."""
+    if encoding == "cp1258":
+        letters = (unicodedata.normalize("NFD", letter) for letter in text)
+        text = "".join(
+            unicodedata.normalize("NFC", "".join(c for c in parts if c not in TONES))
+            + "".join(c for c in parts if c in TONES)
+            for parts in letters
+        )
+    Path("class.csv").write_bytes(text.encode(encoding))
+    return Path("class.csv")
+
+
+def enrolled(*texts):
+    config, told = LeagueConfig(), []
+    for text in texts:
+        config.enrol(read_roster(write("class.csv", text)), told.append)
+    return config, told
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["about"])
+def test_a_platforms_list_is_read_as_it_is_saved(case):
+    flags = [tuple(value.split(",")) for value in case["flags"][1::2]]
+    rows = read_roster(saved(case["text"], case["encoding"]), Headings(*flags))
+    assert len(rows) == len(case["people"])
+    for row, piece in zip(rows, case["people"]):
+        assert piece in " ".join([row.name, *row.ids])
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "people"),
+    [
+        (
+            '"Last Name"\t"First Name"\t"Username"\t"Student ID"\t"Lab [Total Pts: 9] |7"\n'
+            '"Alder"\t"Ann"\t"aa"\t""\t"9"\n"Oak_PreviewUser"\t"T"\t"to_previewuser"\t""\t""\n',
+            "utf-16",
+            {"aa": "Ann Alder"},
+        ),
+        (
+            "LastName,FirstName,ID,SIS Login ID,Section\n    Points possibles,,,,\n"
+            f"Aulne,Zoé,7,za,A\nÉtudiant,Test,8,{'0a' * 20},A\nLate,Lee,,,\n",
+            "utf-8",
+            {"7": "Zoé Aulne", "lee late": "Lee Late"},
+        ),
+        (
+            "Nombre,Apellido(s),Número de ID,Buzón\nAna,Núñez,,a@x.es\nAna,Núñez,,b@x.es",
+            "utf-8-sig",
+            {"a@x.es": "Ana Núñez", "b@x.es": "Ana Núñez"},
+        ),
+        (
+            "Imię;Nazwisko;Numer ID\nŁukasz;Żółkiewski;1\nMałgorzata;Świątek;2\nPaweł;Dąbrowski;3",
+            "cp1250",
+            {"1": "Łukasz Żółkiewski", "2": "Małgorzata Świątek", "3": "Paweł Dąbrowski"},
+        ),
+        ("Name;Vorname;Benutzername\nGroß;Jörg;jg", "cp1252", {"jg": "Jörg Groß"}),
+        (
+            "Nom,Cognoms,Tutor\nPau,Vila,t@x.cat\nIu,Roig,t@x.cat",
+            "utf-8",
+            {"pau vila": "Pau Vila", "iu roig": "Iu Roig"},
+        ),
+        ("First Name,Full Name,SID\nAnn,Ann Alder,5", "utf-8", {"5": "Ann Alder"}),
+        ("identifier,github_username,name\ns1,ann,Ann\ns2,,", "utf-8", {"s1": "Ann", "s2": "s2"}),
+        ("OrgDefinedId,End-of-Line Indicator\n#07,#", "utf-8", {"07": "07"}),
+        ("```csv\nname\nAnn\n```\n", "utf-8", {"ann": "Ann"}),
+        ("| Name | ID |\n|:---|---:|\n| Ann | 1 |", "utf-8", {"1": "Ann"}),
+        ("name,id\nAnn,007\nBo,7", "utf-8", {"007": "Ann", "7": "Bo"}),
+        ("name;id\nAnn;2,02611E+11\nBo;2,02611E+11", "utf-8", {"ann": "Ann", "bo": "Bo"}),
+    ],
+)
+def test_other_exports_give_their_people_and_nobody_else(text, encoding, people):
+    path = saved(text, encoding).rename("export.xls")
+    assert {row.key: row.name for row in read_roster(path)} == people
+
+
+@pytest.mark.parametrize(
+    ("chosen", "words"),
+    [
+        (Headings(), "headings are: NR, WHO, GRADE. .*--name-column"),
+        (Headings(("who", "what")), "no column 'what'. Its headings are: NR, WHO, GRADE"),
+        (Headings(("who",), ("number",)), "no column 'number'. Its headings are: NR, WHO, GRADE"),
+    ],
+)
+def test_an_error_about_the_headings_lists_those_that_were_seen(chosen, words):
+    with pytest.raises(CaboError, match=words):
+        read_roster(write("class.csv", "Course 7\nNR;WHO;GRADE\n1;Ann;\n"), chosen)
+
+
+def test_a_workbook_is_known_by_its_content():
+    Path("class.csv").write_bytes(b"PK\x03\x04" + bytes(40))
+    with pytest.raises(CaboError, match="Save it as CSV"):
+        read_roster(Path("class.csv"))
+
+
+def test_any_id_or_address_names_a_person():
+    config, _ = enrolled(
+        "OrgDefinedId,Name,Username,Post\n#007,Ann,#aa,A@x.test\n#08,Ann,#ab,b@x.test"
+    )
+    for typed in ("007", "#007", "7", "aa", "a@X.test"):
+        assert config.person(typed) is config.people[0]
+    assert "in already" in config.add("b@x.test") and "Added Cy" in config.add("Cy")
+
+
+@pytest.mark.parametrize(
+    ("whole", "damaged"),
+    [
+        ("name,id\nAna,007\nAna,008", "name,id\nAna,8\nAna,7"),
+        (
+            "name,id,email\nAna,202611000001,a@x.test\nAna,202611000002,b@x.test",
+            "name,id,email\nAna,2.02611E+11,b@x.test\nAna,2.02611E+11,a@x.test",
+        ),
+        ("name,id\nAna,202611000001\nBo,202611000002", "name,id\nBo,2.03E+11\nAna,2.03E+11"),
+    ],
+)
+def test_excel_neither_splits_nor_merges_people_and_their_ids_stay_whole(whole, damaged):
+    ids = [line.split(",")[1] for line in whole.splitlines()[1:]]
+    for order in ((whole, damaged), (damaged, whole)):
+        config, told = enrolled(*order)
+        assert sorted(person.columns["id"] for person in config.people) == ids and not told
+        assert not config.missing_from(read_roster(Path("class.csv")))
+
+
+@pytest.mark.parametrize(
+    ("lists", "words"),
+    [
+        (["Ana,2.02611E+11 Ana,2.02611E+11"], "Excel has rounded"),
+        (["Ana,202611000001 Ana,202611000002", "Ana,2.02611E+11"], "Excel has rounded"),
+        (["Ana,007 Ana,7"], "twice"),
+    ],
+)
+def test_namesakes_whom_excel_has_made_alike_are_refused(lists, words):
+    with pytest.raises(CaboError, match=words):
+        enrolled(*("\n".join(["name,id", *text.split()]) for text in lists))

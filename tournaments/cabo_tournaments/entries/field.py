@@ -211,7 +211,7 @@ def _entries_in(
     tell: Callable[[str], None],
 ) -> list[Applicant]:
     """Make an entry of each top folder, script or archive. A script may have `own_files`."""
-    field, folders, strays = [], [], []
+    field, folders, strays = list[Applicant](), list[str](), list[str]()
     taken = {item.path for found in own_files.values() for item, _name in found}
     for top, held in tops.items():
         if top in taken or top.startswith("."):

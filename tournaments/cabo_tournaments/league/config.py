@@ -15,7 +15,15 @@ from cabo_bots.entry import MAX_PERSONS_NAME, is_built_in
 from cabo_bots.sandbox.limits import Limits
 from cabo_tournaments.entries.inbox import is_entry_name
 from cabo_tournaments.entries.ledger import LISTED
-from cabo_tournaments.league.roster import MAX_PEOPLE, RosterRow, name_columns, recognise
+from cabo_tournaments.league.headings import AUTOMATIC, Headings
+from cabo_tournaments.league.roster import (
+    MAX_PEOPLE,
+    RosterRow,
+    is_damaged_copy,
+    recognise,
+    without_zeros,
+)
+from cabo_tournaments.plan.settings import Settings
 from cabo_tournaments.store.folder import index_of
 
 FORMAT = 2
@@ -46,18 +54,24 @@ class Person(msgspec.Struct):
     columns: dict[str, str] = {}
     entry: str = ""
     """The name that the inbox and the results know them by, which never changes."""
+    headings: Headings | None = None
+    """Which of the `columns` are the name and the IDs."""
 
     def __post_init__(self) -> None:
         self.entry = self.entry or self.name
 
     @property
     def row(self) -> RosterRow:
-        return RosterRow.of(self.columns)
+        return RosterRow.of(self.columns, self.headings)
 
-    @property
-    def aliases(self) -> set[str]:
-        listed = (self.row.name, self.row.key) if self.token else ()
-        return set(map(matching_key, (self.name, *listed)))
+    def follow(self, row: RosterRow) -> None:
+        """Take in a later copy of their row, but keep an ID that Excel has since damaged."""
+        kept = {
+            heading: old
+            for heading in row.headings.ids
+            if (old := self.columns.get(heading)) and is_damaged_copy(row.columns[heading], old)
+        }
+        self.columns, self.headings = row.columns | kept, row.headings
 
 
 class LeagueConfig(msgspec.Struct):
@@ -76,6 +90,8 @@ class LeagueConfig(msgspec.Struct):
     web_port: int | None = None
     roster: str | None = None
     """The path of the class list."""
+    headings: Headings = AUTOMATIC
+    """Those that the organiser chose, for a list that Cabo cannot read by itself."""
     people: list[Person] = []
 
     @property
@@ -85,6 +101,12 @@ class LeagueConfig(msgspec.Struct):
     @property
     def barred(self) -> set[str]:
         return {person.name for person in self.people if person.is_barred}
+
+    def settings(self, confined: bool) -> Settings:
+        """Return the settings of a tournament that is played as this league is."""
+        return Settings(
+            rules=self.rules, limits=msgspec.structs.replace(self.limits, confined=confined)
+        )
 
     def follow_built_ins(self) -> list[str]:
         """Make a new version of each built-in that this release plays otherwise, and name them."""
@@ -96,9 +118,16 @@ class LeagueConfig(msgspec.Struct):
         return changed
 
     def known_as(self, name: str) -> list[Person]:
-        """Find a person by their name on the board or on the roster, or by their ID."""
+        """Find people by their name on the board or on the roster, or by any ID or address."""
         key = matching_key(clean_name(name, 200))
-        return [person for person in self.people if key in person.aliases]
+        rows = [(person, person.row) for person in self.people]
+        named = [p for p, row in rows if key in map(matching_key, (p.name, row.name, row.key))]
+        id = key.lstrip("#")
+        return (
+            named
+            or [person for person, row in rows if id in row.ids]
+            or [p for p, row in rows if without_zeros(id) in map(without_zeros, row.ids)]
+        )
 
     def person(self, name: str) -> Person:
         meant = self.known_as(name)
@@ -138,9 +167,15 @@ class LeagueConfig(msgspec.Struct):
                     f"{change}, with the same token and entry. If that is somebody else, undo it, "
                     "and then add a row of their own."
                 )
-            person.columns = row.columns
+            person.follow(row)
         self._name_apart([*listed, *new])
         return new
+
+    def missing_from(self, rows: Sequence[RosterRow]) -> set[str]:
+        """Name the people with a token whom these rows do not list."""
+        listed = [person for person in self.people if person.token]
+        present = set(recognise(rows, [person.row for person in listed]).values())
+        return {person.name for number, person in enumerate(listed) if number not in present}
 
     def add(self, name: str) -> str:
         """Enrol one person by their name, or let a barred one back in. Say what was done."""
@@ -151,8 +186,8 @@ class LeagueConfig(msgspec.Struct):
             return f"{person.name} is {'back in' if was_barred else 'in already'}."
         if not self.has_roster:
             raise CaboError("This league has no roster, so anybody who has the code can submit.")
-        headings = list(next(each.columns for each in self.people if each.token))
-        for person in self.enrol([RosterRow.of({name_columns(headings)[-1]: name})]):
+        column = next(each.row.headings.name for each in self.people if each.token)[-1]
+        for person in self.enrol([RosterRow.of({column: name}, Headings((column,)))]):
             return f"Added {person.name}, with the token {person.token}"
         return f"{name} is in already."
 
@@ -183,5 +218,9 @@ def _entry_name(name: str) -> str:
 def _correction(old: RosterRow, new: RosterRow) -> str:
     if matching_key(old.name) != matching_key(new.name):
         return f"{old.name} is now {new.name}"
-    is_other = old.ids and new.ids and not set(old.ids) & set(new.ids)
+    is_other = (
+        old.ids
+        and new.ids
+        and set(map(without_zeros, old.ids)).isdisjoint(map(without_zeros, new.ids))
+    )
     return f"The ID of {old.name} is now {new.key}" if is_other else ""

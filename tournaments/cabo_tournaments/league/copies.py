@@ -1,8 +1,10 @@
 """The files that a league's versions play from: checked against their fingerprints, and built."""
 
 import shutil
+import tempfile
 import threading
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
 
@@ -10,12 +12,12 @@ from cabo import CaboError
 from cabo_bots.bundle import Bundle
 from cabo_bots.entry import Entry
 from cabo_bots.intake.installing import install
-from cabo_bots.sandbox.limits import Limits
+from cabo_bots.sandbox.limits import Limits, MachineError
 from cabo_bots.sandbox.manifest import read_command
 from cabo_tournaments.entries.ledger import entry_fingerprint
 from cabo_tournaments.league.folder import League
 from cabo_tournaments.league.results import Version
-from cabo_tournaments.league.snapshot import Snapshot
+from cabo_tournaments.league.snapshot import Snapshot, finalists
 
 BUILDS_AT_ONCE = 2
 DAMAGED_SECONDS, BROKEN_SECONDS = 5.0, 300.0
@@ -81,6 +83,26 @@ class PlayingCopies:
             self.sit_out(version, f"It built when it was checked, so mend this machine. {error}")
         finally:
             self._building.discard(version.id)
+
+
+@contextmanager
+def counted_copies(
+    league: League, limits: Limits, tell: Callable[[str], None]
+) -> Iterator[list[Entry]]:
+    """Install a temporary copy of each person's version that counts."""
+    field = [each for each in finalists(league, league.config()) if each.entry.source]
+    with tempfile.TemporaryDirectory(prefix="cabo-copies-", ignore_cleanup_errors=True) as folder:
+        copies = []
+        for number, each in enumerate(field):
+            try:
+                if each.find:
+                    copy = install(each.find().bundle, Path(folder, str(number)), limits)
+                    copies.append(each.entry.at(copy))
+            except MachineError:
+                raise
+            except CaboError as error:
+                tell(f"Left out: {each.entry.name}: {error}")
+        yield copies
 
 
 def _name_of(version: Version, built: Path) -> str:

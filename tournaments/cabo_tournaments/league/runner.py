@@ -167,12 +167,11 @@ class LeagueRunner:
             return
         self._roster_seen = stamp
         try:
-            rows = read_roster(path)
+            rows = read_roster(path, self.now.config.headings, must_have=False)
             with self._league.editing() as config:
                 for person in config.enrol(rows, self._tell):
                     self._tell(f"Added from the roster: {person.name}.")
-            listed = [row.columns for row in rows]
-            unlisted = {p.name for p in config.people if p.token and p.columns not in listed}
+            unlisted = config.missing_from(rows)
             for name in sorted(unlisted - self._unlisted - config.barred):
                 way_out = f"cabo league bar {quoted(self._league.folder)} {quoted(name)}"
                 self._tell(f"{name} is not in {path.name}, but takes part until you run: {way_out}")

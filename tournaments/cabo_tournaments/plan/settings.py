@@ -59,6 +59,8 @@ def choose(
 def _read(path: Path) -> dict[str, Any]:
     """Read a settings file, whose paths are relative to its folder."""
     typed = files.known_settings(files.read_toml(path), _TYPED, str(path))
+    for name in (name for name, value in typed.items() if value == "" and name != "gauntlet"):
+        raise CaboError(f"{path}: {name} is empty. Give it a value, or delete that line.")
     if isinstance(rules := typed.get("rules"), str):
         typed["rules"] = load_rules(rules, path.parent)
     elif isinstance(rules, dict):

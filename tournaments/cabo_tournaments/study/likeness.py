@@ -16,8 +16,8 @@ from cabo_bots.child.fault import BotFault
 from cabo_bots.entry import Entry
 from cabo_bots.player import Player
 from cabo_bots.sandbox.limits import Limits
+from cabo_tournaments.plan.settings import Settings
 from cabo_tournaments.play.workers import Pool
-from cabo_tournaments.store.folder import Tournament
 
 POSITIONS, MOST_SECONDS = 2000, 60
 FEWEST = 40
@@ -53,11 +53,9 @@ class Trial(NamedTuple):
 
 
 def alike(
-    tournament: Tournament, pool: Pool, progress: Callable[[int, int], None]
+    scripts: Sequence[Entry], settings: Settings, pool: Pool, progress: Callable[[int, int], None]
 ) -> list[SimilarPair]:
     """Find the suspicious pairs, most alike first."""
-    tournament.check_entries()
-    settings, scripts = tournament.plan.settings, [e for e in tournament.entries if e.path]
     asked = [
         *((Entry(name, name), seed) for name, seeds in PANEL.items() for seed in range(seeds)),
         *((entry, 0) for entry in scripts),
