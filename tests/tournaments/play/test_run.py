@@ -143,6 +143,8 @@ def test_settings_come_from_a_file_and_flags_override_them(cabo):
     assert [game["rules"] for game in games(cabo, out="windows")] == ["second-chance"] * 4
     write("typo.toml", "dealz = 3")
     assert "Did you mean deals?" in cabo.refuses("tournament", "run", "--settings", "typo.toml")
+    write("empty.toml", 'rules = ""')
+    assert "rules is empty" in cabo.refuses("tournament", "run", "--settings", "empty.toml")
 
 
 @pytest.mark.parametrize("order", [1, -1])
