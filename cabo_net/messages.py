@@ -55,7 +55,7 @@ class Probe(Message, frozen=True, omit_defaults=True, tag="knock"):
     port: Annotated[int, Meta(ge=0, le=65534)] = 0
 
 
-class Welcome(Message, frozen=True):
+class Welcome(Message, frozen=True, omit_defaults=True):
     """Answers a probe."""
 
     protocol: int
@@ -63,13 +63,17 @@ class Welcome(Message, frozen=True):
     table: TableId
     key: Key
     open: bool
+    takes_tokens: bool = False
+    """Whether an author's token will do in place of the code."""
 
 
-class Offer(Message, frozen=True):
+class Offer(Message, frozen=True, omit_defaults=True):
     """One side's key and its half of SPAKE2."""
 
     key: Key
     spake: Annotated[bytes, Meta(min_length=33, max_length=33)]
+    token_id: Short = ""
+    """Says which token is the password, if it is not the code."""
 
 
 class Proof(Message, frozen=True):
@@ -186,6 +190,9 @@ class State(Message, frozen=True):
     tally: Annotated[tuple[Tally, ...], Meta(max_length=MAX_TALLY)] = ()
     authority: Authority | None = None
     """What this client may command."""
+    leader: Short = ""
+    """The name of the guest who runs the table, if a guest does."""
+    starts_when_full: bool = False
 
     @property
     def phase(self) -> Phase:

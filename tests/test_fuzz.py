@@ -150,7 +150,8 @@ def test_answers_of_bots(tries):
 
 def test_messages_to_a_host(tries):
     key, read, now = bytes(32), Reader(FromClient), 0
-    server = HandshakeServer(Welcome(1, "table", "0" * 16, key, False), "CODE", pytest.fail)
+    nobody = SimpleNamespace(token_for=lambda *_: None, admit=pytest.fail)
+    server = HandshakeServer(Welcome(1, "table", "0" * 16, key, False), "CODE", nobody)
     offer, visit, table, moves = (
         Offer(key, KeyExchange(False, "X", key, key).offer),
         Handshake("a"),

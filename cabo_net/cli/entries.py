@@ -41,25 +41,28 @@ def serve(
 
 
 def submit(
-    file: Annotated[str, Argument(help="A script, a bot's folder or a zip.")],
+    file: Annotated[str, Argument(help="A script, a bot's folder or an archive.")],
     address: o.Where = None,
     code: o.Code = None,
     name: Annotated[str | None, Option(help="The entry's name. Default: the file's.")] = None,
     token: Annotated[
-        str, Option(help="Yours, for a league with a class list.", show_default=False)
+        str, Option(help="Yours, from the organiser. Remembered.", show_default=False)
     ] = "",
 ) -> None:
-    """Send a bot to a tournament or a league on the LAN, to be checked.
+    """Send a bot to a tournament or a league, to be checked.
+
+    Without an address, it goes to the link that you used last, or else the LAN is searched.
 
     \b
     Examples:
       cabo submit mine.py
+      cabo submit mine.py https://cs.example.org/cabo --token k7q2-m2xd-9fhw-a3bc
       cabo submit mine.py 192.168.1.20 --code K7Q-M2X
     """
     from cabo.text import clean_name
     from cabo_bots.entry import MAX_NAME, find_bot
     from cabo_bots.intake.installing import found_for
-    from cabo_net.contest.submitting import Submitter
+    from cabo_net.contest.submitting import Submitter, last_link
     from cabo_net.messages import Submission
     from cabo_net.plain.finding import reach
     from cabo_tournaments.entries.inbox import MAX_ENTRY_BYTES
@@ -71,6 +74,8 @@ def submit(
         raise BadParameter("an entry is sent as it is. Write those values into the script.")
     name = clean_name(name or entry.name, MAX_NAME)
     submission = Submission(name, found_for(entry, tell, MAX_ENTRY_BYTES).bundle, token[:200])
+    if not (address or code) and (address := last_link()):
+        tell(f"Sending to {address}, as last time.")
     submitter = Submitter(submission, say, tell)
     try:
         judged = reach("entries", address, code, submitter.submit)

@@ -24,9 +24,13 @@ def host(
     web_port: Annotated[
         int | None, Option(min=0, max=65535, help="For phones. Default: 7520 or above.")
     ] = None,
+    public_url: o.PublicUrl = None,
     watch: Annotated[bool, Option("--watch", help="Take no seat, and show the table.")] = False,
     headless: Annotated[
         bool, Option("--headless", help="Take no seat, and start when the seats are full.")
+    ] = False,
+    stay: Annotated[
+        bool, Option("--stay", help="With --headless: stay up, and let a guest run the lobby.")
     ] = False,
     pace: Annotated[
         float | None, Option(callback=o.seconds, help="Seconds before each move of a bot.")
@@ -60,6 +64,7 @@ def host(
       cabo host
       cabo host --web
       cabo host --headless --seats 3 --bot hard --record game.json
+      cabo host --headless --web --stay --public-url https://games.example.org/cabo
       cabo host --resume
     """
     from cabo.rules import MAX_PLAYERS, MIN_PLAYERS
@@ -71,13 +76,15 @@ def host(
 
     if code and is_open:
         raise BadParameter("choose either --code or --open.")
+    if stay and not headless:
+        raise BadParameter("--stay is for a table that nobody sits at. Add --headless.")
     if watch and headless:
         raise BadParameter("choose either --watch or --headless.")
     preferences = terminal.load_preferences(None if headless else name, lang)
     limits = o.limits(move_seconds, game_seconds, load_seconds, memory_mb, unconfined)
     choice = opening.HostChoice(
         *(bind, port, "" if is_open else code, pace, clock, grace, headless),
-        *(web, web_port, terminal.phone_server),
+        *(web, web_port, terminal.phone_server, public_url),
     )
     if resume is not None or take_over:
         if not (resume and record and record.absolute() == record.cwd() / resume):
@@ -87,11 +94,11 @@ def host(
         if not (save := save_to_resume(resume or "", "copy" if take_over else "lan")):
             return
         with terminal.errors_translated_for(preferences):
-            table = opening.saved_table(save, choice, limits)
+            table = opening.saved_table(save, choice, limits, stay)
     else:
         people = [] if headless or watch else [preferences.name]
         bots = [terminal.startable(each, limits) for each in bot or ()]
-        usual = MIN_PLAYERS if headless else MAX_PLAYERS
+        usual = MIN_PLAYERS if headless and not stay else MAX_PLAYERS
         size = seats or min(max(len(people) + len(bots), usual), MAX_PLAYERS)
         if len(people) + len(bots) > size:
             raise BadParameter(f"that is more players than the {size} seats. Name fewer bots.")
@@ -101,7 +108,9 @@ def host(
         setup.onlooker = Seat(preferences.name, local=True) if watch else None
         setup.starts_when_full = headless or not terminal.has_keyboard()
         with terminal.errors_translated_for(preferences):
-            table = opening.new_table(setup, record, choice, limits)
+            table = (opening.staying_table if stay else opening.new_table)(
+                setup, record, choice, limits
+            )
     tell_if_displaced(table)
     if table.table.setup.hosts:
         from cabo_net.viewer.host import HostViewer
@@ -130,11 +139,12 @@ def join(
     memory_mb: o.MemoryMb = None,
     unconfined: o.Unconfined = False,
 ) -> None:
-    """Join a table on the LAN. After a break, the same command gets your seat back.
+    """Join a table, on the LAN or by its link. After a break, the same command gets your seat back.
 
     \b
     Examples:
       cabo join
+      cabo join https://games.example.org/cabo/Jx4mK0qLw9aZb7TtR2cVdg
       cabo join 192.168.1.20 --code K7Q-M2X --name Bao
       cabo join 192.168.1.20 --code K7Q-M2X --bot mine.py
     """
@@ -154,10 +164,10 @@ def join(
             terminal.warn_if_unconfined([entry := terminal.startable(bot, limits)], limits)
             run_bot(entry, name, address, code, limits, preferences.say)
         elif terminal.has_keyboard():
-            from cabo_net.lan.addresses import parse_address
+            from cabo_net.lan.addresses import parse_destination
             from cabo_net.menus.seating import join_table
 
-            at = parse_address(address) if address else None
+            at = parse_destination(address) if address else None
             flow = partial(join_table, role=role, code=code, address=at)
             terminal.follow(flow, preferences, plain, ascii_only)
         else:

@@ -14,9 +14,7 @@ from cabo_net.output import say, say_json, tell, write_utf8
 NICENESS = 10
 """A league's games give way to its entries and its pages."""
 
-Who = Annotated[
-    str, Argument(metavar="NAME", help="As on the board or the roster, or an ID or address.")
-]
+Who = Annotated[str, Argument(metavar="NAME", help="A name, an alias, an ID or an address.")]
 
 
 def serve(
@@ -40,6 +38,10 @@ def serve(
     web_port: Annotated[
         int | None, Option(min=0, max=65535, help="For the board. Default: 7520 or above.")
     ] = None,
+    public_url: o.PublicUrl = None,
+    real_names: Annotated[
+        bool, Option("--real-names", help="Show students' names in public, in place of aliases.")
+    ] = False,
     code: o.Code = None,
     deadline: Deadline = None,
     rules: o.RulesName = None,
@@ -55,7 +57,7 @@ def serve(
         bool, Option("--fresh-results", help="Set damaged results aside, and rate everybody again.")
     ] = False,
 ) -> None:
-    """Take bots over the LAN, rate each version, and show the board. DIR remembers the settings.
+    """Take bots, rate each version, and show the board. DIR remembers the settings.
 
     \b
     Examples:
@@ -75,8 +77,8 @@ def serve(
     limits = o.limit_flags(move_seconds, game_seconds, load_seconds, memory_mb, False)
     serve_league(
         folder,
-        ServerFlags(bind, port, code, deadline, web_port),
-        LeagueFlags(roster, headings, under, limits, not unconfined, fresh_results),
+        ServerFlags(bind, port, code, deadline, web_port, public_url),
+        LeagueFlags(roster, headings, under, limits, not unconfined, fresh_results, real_names),
         lambda: workers_for(workers, scheduler, tls, NICENESS),
     )
 

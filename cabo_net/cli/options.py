@@ -31,6 +31,18 @@ def _code(typed: str | None) -> str | None:
     return typed and typed.strip()
 
 
+def _public_url(typed: str | None) -> str | None:
+    from cabo import CaboError
+    from cabo_net.web.links import parse_link
+
+    if typed is None or typed.strip().lower() in ("", "none"):
+        return typed and ""
+    try:
+        return str(parse_link(typed))
+    except CaboError as error:
+        raise BadParameter(str(error)) from None
+
+
 def seconds(typed: float | None) -> float | None:
     if typed is not None and not 0 <= typed <= 100_000:
         raise BadParameter("give seconds from 0 to 100000.")
@@ -70,9 +82,16 @@ Bind = Annotated[str | None, Option(metavar="ADDRESS", help="Listen on this addr
 Port = Annotated[
     int | None, Option(min=0, max=65534, help="This and the next port. Default: 7420 or above.")
 ]
+PublicUrl = Annotated[
+    str | None,
+    Option(
+        metavar="URL", callback=_public_url, help="The address that others type, behind a proxy."
+    ),
+]
 Code = Annotated[str | None, Option(callback=_code, help="The join code.")]
 Where = Annotated[
-    str | None, Argument(metavar="[ADDRESS[:PORT]]", help="Without it, the LAN is searched.")
+    str | None,
+    Argument(metavar="[ADDRESS[:PORT]|LINK]", help="As the host shows it. Default: search."),
 ]
 Folder = Annotated[Path, Argument(metavar="DIR", show_default=False)]
 WorkerCount = Annotated[

@@ -62,6 +62,9 @@ def standings(
 def report(
     folder: o.Folder,
     out: Annotated[Path | None, Option(metavar="FILE", help="Default: DIR/report.html.")] = None,
+    real_names: Annotated[
+        bool, Option("--real-names", help="For a league's final: show names, and not aliases.")
+    ] = False,
 ) -> None:
     """Write one self-contained web page about the tournament.
 
@@ -73,7 +76,7 @@ def report(
     from cabo_net.contest.report import render_report
     from cabo_tournaments.store.folder import Tournament
 
-    page, path = render_report(Tournament(folder)), out or folder / "report.html"
+    page, path = render_report(Tournament(folder), real_names), out or folder / "report.html"
     try:
         files.with_retries(path.write_text, page, "utf-8", "replace")
     except OSError as error:

@@ -25,6 +25,7 @@ from cabo_net.messages import (
 )
 from cabo_net.saves.save import Save, retire
 from cabo_net.saves.setup import Seat, Setup
+from cabo_net.web.links import Link
 
 SECONDS_TO_FIND_NEW_HOST = 120.0
 
@@ -65,7 +66,7 @@ def _refuse_unknown_rule(data: bytes) -> Refused | None:
 class Guest:
     """A connection to a host, and this player's own copy of the game."""
 
-    def __init__(self, address: Address, code: str | None, name: str, role: Role) -> None:
+    def __init__(self, address: Address | Link, code: str | None, name: str, role: Role) -> None:
         self.name, self.role, self._address = name, role, address
         self.copy: Save | None = None
         self._kept: object = None
@@ -75,7 +76,7 @@ class Guest:
         line, self._ticket = connect(address, "table", holder, code)
         self.code = self._ticket.stored.code
         self.connection = Connection(RemoteLink(line, self._ticket), name, role, self._keep)
-        self.connection.answered.wait(ANSWER_SECONDS)
+        self.connection.answered.wait(ANSWER_SECONDS * (4 if isinstance(address, Link) else 1))
         if not self.connection.client.state:
             self.close()
             refused = self.connection.refused
@@ -126,7 +127,7 @@ class Guest:
             assist=state.assist,
             clock=state.turn_seconds,
             grace=SECONDS_TO_FIND_NEW_HOST,
-            former_host=str(self._address),
+            former_host=str(self._address) if isinstance(self._address, Address) else "",
         )
         ours = f"{self._ticket.stored.host_key.hex()[:6]}{self._ticket.key.hex()[:6]}-g{state.game}"
         copy = Save.in_home(ours)

@@ -12,8 +12,9 @@ from cabo.record import Forfeit
 from cabo_bots.authoring.retrace import fault_move
 from cabo_bots.child.fault import without_folders
 from cabo_net.contest.rendering import Scale, render, replay_of
-from cabo_net.contest.standings_words import game_title
+from cabo_net.contest.standings_words import game_title, isolated
 from cabo_net.viewer.replay import ReplayOptions
+from cabo_net.web.links import Link
 from cabo_net.words.language import ENGLISH
 from cabo_net.words.rules import differences
 from cabo_tournaments.entries.service import FINGERPRINT_DIGITS
@@ -42,17 +43,26 @@ class Wanted(NamedTuple):
 class Pages:
     """A league's pages. Each method gives a whole one, or None if there is none such."""
 
-    def __init__(self, league: League, address: str, entry_address: str) -> None:
-        self._league, self._entry_address = league, entry_address
+    def __init__(self, league: League, board: Link, secure: Link, lan_address: str) -> None:
+        """Make pages for the `board`'s address. Private ones are under `secure`."""
+        self._league, self.secure, address = league, secure, f"{board}/"
+        self._shown: tuple[Ladder, Ladder] | None = None
         code = segno.make_qr(address).svg_inline(omitsize=True, light="#fff", title=address)
         self._common = {
             "title": league.folder.resolve().name,
+            "root": board.path,
             "address": address,
+            "entry_address": address if league.config().public_url else lan_address,
             "code": Markup(code),
         }
 
+    def submit(self, now: Snapshot, problem: str, form_key: str) -> str:
+        """Render the form for signing in, or with a key the one for uploading."""
+        facts = {"problem": problem, "form_key": form_key, "has_roster": now.config.has_roster}
+        return render("submit.html", **self._common, **facts)
+
     def board(self, now: Snapshot, is_idle: bool) -> str:
-        rows, deadline = now.ladder.rows, now.ledger.deadline
+        rows, deadline = self._public(now).rows, now.ledger.deadline
         return render(
             "board.html",
             **self._common,
@@ -66,20 +76,28 @@ class Pages:
             is_closed=deadline and deadline < datetime.now(UTC),
             is_idle=is_idle,
             has_roster=now.config.has_roster,
-            entry_address=self._entry_address,
+            has_aliases=bool(now.config.aliases),
         )
 
     def public(self, now: Snapshot, name: str) -> str | None:
-        if not any(version.name == name for version in now.ladder.current):
+        if not any(version.name == name for version in self._public(now).current):
             return None
-        return render("person.html", **self._about(now.ladder, name), private=None)
+        return render("person.html", **self._about(self._public(now), name), private=None)
 
-    def private(self, now: Snapshot, person: Person, wanted: Wanted) -> str | None:
-        own = _own_versions(now.ladder, person)
+    def private(self, now: Snapshot, person: Person, wanted: Wanted, form_key: str) -> str | None:
+        """Render a person's own page. It has the form for uploading only with a `form_key`."""
+        ladder = self._public(now)
+        own = _own_versions(ladder, person)
         version = next((v for v in reversed(own) if wanted.version in (None, v.number)), None)
-        sent = self._sent(now, person)
+        personal = {
+            "name": person.name,
+            "alias": "" if now.config.real_names else person.alias,
+            "sent": self._sent(now, person),
+            "has_token": bool(person.token),
+            "form_key": form_key,
+        }
         if not version:
-            page = render("waiting.html", **self._common, name=person.name, sent=sent)
+            page = render("waiting.html", **self._common, **personal)
             return page if wanted.version is None else None
         with self._league.results() as results:
             games = results.latest(version.id, GAMES_A_PAGE + 1, wanted.before, wanted.outcome)
@@ -88,11 +106,10 @@ class Pages:
                 if version.tally.forfeits
                 else []
             )
-        labels = {number: each.label for number, each in now.ladder.versions.items()}
+        labels = self._labels(now, person)
         faults = {game.forfeit_of(version.id): game for game in reversed(forfeits)}
         private = {
-            "home": f"/private/{person.link}",
-            "sent": sent,
+            "home": self._home(person),
             "version": version,
             "own": [each.number for each in own],
             "outcome": wanted.outcome,
@@ -102,7 +119,9 @@ class Pages:
             "older": games[GAMES_A_PAGE - 1].number if games[GAMES_A_PAGE:] else None,
             "faults": [(why, g, fault_move(g.record)) for why, g in list(faults.items())[-5:]],
         }
-        return render("person.html", **self._about(now.ladder, version.name), private=private)
+        return render(
+            "person.html", **self._about(ladder, version.name) | personal, private=private
+        )
 
     def game(self, now: Snapshot, person: Person, number: int, version: int | None) -> str | None:
         """Render a game. If both versions are theirs, the seat is `version`'s, or the newer's."""
@@ -117,14 +136,15 @@ class Pages:
                 return None
             printed = next(results.prints(game.seats[seat].bot, range(number, number + 1)), None)
         prints = {seat: printed.by_move} if printed else {}
-        labels = {each.bot: now.ladder.versions[each.bot].label for each in game.seats}
+        known = self._labels(now, person)
+        labels = {each.bot: known[each.bot] for each in game.seats}
         title, record = game_title(game, labels), replace(game.record, players=[*labels.values()])
         study = ReplayOptions(_as_seen_by(record, seat), seat, coach=True, prints=prints)
         return render(
             "game.html",
             **self._common,
             heading=title,
-            home=f"/private/{person.link}",
+            home=self._home(person),
             record=study.record.to_json().decode(),
             trace=without_folders(game.trace) if game.seats[seat].forfeit else "",
             fault_move=fault_move(game.record) if game.seats[seat].forfeit else None,
@@ -141,10 +161,24 @@ class Pages:
         games = [g for g in latest if not any(s.forfeit for s in g.seats if s.bot != version.id)]
         games = games[:REVIEWED_GAMES]
         found = findings(review_game((game, version.id)) for game in games)
-        home = f"/private/{person.link}"
+        home = self._home(person)
         return render(
             "review.html", **self._common, home=home, version=version, games=len(games), found=found
         )
+
+    def _public(self, now: Snapshot) -> Ladder:
+        """Return the ladder with aliases in place of names."""
+        if not (shown := self._shown) or shown[0] is not now.ladder:
+            shown = self._shown = now.ladder, now.ladder.renamed(now.config.aliases)
+        return shown[1]
+
+    def _labels(self, now: Snapshot, person: Person) -> dict[int, str]:
+        """Label every version for one person, who is shown no real name but their own."""
+        versions = (*self._public(now).versions.values(), *_own_versions(now.ladder, person))
+        return {version.id: version.label for version in versions}
+
+    def _home(self, person: Person) -> str:
+        return f"{self.secure.path}/private/{person.link}"
 
     def _sent(self, now: Snapshot, person: Person) -> dict[str, object]:
         """Say what became of a person's last submissions, and until when they may send more."""
@@ -152,6 +186,7 @@ class Pages:
         deadline = now.ledger.deadline_of(person.owner)
         return {
             "deadline": deadline and when(deadline),
+            "is_closed": deadline and deadline < datetime.now(UTC),
             "receipts": [
                 (when(each.arrived, seconds=True), each.fingerprint[:FINGERPRINT_DIGITS], each)
                 for each in reversed(receipts[-RECEIPTS_LISTED:])
@@ -183,7 +218,7 @@ def _outcome(game: GameResult, version: Version, labels: dict[int, str]) -> str:
     own, other = sorted(game.seats, key=lambda seat: seat.bot != version.id)
     result = {1.0: "won", 0.0: "lost"}.get(own.share, "drew")
     how = "by forfeit" if own.forfeit or other.forfeit else f"{own.total}–{other.total}"
-    return f"Game {game.number}: {result} {how} against {labels[other.bot]}"
+    return f"Game {game.number}: {result} {how} against {isolated(labels[other.bot])}"
 
 
 def _own_versions(ladder: Ladder, person: Person) -> list[Version]:

@@ -10,9 +10,10 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
+from cabo.text import clean_name
 from cabo_net.browser import TABLE_FILES
 from cabo_net.browser.picture import picture_of, table_words
-from cabo_net.contest.standings_words import counted, level_ranks
+from cabo_net.contest.standings_words import counted, isolated, level_ranks
 from cabo_net.phrase import joined
 from cabo_net.viewer.narration import note_of
 from cabo_net.viewer.replay import ReplayOptions, frames, player_names, remarks
@@ -69,7 +70,13 @@ def replay_of(study: ReplayOptions) -> dict[str, Any]:
         }
         changes.append({k: v for k, v in whole.items() if k not in last or last[k] != v})
         last = whole
-    return {"names": player_names(record), "seat": seat, "frames": changes}
+    names = player_names(record)
+    forfeits = [
+        f"{isolated(names[each.seat])} forfeits this game ({clean_name(each.reason, 600)})."
+        + ("" if each.step is None else f" A bot plays for it from move {each.step + 1}.")
+        for each in record.forfeits
+    ]
+    return {"names": names, "seat": seat, "forfeits": " ".join(forfeits), "frames": changes}
 
 
 @cache

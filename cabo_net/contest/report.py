@@ -1,24 +1,31 @@
 """One self-contained web page about a tournament."""
 
+from collections.abc import Mapping
+from copy import copy
 from itertools import chain
 from math import comb
 
 from msgspec.structs import replace
 
+from cabo import Record
 from cabo_net.contest.rendering import Scale, render, replay_of
 from cabo_net.contest.standings_words import caveats, counted, game_title
 from cabo_net.viewer.replay import ReplayOptions
 from cabo_net.words.language import ENGLISH
 from cabo_net.words.rules import differences
+from cabo_tournaments.league.aliases import Aliases
 from cabo_tournaments.rating.standings import summarise
 from cabo_tournaments.store.database import Outcome, Store
-from cabo_tournaments.store.folder import Tournament
+from cabo_tournaments.store.folder import Plan, Tournament
 from cabo_tournaments.store.results import GameResult
 
 LABEL_LENGTH = 16
+DOWNLOAD_COLUMNS = {"name", "id", "late"}
 
 
-def render_report(tournament: Tournament) -> str:
+def render_report(tournament: Tournament, real_names: bool = False) -> str:
+    aliases = {} if real_names else _aliases(tournament.plan)
+    tournament = _renamed(tournament, aliases)
     with tournament.store() as store:
         summary = summarise(tournament, store)
         rows, times = summary.standings, store.times()
@@ -44,12 +51,46 @@ def render_report(tournament: Tournament) -> str:
         caveats=caveats(replace(summary, left_out={})),
         times={tournament.names[bot]: each for bot, each in times.items()},
         faults=faults,
+        has_aliases=bool(aliases),
         shown={tournament.names[bot]: each for bot, each in shown.items()},
         titles=titles,
         replays=[
-            replay_of(ReplayOptions(games[number].record)) | {"number": number, "title": title}
+            replay_of(ReplayOptions(_record_of(games[number], tournament.names, aliases)))
+            | {"number": number, "title": title}
             for number, title in titles.items()
         ],
+    )
+
+
+def _aliases(plan: Plan) -> dict[str, str]:
+    """Return a final's aliases. One of an earlier format gets its own, by its entries' files."""
+    listed = {name for name, columns in plan.students.items() if set(columns) != DOWNLOAD_COLUMNS}
+    if plan.format > 2 or not listed:
+        return plan.aliases
+    aliases = Aliases(entrant.name for entrant in plan.entrants)
+    return {each.name: aliases.new(each.hash) for each in plan.entrants if each.name in listed}
+
+
+def _renamed(tournament: Tournament, aliases: Mapping[str, str]) -> Tournament:
+    renamed, plan = copy(tournament), tournament.plan
+    renamed.names = [aliases.get(name, name) for name in tournament.names]
+    gauntlet = plan.settings.gauntlet and renamed.names[tournament.bot(plan.settings.gauntlet)]
+    latecomers = sorted(aliases.get(name, name) for name in plan.latecomers)
+    renamed.plan = replace(
+        plan, settings=replace(plan.settings, gauntlet=gauntlet), latecomers=latecomers
+    )
+    return renamed
+
+
+def _record_of(game: GameResult, names: list[str], aliases: Mapping[str, str]) -> Record:
+    """With aliases, leave out a forfeit's words, which may name a student's file or the student."""
+    record = game.record
+    if not aliases:
+        return record
+    kinds = tuple(replace(each, reason=each.reason.partition(":")[0]) for each in record.forfeits)
+    players = [names[seat.bot] for seat in game.seats]
+    return replace(
+        record, players=players, forfeit=kinds[0] if kinds else None, later_forfeits=kinds[1:]
     )
 
 

@@ -6,19 +6,20 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from time import sleep
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cabo import CaboError
+from cabo.errors import UsageError
 from cabo.text import clean_name, quoted
 from cabo_bots.sandbox.limits import Limits
 from cabo_net.contest.entry_words import summary_words
 from cabo_net.contest.standings_words import counted
 from cabo_net.contest.submission_server import SubmissionServer
-from cabo_net.lan.addresses import Address
 from cabo_net.lan.discovery import Announcer, Notice
 from cabo_net.lan.listener import Listener
 from cabo_net.lan.ports import open_web_port
 from cabo_net.output import log, tell
+from cabo_net.web.links import Link, is_loopback, parse_link
 from cabo_net.words.link import qr_for_terminal
 from cabo_net.words.table import invitation_words
 from cabo_tournaments.entries.inbox import Inbox
@@ -30,6 +31,10 @@ from cabo_tournaments.league.runner import LeagueRunner
 from cabo_tournaments.league.starting import LeagueFlags, start_league
 from cabo_tournaments.play.workers import Workers
 
+if TYPE_CHECKING:  # An inbox has no pages, and loads none of their libraries.
+    from cabo_net.web.certificate import Certificate
+
+CERTIFICATE = "certificate.pem"
 RETRY_SECONDS = 5
 
 OpenWorkers = Callable[[], AbstractContextManager[Workers]]
@@ -43,6 +48,7 @@ class ServerFlags(NamedTuple):
     code: str | None
     deadline: str | None
     web_port: int | None = None
+    public_url: str | None = None
 
 
 def serve_inbox(folder: Path, flags: ServerFlags, limits: Limits) -> None:
@@ -66,7 +72,13 @@ def serve_league(
 ) -> None:
     from cabo_net.contest.league_pages import Pages
     from cabo_net.contest.league_server import LeagueServer
+    from cabo_net.web.site import Site
 
+    if flags.public_url and not parse_link(flags.public_url).is_secure:
+        raise UsageError(
+            "A league's --public-url must be https, or a loopback address: tokens and private "
+            "pages travel there."
+        )
     if flags.deadline and not folder.exists():
         read_deadline(flags.deadline)
     people = league_flags.people(folder)
@@ -80,30 +92,57 @@ def serve_league(
         with league.editing() as config:
             config.bind, config.port = listener.bind, listener.port
             config.web_port = web_socket.getsockname()[1]
-        board = f"http://{Address(listener.addresses[0].host, config.web_port)}/"
+            if flags.public_url is not None:
+                config.public_url = flags.public_url
+        public = parse_link(config.public_url) if config.public_url else None
+        board = public or Link("http", listener.addresses[0].host, config.web_port)
+        certificate = _certificate_for(league, listener)
+        secure = board if board.is_secure else board._replace(scheme="https")
+        warning = _warning_words(certificate) if certificate and secure != board else ""
         workers = stack.enter_context(workers_stack := ExitStack()).enter_context(open_workers())
-        pages = Pages(league, board, str(listener.addresses[0]))
-        stack.enter_context(closing(LeagueServer(league, runner, web_socket, listener.bind, pages)))
         if sys.stdout.isatty():  # First, so that what scrolls away is not the address or the code.
-            print(qr_for_terminal(board))
-        config = runner.now.config
-        stack.enter_context(
-            _taking_entries(LeagueEntries(league, board), listener, flags, config.limits)
+            print(qr_for_terminal(f"{board}/"))
+        entries = LeagueEntries(league, str(secure), warning)
+        submissions = stack.enter_context(
+            _taking_entries(entries, listener, flags, runner.now.config.limits)
         )
-        log(f"Board: {board}")
-        if listed := sum(bool(person.token) for person in config.people):
+        pages = Pages(league, board, secure, str(listener.addresses[0]))
+        site, tls = Site(listener.bind, public), certificate and certificate.context
+        server = LeagueServer(
+            runner, entries, submissions, pages, web_socket, site, listener.adopt, tls
+        )
+        stack.enter_context(closing(server))
+        log(f"Board: {board}/")
+        if warning:
+            log(f"Private pages and uploads are at {secure}/. {warning}")
+        if listed := len(entries.tokens()):
             tell(f"Hand out {counted(listed, 'token')}: cabo league tokens {quoted(folder)}")
-        tell(
-            f"Authors run: cabo submit FILE{' --token TOKEN' if listed else ''}. Stop with Ctrl-C."
-        )
+        how = f"{f' {public}/' if public else ''}{' --token TOKEN' if listed else ''}"
+        tell(f"Authors run: cabo submit FILE{how}. Stop with Ctrl-C.")
         _keep_playing(runner, workers_stack, workers, open_workers)
     tell(f"\nThe same command goes on. For a final: cabo league final {quoted(folder)} --out final")
+
+
+def _certificate_for(league: League, listener: Listener) -> "Certificate | None":
+    """Return the league's own certificate, unless no other machine can reach it."""
+    from cabo_net.web.certificate import kept_certificate
+
+    if is_loopback(listener.bind or ""):
+        return None
+    return kept_certificate(league.hidden / CERTIFICATE, [each.host for each in listener.addresses])
+
+
+def _warning_words(certificate: "Certificate") -> str:
+    return (
+        "A browser will warn once, since the league signed its own certificate. Go on if the "
+        f"SHA-256 fingerprint is:\n{certificate.fingerprint}"
+    )
 
 
 @contextmanager
 def _taking_entries(
     service: EntryService, listener: Listener, flags: ServerFlags, limits: Limits
-) -> Iterator[None]:
+) -> Iterator[SubmissionServer]:
     """Take entries while the body runs. Ctrl-C or SIGTERM ends it quietly."""
     if flags.deadline and (note := service.apply_deadline_flag(flags.deadline)):
         log(note)
@@ -119,7 +158,7 @@ def _taking_entries(
         announcer.announce(Notice("entries", clean_name(service.inbox.folder.name)))
         log(invitation_words(listener.addresses, server.code))
         log(summary)
-        yield
+        yield server
     if count := len(service.inbox.spool.waiting()):
         tell(f"\n{waiting_words(count)} Nothing is lost: the next start goes on with that.")
 

@@ -1,5 +1,6 @@
 """What is said of a tournament, on the terminal and in its report. It is in English alone."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 
 from cabo_tournaments.rating.standings import Standing, Standings
@@ -14,9 +15,19 @@ def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
+def isolated(name: str) -> str:
+    """Keep a name that is written from right to left from reordering the words around it."""
+    is_rtl = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in name)
+    return f"\u2068{name}\u2069" if is_rtl else name
+
+
 def game_title(game: GameResult, names: Sequence[str] | Mapping[int, str]) -> str:
-    won = [names[seat.bot] for seat in game.seats if seat.share]
-    lost = [names[s.bot] + (" (forfeit)" if s.forfeit else "") for s in game.seats if not s.share]
+    won = [isolated(names[seat.bot]) for seat in game.seats if seat.share]
+    lost = [
+        isolated(names[s.bot]) + (" (forfeit)" if s.forfeit else "")
+        for s in game.seats
+        if not s.share
+    ]
     result = f"{' and '.join(won) or 'nobody'} beat {', '.join(lost)}"
     return f"Game {game.number}: {result if lost else ' drew with '.join(won)}"
 

@@ -1,15 +1,19 @@
-"""The organiser's end of submitting: it takes entries from the LAN to the entry service."""
+"""The organiser's end of submitting: from terminals and browsers to the entry service."""
 
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
-from threading import Thread
+from threading import Lock, Thread
 from time import monotonic
 
+from msgspec.structs import replace
+
 from cabo import CaboError
+from cabo_bots.bundle import Bundle
 from cabo_bots.sandbox.limits import Limits
-from cabo_net.lan.key_exchange import new_code, new_secret_key
+from cabo_net.lan.handshake import Handshake
+from cabo_net.lan.key_exchange import new_code, new_secret_key, token_id
 from cabo_net.lan.listener import Listener
 from cabo_net.lan.peer_socket import PeerSocket
 from cabo_net.messages import Alive, CheckResult, Enquiry, Reader, Received, Submission, encode
@@ -52,14 +56,16 @@ class SubmissionServer:
         self._waiting: dict[PeerSocket, tuple[Receipt, int]] = {}
         """Who waits for a verdict, each with the place that they were last told."""
         self._has_news = self._is_closing = False
+        self._lock = Lock()
         ledger = service.inbox.credentials(code, new_code(), new_secret_key())
         self.code = ledger.code
         listener.serve(
             "entries", ledger.id, ledger.secret_key, self.code, self, 2 * MAX_ENTRY_BYTES
         )
         listener.max_connections = MAX_CONNECTIONS
-        listener.handshakes.on_wrong_code = self._on_wrong_code
-        if service.has_tokens():
+        listener.handshakes.on_wrong_password = self._on_wrong_password
+        if service.tokens():
+            listener.handshakes.welcome = replace(listener.handshakes.welcome, takes_tokens=True)
             listener.handshakes.allow_guesses(WRONG_CODES_A_MINUTE_IN_A_CLASS)
         settings = service.check_settings(limits)
         delay = HEAD_START_SECONDS if len(self._spool.waiting()) > RUSH_ENTRIES else 0
@@ -67,8 +73,15 @@ class SubmissionServer:
         self._thread = Thread(target=self._attend, daemon=True)
         self._thread.start()
 
-    def admit(self, key: bytes) -> None:
-        self._admitted.append(key)
+    def token_for(self, handshake: Handshake, wanted: str) -> str | None:
+        if not wanted:
+            return None
+        with suppress(CaboError):
+            return next((each for each in self._service.tokens() if token_id(each) == wanted), "")
+        return ""
+
+    def admit(self, handshake: Handshake) -> None:
+        self._admitted.append(handshake.key)
 
     def is_admitted(self, key: bytes) -> bool:
         return key in self._admitted
@@ -76,6 +89,43 @@ class SubmissionServer:
     def belongs(self, peer: PeerSocket) -> bool:
         """Return whether to keep a connection. One with a receipt loses nothing by going."""
         return peer not in self._waiting
+
+    def upload(self, token: str, source: str, read: Callable[[], Bundle], arrived: datetime) -> str:
+        """Take an entry from a browser, in any thread. Return why it is refused, if it is."""
+        sender = None
+        try:
+            sender = self._service.identify("", "", token, source)
+            self._service.admit(sender)
+            try:
+                submission = Submission(sender.name, read())
+            except CaboError as error:
+                raise Refusal(str(error)) from None
+            with self._lock:
+                self._receipt_for(sender, submission, arrived)
+        except (CaboError, OSError) as error:
+            return self.refuse(sender, source, error, arrived).verdict
+        return ""
+
+    def refuse(
+        self, sender: Sender | None, source: str, error: Exception, time: datetime
+    ) -> CheckResult:
+        """Log a refusal. A flood of them has a limit of its own, which no entry counts against."""
+        cause = str(error)
+        if not isinstance(error, Refusal):
+            self._on_error(error)
+            problem = error.strerror if isinstance(error, OSError) else "its folder is damaged"
+            cause = (
+                f"The entry could not be stored: {problem}. Tell the organiser, and send it again."
+            )
+        name = sender.name if sender else ""
+        with self._lock:
+            is_flood = not self._rates.allow(monotonic(), ("refused", sender or source))
+            self._spool.log_refusal(name, source, cause, time, is_flood)
+        if not is_flood:
+            with suppress(CaboError):
+                name = self._service.shown_names().get(name, name)
+            self._log(f"Refused {repr(name) if name else 'somebody'} from {source}. {cause}")
+        return CheckResult(False, cause)
 
     def close(self) -> None:
         """Stop. What waits for its check stays on disk, and is checked at the next start."""
@@ -106,11 +156,12 @@ class SubmissionServer:
 
     def _answer(self, peer: PeerSocket, message: Submission | Enquiry, arrived: datetime) -> None:
         assert peer.key
-        source, sender = _address(peer.handshake.source), None
+        source, sender = peer.handshake.source, None
         try:
             sender = self._service.identify(message.name, peer.key.hex(), message.token, source)
             self._service.admit(sender)
-            receipt, is_new = self._receipt_for(sender, message, arrived)
+            with self._lock:
+                receipt, is_new = self._receipt_for(sender, message, arrived)
             words = self._service.receipt_words(receipt)
             if isinstance(message, Submission) and not is_new:
                 words = f"These files are unchanged since you last sent them.\n{words}"
@@ -121,13 +172,7 @@ class SubmissionServer:
             else:  # Its check may have ended meanwhile.
                 self._waiting[peer], self._has_news = (receipt, place), True
         except (CaboError, OSError) as error:
-            cause = str(error)
-            if not isinstance(error, Refusal):
-                self._on_error(error)
-                problem = error.strerror if isinstance(error, OSError) else "its folder is damaged"
-                way_out = "Tell the organiser, and send it again."
-                cause = f"The entry could not be stored: {problem}. {way_out}"
-            peer.send(encode(self._refuse(sender, source, cause, arrived)))
+            peer.send(encode(self.refuse(sender, source, error, arrived)))
 
     def _receipt_for(
         self, sender: Sender, message: Submission | Enquiry, arrived: datetime
@@ -147,19 +192,6 @@ class SubmissionServer:
         self._queue.wake()
         self._log(self._service.log_words(receipt))
         return receipt, True
-
-    def _refuse(
-        self, sender: Sender | None, source: str, cause: str, time: datetime
-    ) -> CheckResult:
-        """Log a refusal. A flood of them has a limit of its own, which no entry counts against."""
-        is_flood = not self._rates.allow(monotonic(), ("refused", sender or source))
-        name = sender.name if sender else ""
-        self._spool.log_refusal(name, source, cause, time, is_flood)
-        if not is_flood:
-            with suppress(CaboError):
-                name = self._service.shown_names().get(name, name)
-            self._log(f"Refused {repr(name) if name else 'somebody'} from {source}. {cause}")
-        return CheckResult(False, cause)
 
     def _tell_news(self) -> None:
         places = self._places()
@@ -194,9 +226,6 @@ class SubmissionServer:
             self._log(f"Entries are held up. {error} Those that were received are safe.")
         self._last_error = str(error)
 
-    def _on_wrong_code(self, source: str) -> None:
-        self._refuse(None, _address(source), "The code was wrong.", datetime.now(UTC))
-
-
-def _address(source: str) -> str:
-    return source.removeprefix("::ffff:")
+    def _on_wrong_password(self, handshake: Handshake) -> None:
+        cause = "The code was wrong." if handshake.is_guessable else "That token is not valid."
+        self.refuse(None, handshake.source, Refusal(cause), datetime.now(UTC))

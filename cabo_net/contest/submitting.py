@@ -1,16 +1,23 @@
 """The author's end of submitting: it sends an entry, and waits for its receipt and its verdict."""
 
+import re
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from random import uniform
 from time import monotonic, sleep
 
-from cabo import CaboError
+import msgspec
+from msgspec.structs import replace
+
+from cabo import CaboError, files
 from cabo.text import plain, plain_lines
+from cabo_net import home
 from cabo_net.lan.addresses import Address
 from cabo_net.lan.client_socket import ClientSocket
 from cabo_net.lan.connecting import connect
 from cabo_net.lan.refusals import TryLater
+from cabo_net.lan.tickets import Ticket
 from cabo_net.messages import (
     HEARTBEAT_SECONDS,
     Alive,
@@ -21,6 +28,7 @@ from cabo_net.messages import (
     Submission,
     encode,
 )
+from cabo_net.web.links import Link
 
 ANSWER_SECONDS, SILENCE_SECONDS = 15.0, 60.0
 """How long one try waits, for the handshake and after it."""
@@ -29,7 +37,25 @@ FIRST_SECONDS, LATER_SECONDS = 45.0, 180.0
 NEAR_THE_FRONT, PAUSE_SECONDS_A_PLACE, LONGEST_PAUSE_SECONDS = 20, 1.0, 30.0
 """Further back in the queue it hangs up and asks now and then, so that others can connect."""
 
+LAST_LEAGUE, FORMAT = "last-league.json", 1
+
 _read = Reader[Received | CheckResult | Alive](Received | CheckResult | Alive)
+
+
+class LastLeague(msgspec.Struct):
+    """The file that says where this user last submitted."""
+
+    format: int
+    link: str
+    """Empty after a submission on the LAN, where leagues are found by a search."""
+
+
+def last_link() -> str | None:
+    path = home.folder("") / LAST_LEAGUE
+    try:
+        return files.read_json(path, FORMAT, LastLeague).link or None if path.exists() else None
+    except CaboError as error:
+        raise CaboError(f"{error} Name the league again: cabo submit FILE LINK") from None
 
 
 class Submitter:
@@ -47,15 +73,18 @@ class Submitter:
     def has_receipt(self) -> bool:
         return self._received is not None
 
-    def submit(self, address: Address, code: str | None) -> CheckResult:
+    def submit(self, address: Address | Link, code: str | None) -> CheckResult:
+        address = _board_of(address) if isinstance(address, Link) else address
         began, told = monotonic(), ""
         self._give_up_at = began + FIRST_SECONDS
         while True:
             try:
-                line, ticket = connect(address, "entries", "", code, ANSWER_SECONDS)
+                token = self._submission.token
+                line, ticket = connect(address, "entries", "", code, ANSWER_SECONDS, token)
                 ticket.release()
+                self._submission = replace(self._submission, token=token or ticket.stored.token)
                 with closing(line):
-                    if judged := self._converse(line):
+                    if judged := self._converse(line, partial(self._remember, address, ticket)):
                         return judged
                 problem = f"{address} has stopped answering."
             except TryLater as error:
@@ -77,7 +106,18 @@ class Submitter:
                 else uniform(0.1, 0.5)
             )
 
-    def _converse(self, line: ClientSocket) -> CheckResult | None:
+    def _remember(self, address: Address | Link, ticket: Ticket) -> None:
+        """Keep the league and the token, now that they have proved right."""
+        link = str(address) if isinstance(address, Link) else ""
+        ticket.stored.token = self._submission.token
+        try:
+            ticket.save()
+            last = msgspec.json.encode(LastLeague(FORMAT, link))
+            files.write_private(home.folder("") / LAST_LEAGUE, last)
+        except OSError as error:
+            home.warn(f"The league and the token cannot be remembered: {error.strerror}.")
+
+    def _converse(self, line: ClientSocket, on_receipt: Callable[[], None]) -> CheckResult | None:
         """Return the verdict, or None if the connection is lost first."""
         line.send(encode(self._request()))
         heard = monotonic()
@@ -95,6 +135,8 @@ class Submitter:
                     answer.accepted, plain_lines("\n".join(news)), plain(answer.name)
                 )
             if isinstance(answer, Received):
+                if not self._received:
+                    on_receipt()
                 self._show(answer)
                 if answer.place > NEAR_THE_FRONT:
                     line.reconnect()
@@ -119,3 +161,14 @@ class Submitter:
             leave = "" if self._place else " It counts even if you stop waiting."
             self._tell(f"Waiting for the check: place {received.place} in the queue.{leave}")
         self._place = received.place
+
+
+def _board_of(link: Link) -> Link:
+    """Return the board's address, given that of any of a league's pages."""
+    board = link._replace(
+        path=re.sub(r"/(private/[0-9a-f]{32}\b.*|entrant/[^/]+|submit)$", "", link.path)
+    )
+    if not board.is_secure:
+        secure = board._replace(scheme="https", port=443 if board.port == 80 else board.port)
+        raise CaboError(f"An entry is sent only over https, so nothing was sent. Use: {secure}/")
+    return board

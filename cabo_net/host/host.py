@@ -42,9 +42,12 @@ class Host:
         self.invitation: Invitation | None = None
         """Only a table on the LAN has one."""
         self.phone_server: PhoneServer | None = None
+        self.tunnel_end: Callable[[socket.socket, str, bool], None] | None = None
+        """Takes the connections of terminals that join by the link."""
         self._phones: Phones | None = None
         self.bot_failures = SimpleQueue[Failed]()
         """For whoever runs the table to be told."""
+        self._public_url = setup.web.public_url if setup.web else ""
         self._limits = limits or Limits()
         self._local = LocalTransport(self.wake)
         self._transports: list[Transport] = [self._local]
@@ -67,14 +70,15 @@ class Host:
         web = self.table.setup.web
         if not (web and self._phones and self.invitation):
             return ""
-        return f"http://{Address(self.invitation.addresses[0].host, web.port)}/{web.token}"
+        on_lan = f"http://{Address(self.invitation.addresses[0].host, web.port)}"
+        return f"{web.public_url or on_lan}/{web.token}"
 
     def serve_phones(self, port: socket.socket | None = None) -> None:
         """Start the web server for phones, on that port or on the first that is free."""
         setup = self.table.setup
         assert self.phone_server and setup.lan
         port = port or open_web_port(setup.lan.bind, None, setup.lan.port)
-        setup.web = setup.web or Web(0)
+        setup.web = setup.web or Web(0, public_url=self._public_url)
         setup.web.port = port.getsockname()[1]
         self._phones = self.phone_server(self, port)
         self.add(self._phones)
@@ -83,7 +87,8 @@ class Host:
         """Make a new link. The old one lets nobody else in, but those who have a seat keep it."""
         setup = self.table.setup
         if setup.web and self._phones:
-            setup.web = Web(setup.web.port)
+            seated = [seat.key for seat in setup.seats if seat.key in setup.web.admitted]
+            setup.web = Web(setup.web.port, public_url=self._public_url, admitted=seated)
             self._phones.link_changed()
 
     def stop_phones(self) -> None:
@@ -126,7 +131,7 @@ class Host:
             self._thread.join()
         for bot in self._bots.values():
             bot.stop()
-        is_done = self.table.stage != "playing"
+        is_done = self.table.stage != "playing" and not self.table.setup.stays
         if self.invitation:
             self._send(self.table.close(monotonic()))
         for transport in self._transports:
@@ -146,6 +151,8 @@ class Host:
 
     def _seat_bots(self) -> None:
         setup = self.table.setup
+        for key in self._bots.keys() - {seat.key for seat in setup.seats}:
+            self._bots.pop(key).stop()
         for number, seat in enumerate(setup.seats):
             if seat.bot and seat.key not in self._bots:
                 seed = drawn_number(setup, f"bot {number}")

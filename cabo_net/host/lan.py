@@ -7,10 +7,11 @@ from cabo_net.host.table import Table
 from cabo_net.lan.addresses import Address, parse_address
 from cabo_net.lan.discovery import Announcer, Notice
 from cabo_net.lan.duplicate_hosts import DuplicateHostDetector
+from cabo_net.lan.handshake import Handshake
 from cabo_net.lan.listener import FLUSH_SECONDS, Listener
 from cabo_net.lan.peer_socket import PeerSocket
 from cabo_net.lan.tickets import reserve
-from cabo_net.messages import FromClient, FromHost, Reader, Refused, encode
+from cabo_net.messages import HEARTBEAT_SECONDS, FromClient, FromHost, Reader, Refused, encode
 
 MAX_ADMITTED = 200
 DUPLICATE_SECONDS = 30
@@ -39,10 +40,15 @@ class LanTransport:
                 listener.handshakes.welcome, listener.addresses, former, self._saw_duplicate
             )
 
-    def admit(self, key: bytes) -> None:
-        admitted = self._lan.admitted
-        if key not in admitted:
-            admitted.append(key)
+    def token_for(self, handshake: Handshake, token_id: str) -> str | None:
+        web = self._table.setup.web
+        return (web.token if web else "") if handshake.by_link else None
+
+    def admit(self, handshake: Handshake) -> None:
+        web = self._table.setup.web
+        admitted = web.admitted if web and handshake.by_link else self._lan.admitted
+        if handshake.key not in admitted:
+            admitted.append(handshake.key)
         if len(admitted) > MAX_ADMITTED:
             admitted.remove(
                 next(old for old in admitted if old not in self._table.attendance.peers)
@@ -51,7 +57,8 @@ class LanTransport:
     def is_admitted(self, key: bytes) -> bool:
         setup = self._table.setup
         is_local = any(seat.local and seat.key == key for seat in (*setup.seats, *setup.hosts))
-        return key in self._lan.admitted and not is_local
+        by_link = setup.web.admitted if setup.web else ()
+        return key in (*self._lan.admitted, *by_link) and not is_local
 
     def belongs(self, peer: PeerSocket) -> bool:
         return peer.key in self._table.attendance.peers
@@ -71,6 +78,8 @@ class LanTransport:
                 if current is peer:
                     del self._peers[peer.key]
                     yield peer.key, None
+            elif current and _is_live_elsewhere(current, peer):
+                continue  # If its player has really moved, a later heartbeat gets through.
             elif message := _read(data):
                 if current is not peer and not peer.zeromq.closed:
                     self._peers[peer.key] = peer
@@ -101,3 +110,8 @@ class LanTransport:
         self._announcer.close()
         for reservation in self._reserved:
             reservation.release()
+
+
+def _is_live_elsewhere(current: PeerSocket, newcomer: PeerSocket) -> bool:
+    is_live = newcomer.heard - current.heard < 2.5 * HEARTBEAT_SECONDS
+    return is_live and current.handshake.source != newcomer.handshake.source

@@ -3,7 +3,7 @@
 import socket
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,8 +14,8 @@ from cabo_bots.player import require_loading
 from cabo_bots.sandbox.limits import Limits
 from cabo_net.host.host import Host, Invitation, PhoneServer
 from cabo_net.lan.ports import open_web_port
-from cabo_net.saves.save import Save, remember
-from cabo_net.saves.setup import Lan, Seat, Setup
+from cabo_net.saves.save import Save, remember, unfinished
+from cabo_net.saves.setup import Defaults, Lan, Seat, Setup, Web
 
 if TYPE_CHECKING:  # A game on one machine loads no network code.
     from cabo_net.lan.listener import Listener
@@ -39,6 +39,7 @@ class HostChoice:
     web_port: int | None = None
     phone_server: PhoneServer | None = None
     """Without it, phones cannot be served."""
+    public_url: str | None = None
 
 
 def seats_for(people: Sequence[str], bots: Sequence[Entry], limits: Limits) -> list[Seat]:
@@ -69,13 +70,48 @@ def new_table(
     return _open(setup, None, save, lan, limits)
 
 
-def saved_table(save: Save, lan: HostChoice | None = None, limits: Limits | None = None) -> Host:
+def saved_table(
+    save: Save, lan: HostChoice | None = None, limits: Limits | None = None, stays: bool = False
+) -> Host:
     """Reopen a saved table. A player takes over from a lost host by reopening their copy."""
     setup, record = save.load()
     if (setup.kind == "local") != (lan is None):
         command = "play" if setup.kind == "local" else "host"
         raise CaboError(f"This game goes on with: cabo {command} --resume {quoted(save.path)}")
+    if stays and not setup.stays:
+        setup.stays = Defaults(setup.rules, setup.size, [], setup.assist, setup.clock)
     return _open(setup, record, save, lan, limits)
+
+
+def staying_table(wanted: Setup, path: Path | None, lan: HostChoice, limits: Limits) -> Host:
+    """Open a table that stays up. If the same command had one before, that one goes on."""
+    defaults = Defaults(wanted.rules, wanted.size, [*wanted.seats], wanted.assist, lan.clock)
+    if not (save := _save_that_stays(path, lan)):
+        wanted.stays = defaults
+        return new_table(wanted, path, lan, limits)
+    setup, record = save.load()
+    setup.stays = defaults
+    same_ports = replace(lan, port=lan.port or None, web_port=lan.web_port or None, clock=None)
+    return _open(setup, record, save, same_ports, limits)
+
+
+def _save_that_stays(path: Path | None, lan: HostChoice) -> Save | None:
+    """Find the save at `path`, or else the newest of a table that stays at this address."""
+    for save in [Save(path)] if path else unfinished("lan"):
+        if not save.can_resume or not (path or save.kind()):
+            continue
+        setup = save.setup()
+        web = setup.web or Web(0)
+        is_here = lan.web_port in (None, 0, web.port) and lan.port in (
+            None,
+            0,
+            setup.lan and setup.lan.port,
+        )
+        if lan.public_url and web.public_url:
+            is_here = (is_here and bool(lan.web_port)) or lan.public_url == web.public_url
+        if setup.stays and (path or is_here):
+            return save
+    return None
 
 
 def _open(
@@ -91,6 +127,10 @@ def _open(
         web_port = _open_web_port(setup, lan) if lan else None
         if web_port:
             undo.enter_context(web_port)
+            setup.web = setup.web or Web(0)
+            setup.web.port = web_port.getsockname()[1]
+            if lan and lan.public_url is not None:
+                setup.web.public_url = lan.public_url
         try:
             if is_new:
                 save.clear()
@@ -107,7 +147,7 @@ def _open(
         assert setup.lan
         host.add(LanTransport(listener, host.table, name), has_sockets=True)
         host.invitation = Invitation(listener.addresses, setup.lan.code)
-        host.phone_server = lan.phone_server
+        host.phone_server, host.tunnel_end = lan.phone_server, listener.adopt
         if web_port:
             host.serve_phones(web_port)
     return host
@@ -116,7 +156,8 @@ def _open(
 def _open_web_port(setup: Setup, choice: HostChoice) -> socket.socket | None:
     """Open the phones' port. A resumed table takes its old one, so that they find it again."""
     assert setup.lan
-    if not (choice.phone_server and (choice.web or choice.web_port is not None or setup.web)):
+    is_wanted = choice.web or choice.web_port is not None or choice.public_url or setup.web
+    if not (choice.phone_server and is_wanted):
         return None
     port = setup.web.port if setup.web and choice.web_port is None else choice.web_port
     return open_web_port(setup.lan.bind, port, setup.lan.port)
@@ -139,7 +180,8 @@ def _listen(setup: Setup, choice: HostChoice, is_new: bool) -> "Listener":
             setattr(setup, setting, chosen)
     for seat in setup.people_here if choice.headless else ():
         seat.local = False  # They can join from another terminal, with their ticket.
-    setup.starts_when_full |= choice.headless  # Nobody is there to start a game.
+    # Unless a guest runs the table, nobody is there to start a game.
+    setup.starts_when_full = (setup.starts_when_full or choice.headless) and not setup.stays
     setup.onlooker = None if choice.headless else setup.onlooker
     for seat in setup.hosts if is_new else ():
         ticket = Ticket(setup.table, seat.name)  # To get the seat back if somebody else takes over.

@@ -16,6 +16,8 @@ class Pacer:
         self._setup, self._attendance = setup, attendance
         self.held: dict[int, MoveMade] = {}
         self.moved_at = self.turn_began = now
+        self.is_hurried = False
+        """Whether to finish the game at once, with a stand-in for each person."""
 
     def seconds_to_next_move(self, play: HostedGame, now: float) -> float:
         if any(self._setup.seats[seat].role == "person" for seat in self.held):
@@ -46,10 +48,13 @@ class Pacer:
 
     def _absent_mover(self, play: HostedGame) -> int | None:
         seats = self._attendance.infos
-        waited_for = play.waited_for() if any(seat.stand_in for seat in seats) else ()
-        return next((seat for seat in waited_for if seats[seat].stand_in), None)
+        absent = [seat.stand_in or (self.is_hurried and seat.role == "person") for seat in seats]
+        waited_for = play.waited_for() if any(absent) else ()
+        return next((seat for seat in waited_for if absent[seat]), None)
 
     def _pace(self) -> float:
+        if self.is_hurried:
+            return 0.0
         if self._setup.pace is not None:
             return self._setup.pace
         has_people = any(seat.role == "person" for seat in self._setup.seats)

@@ -10,6 +10,7 @@ from cabo.text import plain
 from cabo_net import messages as m
 from cabo_net.actions import ACTIONS
 from cabo_net.host.attendance import Attendance, Peer
+from cabo_net.host.company import Company
 from cabo_net.host.game import HostedGame
 from cabo_net.host.outbox import Outbox, Outgoing
 from cabo_net.host.pacer import Pacer
@@ -45,10 +46,11 @@ class Table:
         self.stage: Stage = "between-games" if setup.between_games else "lobby"
         self.last_game = record if setup.between_games else None
         """The finished one that lies in the save."""
-        self.goes_on = False
-        """Whether somebody is there to start another game, so that the lobby comes back."""
-        self.leader: bytes | None = None
-        """A client that runs the table, besides the people at the host's own keyboard."""
+        self.goes_on = bool(setup.stays)
+        """Whether somebody can start another game, so that the lobby comes back."""
+        self.leader: Seat | None = None
+        """At a table that stays up, the guest who runs it."""
+        self._company = Company(setup, self.attendance, now)
         self.paused: m.Paused | None = None
         self.save_error: OSError | None = None
         self.duplicate_host = ""
@@ -70,6 +72,9 @@ class Table:
             if message.protocol < m.PROTOCOL:
                 return [(key, m.Refused("protocol", m.PROTOCOL))]
             is_new = key not in self.attendance.peers
+            is_person = is_new and message.role == "person" and key not in self.setup.removed
+            if is_person and self._company.makes_way_for(key, now):
+                self._set_back()
             if is_new and (reason := self.attendance.welcome(key, message, now)):
                 return [(key, m.Refused(reason))]
             self._outbox.note_hello(key, message)
@@ -188,7 +193,14 @@ class Table:
 
     def _settle(self) -> Outgoing:
         """Do all that is due now, and return the messages that have gathered."""
+        self._company.look(self._now)  # Before the sweep, which unseats those who said goodbye.
         self.attendance.sweep(self._now)
+        has_gone = bool(self.setup.stays) and self._company.has_gone(self._now)
+        self._pacer.is_hurried = has_gone  # Stand-ins finish a game that everybody has left.
+        if has_gone:
+            self.paused = None if self.paused == "by-host" else self.paused
+            self._set_back()
+        self.leader = self._company.leader(self._now) if self.setup.stays else None
         is_waiting = self.stage == "lobby" or (self.stage == "between-games" and not self.goes_on)
         is_full = not self.attendance.free_seats
         if is_waiting and is_full and self.setup.starts_when_full and not self.paused:
@@ -202,6 +214,22 @@ class Table:
         if play and self.stage == "over" and self.goes_on:
             self._return_to_lobby(play)
         return self._outbox.take()
+
+    def _set_back(self) -> None:
+        """Empty the lobby of a table that stays up. Bots on other machines keep their seats."""
+        setup, defaults = self.setup, self.setup.stays
+        if not defaults or self.play or self._company.is_empty:
+            return
+        for seat in [seat for seat in setup.seats if seat.role == "person" or seat.local]:
+            self.attendance.unseat(seat.key)
+            self._outbox.send(seat.key, m.Refused("away"))
+        setup.rules, setup.assist, setup.clock = defaults.rules, defaults.assist, defaults.clock
+        setup.size, setup.tally = max(defaults.size, len(setup.seats)), ()
+        for bot in defaults.bots[: self.attendance.free_seats]:
+            self.attendance.add(
+                Seat(bot.name, "bot", local=True, bot=bot.bot, params=bot.params), self._now
+            )
+        self._company.disband()
 
     def _deal(self) -> None:
         if len(self.setup.seats) < MIN_PLAYERS:
@@ -273,13 +301,20 @@ class Table:
             except OSError as error:
                 self.paused, self.save_error = "cannot-save", error
         attendance.refresh_infos(self._now)
-        people = (attendance.infos, attendance.spectators, self.leader, self.duplicate_host)
+        people = (
+            attendance.infos,
+            attendance.spectators,
+            self.leader and self.leader.key,
+            self.duplicate_host,
+        )
         progress = (setup.game, self.play and self.play.step, self.paused)
-        self._outbox.publish((people, progress, setup.assist, setup.rules, setup.clock))
+        self._outbox.publish(
+            (people, progress, setup.assist, setup.rules, setup.clock, setup.size, setup.tally)
+        )
 
     def _state(self, key: bytes) -> m.State:
         setup, play, seat = self.setup, self.play, self.attendance.seat_of(key)
-        is_owner = any(each.key == key for each in setup.hosts)
+        is_owner, leader = any(each.key == key for each in setup.hosts), self.leader
         return m.State(
             serial=self._outbox.serial,
             table=setup.table,
@@ -299,5 +334,7 @@ class Table:
             duplicate_host=self.duplicate_host or msgspec.UNSET,
             goes_on=self.goes_on,
             tally=setup.tally,
-            authority="owner" if is_owner else "leader" if key == self.leader else None,
+            authority="owner" if is_owner else "leader" if leader and key == leader.key else None,
+            leader=leader.name if leader else "",
+            starts_when_full=setup.starts_when_full and not self.goes_on and not setup.hosts,
         )

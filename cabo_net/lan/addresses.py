@@ -11,6 +11,7 @@ from threading import Thread
 from typing import NamedTuple
 
 from cabo_net.phrase import TranslatedError, _
+from cabo_net.web.links import Link, parse_link
 
 DEFAULT_PORT = 7420
 LAST_PORT = 65534  # A table takes the next port too.
@@ -45,6 +46,11 @@ def parse_address(typed: str) -> Address:
         problem = _("{text} is not an address. Type it as the host shows it: {example}")
         raise TranslatedError(problem.format(text=repr(typed.strip()), example="192.168.1.20:7420"))
     return Address(found[1] or found[2], int(found[3] or DEFAULT_PORT))
+
+
+def parse_destination(typed: str) -> Address | Link:
+    """Read what somebody types to reach a host: its address on the LAN, or a link."""
+    return parse_link(typed) if re.match(r"\W*https?:/", typed, re.I) else parse_address(typed)
 
 
 def own_hosts(bind: str | None) -> list[str]:

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from time import monotonic
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import zmq
 
@@ -13,6 +13,9 @@ from cabo_net.lan.addresses import Address
 from cabo_net.lan.relay import IN, OUT, Overlong, Relay, Watched, poll
 from cabo_net.lan.waker import Waker
 from cabo_net.messages import MAX_HOST_BYTES
+
+if TYPE_CHECKING:  # A game on the LAN loads no HTTP library.
+    from cabo_net.web.tunnel import Tunnel
 
 LINGER_SECONDS = 0.2
 
@@ -35,9 +38,9 @@ class _Outgoing(Relay):
 class ClientSocket:
     """Connects whenever it has something to send. Only `wake` is for other threads."""
 
-    def __init__(self, address: Address, keys: Keys | None = None) -> None:
-        """Connect to a host, whose `address` is numeric."""
-        self._address, self._keys = address, keys
+    def __init__(self, way: "Address | Tunnel", keys: Keys | None = None) -> None:
+        """Connect to a host, at a numeric address or through a tunnel."""
+        self.way, self._keys = way, keys
         self._waker = Waker()
         self.wake: Callable[[], None] = self._waker.wake
         self.was_cut = False
@@ -75,6 +78,8 @@ class ClientSocket:
                 while monotonic() < until:
                     self._relay.pump(poll(self._relay.watched(), until - monotonic()))
         self.reconnect()
+        if self._keys and not isinstance(self.way, Address):
+            self.way.flush()
         self._waker.close()
 
     def _attend(self, seconds: float) -> bool:
@@ -106,12 +111,15 @@ class ClientSocket:
                     self._arrived.append(self._relay.take().bytes)
 
     def _connect(self) -> Relay:
-        family, *_, target = socket.getaddrinfo(*self._address, type=socket.SOCK_STREAM)[0]
         with ExitStack() as undo:
-            outer = undo.enter_context(socket.socket(family))
-            outer.setblocking(False)
-            with suppress(BlockingIOError):
-                outer.connect(target)
+            if isinstance(self.way, Address):
+                family, *_, target = socket.getaddrinfo(*self.way, type=socket.SOCK_STREAM)[0]
+                outer = undo.enter_context(socket.socket(family))
+                outer.setblocking(False)
+                with suppress(BlockingIOError):
+                    outer.connect(target)
+            else:
+                outer = undo.enter_context(self.way.dial())
             dealer: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.DEALER)
             undo.callback(dealer.close)
             dealer.linger, dealer.sndhwm = 0, 100

@@ -4,13 +4,14 @@ import errno
 import socket
 import sys
 from contextlib import closing, suppress
+from copy import copy
 from time import monotonic
 from typing import TypeVar
 
 from cabo import CaboError
 from cabo_net.lan.addresses import Address, first_to_answer
 from cabo_net.lan.client_socket import ClientSocket, Keys
-from cabo_net.lan.key_exchange import KeyExchange, plain_code
+from cabo_net.lan.key_exchange import KeyExchange, plain_code, token_id
 from cabo_net.lan.refusals import TryLater, refusal
 from cabo_net.lan.tickets import Ticket
 from cabo_net.messages import (
@@ -26,6 +27,7 @@ from cabo_net.messages import (
     encode,
 )
 from cabo_net.phrase import TranslatedError, _
+from cabo_net.web.links import Link
 
 ANSWER_SECONDS = 3.0
 
@@ -42,50 +44,84 @@ class CodeNeeded(TranslatedError):
 
 
 def connect(
-    address: Address, purpose: Purpose, name: str, code: str | None, seconds: float = ANSWER_SECONDS
+    address: Address | Link,
+    purpose: Purpose,
+    name: str,
+    code: str | None,
+    seconds: float = ANSWER_SECONDS,
+    token: str = "",
 ) -> tuple[ClientSocket, Ticket]:
-    """Connect to a table. Return the encrypted socket and its ticket, which the caller releases.
+    """Connect to a host. Return the encrypted socket and its ticket, which the caller releases.
 
-    A ticket from an earlier visit to the same host stands in for the code.
+    The password is the end of a table's link, an author's `token` or the code. It is proved and
+    never sent. A ticket from an earlier visit to the same host stands in for it.
     """
-    reached = _reach(address)
-    with closing(ClientSocket(reached)) as handshake_socket:
+    is_table_link = isinstance(address, Link) and purpose == "table"
+    if isinstance(address, Link):
+        from cabo_net.web.tunnel import CONNECT_SECONDS, Tunnel
+
+        site, seconds = address, max(seconds, CONNECT_SECONDS + 1)
+        if is_table_link:
+            root, _slash, code = address.path.rpartition("/")
+            site = address._replace(path=root)
+        ways: list[Address | Tunnel] = [Tunnel(site, "handshake"), Tunnel(site, "curve")]
+    else:
+        ways = [reached := _reach(address), Address(reached.host, reached.port + 1)]
+    with closing(ClientSocket(ways[0])) as handshake_socket:
 
         def ask(message: Message, kind: type[M]) -> M:
             answer = _ask(handshake_socket, message, seconds)
-            if not isinstance(answer, kind):
-                raise (
-                    refusal(answer)
-                    if isinstance(answer, Refused)
-                    else nobody_at(address, is_listening=True)
+            if isinstance(answer, kind):
+                return answer
+            if isinstance(answer, Refused):
+                raise refusal(
+                    Refused("link") if is_table_link and answer.reason == "token" else answer
                 )
-            return answer
+            if not isinstance(way := handshake_socket.way, Address) and way.error:
+                raise _tunnel_problem(address, way.error)
+            raise nobody_at(address, is_listening=True)
+
+        def prove(password: str, password_id: str = "") -> None:
+            exchange = KeyExchange(False, password, ticket.key, welcome.key)
+            exchange.receive(ask(Offer(ticket.key, exchange.offer, password_id), Offer).spake)
+            if not exchange.accepts(ask(Proof(exchange.proof), Proof).proof):
+                raise refusal(Refused("link" if is_table_link else "code"))
 
         welcome = ask(Probe(HANDSHAKE_VERSION), Welcome)
         _check_welcome(welcome, purpose, address)
         ticket = Ticket(welcome.table, name, wait=purpose == "entries")
-        stored = ticket.stored
+        stored, before = ticket.stored, copy(ticket.stored)
         try:
-            if welcome.open and code:  # Anybody could pose as an open table.
+            if welcome.open and (
+                code or token or isinstance(address, Link)
+            ):  # Anybody can pose as that.
                 raise TranslatedError(
                     _("This host takes no code. If you expect that, leave it out.")
                 )
-            known = stored.host_key == welcome.key
-            code = plain_code(code or (stored.code if known else ""))
-            if not code and not welcome.open:
+            if not (known := stored.host_key == welcome.key):
+                stored.code = stored.token = ""
+            token = token or stored.token
+            password = plain_code(code or stored.code)
+            if token and welcome.takes_tokens and not code:
+                prove(token, token_id(token))
+            elif (
+                not password
+                and isinstance(address, Link)
+                and (is_table_link or welcome.takes_tokens)
+            ):
+                raise refusal(Refused("link" if is_table_link else "no-token"))
+            elif not password and not welcome.open:
                 raise CodeNeeded
-            if not known or code != stored.code or purpose == "entries":
-                exchange = KeyExchange(False, code, ticket.key, welcome.key)
-                exchange.receive(ask(Offer(ticket.key, exchange.offer), Offer).spake)
-                if not exchange.accepts(ask(Proof(exchange.proof), Proof).proof):
-                    raise refusal(Refused("code"))
-                stored.host_key, stored.code = welcome.key, code
+            elif not known or password != stored.code or purpose == "entries":
+                prove(password)
+                stored.code = password
+            stored.host_key = welcome.key
+            if stored != before:
                 ticket.save()
         except BaseException:
             ticket.release()
             raise
-    keys = Keys(stored.secret_key, ticket.key, stored.host_key)
-    return ClientSocket(Address(reached.host, reached.port + 1), keys), ticket
+    return ClientSocket(ways[1], Keys(stored.secret_key, ticket.key, stored.host_key)), ticket
 
 
 def probe(address: Address, message: Probe) -> Welcome | None:
@@ -106,7 +142,10 @@ def _ask(
     return _read(data) if data else None
 
 
-def nobody_at(address: Address, is_listening: bool = False) -> TranslatedError:
+def nobody_at(address: Address | Link, is_listening: bool = False) -> TranslatedError:
+    if isinstance(address, Link):
+        problem = _("No Cabo host answers at {link}. Check the link, and that the host is running.")
+        return TryLater(problem.format(link=address), is_listening)
     problem = _(
         "No Cabo host answers at {address}. Is one running there, and does its firewall allow "
         "TCP ports {first} and {second}?"
@@ -115,7 +154,31 @@ def nobody_at(address: Address, is_listening: bool = False) -> TranslatedError:
     return TryLater(problem.format(address=address, **ports), is_listening)
 
 
-def _check_welcome(welcome: Welcome, purpose: Purpose, address: Address) -> None:
+def _tunnel_problem(link: Address | Link, error: Exception) -> TranslatedError:
+    status = getattr(error, "status", 0)
+    if cause := getattr(error, "certificate_error", None):
+        problem = _(
+            "The certificate of {link} is not trusted: {reason}. Tell whoever runs it, or name "
+            "its authority's file in SSL_CERT_FILE."
+        )
+        return TranslatedError(problem.format(link=link, reason=cause.verify_message))
+    if isinstance(getattr(error, "os_error", None), socket.gaierror):
+        return _no_such_machine(link.host)
+    if not status or status == 429 or status >= 500:  # A proxy says 502 while its host restarts.
+        return nobody_at(link, is_listening=bool(status))
+    problem = _(
+        "{link} refuses with HTTP status {status}. Check the link. Its host needs Cabo 1.2 or "
+        "later, and behind a proxy, --public-url and a proxy that passes WebSockets on."
+    )
+    return TranslatedError(problem.format(link=link, status=status))
+
+
+def _no_such_machine(name: str) -> TranslatedError:
+    problem = _("No machine is called {name}. Try the address that the host shows.")
+    return TranslatedError(problem.format(name=name))
+
+
+def _check_welcome(welcome: Welcome, purpose: Purpose, address: Address | Link) -> None:
     if welcome.protocol != HANDSHAKE_VERSION:
         raise refusal(Refused("protocol", welcome.protocol))
     if welcome.purpose != purpose:
@@ -130,8 +193,7 @@ def _reach(address: Address) -> Address:
     try:
         return first_to_answer([address])
     except (socket.gaierror, UnicodeError):
-        problem = _("No machine is called {name}. Try the address that the host shows.")
-        raise TranslatedError(problem.format(name=address.host)) from None
+        raise _no_such_machine(address.host) from None
     except OSError as error:
         if error.errno == errno.EHOSTUNREACH and sys.platform in ("darwin",):
             problem = _(

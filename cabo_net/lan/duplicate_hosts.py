@@ -1,6 +1,5 @@
 """Noticing that a game has two hosts: two players took over, or the old host came back."""
 
-import ipaddress
 import threading
 from collections.abc import Callable
 
@@ -8,6 +7,7 @@ from cabo_net.lan.addresses import Address
 from cabo_net.lan.connecting import probe
 from cabo_net.lan.discovery import search
 from cabo_net.messages import HANDSHAKE_VERSION, Probe, Welcome
+from cabo_net.web.links import is_loopback
 
 SECONDS_BETWEEN_ROUNDS = 3.0
 
@@ -31,12 +31,12 @@ class DuplicateHostDetector:
 
     def _run(self) -> None:
         hosts = [address.host for address in self._addresses]
-        is_local = all(map(_is_loopback, hosts))
+        is_local = all(map(is_loopback, hosts))
         while not self._done.is_set():
             if self._former:
                 self._try(self._former)
             for found in search("table", hosts):
-                if _is_loopback(found.address.host) == is_local:
+                if is_loopback(found.address.host) == is_local:
                     self._try(found.address)
             self._done.wait(SECONDS_BETWEEN_ROUNDS)
 
@@ -49,10 +49,3 @@ class DuplicateHostDetector:
         )
         if theirs and theirs.table == ours.table and theirs.key != ours.key:
             self._found(address)
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -1,5 +1,6 @@
 """The join code, and how SPAKE2 turns it into trust in both ends' public keys."""
 
+import hashlib
 import hmac
 import secrets
 import unicodedata
@@ -19,6 +20,11 @@ def new_code() -> str:
 def plain_code(typed: str) -> str:
     """Normalise a table code: letter case, spaces and dashes do not count."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed))).upper()
+
+
+def token_id(token: str) -> str:
+    """Name a token without giving it away."""
+    return hashlib.sha256(f"token {plain_code(token)}".encode()).hexdigest()[:12]
 
 
 def new_secret_key() -> bytes:

@@ -1,6 +1,7 @@
 """The host's sockets: the handshake on one port, and on the next, CURVE for admitted keys."""
 
 import socket
+from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
@@ -9,7 +10,7 @@ from typing import Protocol
 import zmq
 
 from cabo_net.lan.addresses import Address, own_hosts
-from cabo_net.lan.handshake import HandshakeServer
+from cabo_net.lan.handshake import Admission, Handshake, HandshakeServer
 from cabo_net.lan.key_exchange import public_key
 from cabo_net.lan.peer_socket import PeerSocket
 from cabo_net.lan.ports import open_ports
@@ -23,10 +24,9 @@ FLUSH_SECONDS = 0.3
 """For last words to leave, before the sockets close."""
 
 
-class Guests(Protocol):
+class Guests(Admission, Protocol):
     """Who may connect, and who is worth keeping when there are too many connections."""
 
-    def admit(self, key: bytes) -> None: ...
     def is_admitted(self, key: bytes) -> bool: ...
     def belongs(self, peer: PeerSocket) -> bool: ...
 
@@ -48,6 +48,7 @@ class Listener:
         self.wake: Callable[[], None] = self._waker.wake
         self._peers: dict[PeerSocket, bool] = {}  # Whether it came to the handshake port.
         self._arrived: list[tuple[PeerSocket, bytes | None]] = []
+        self._tunnelled = deque[tuple[socket.socket, Handshake, bool]]()
 
     def serve(
         self,
@@ -59,8 +60,13 @@ class Listener:
         max_bytes: int = MAX_CLIENT_BYTES,
     ) -> None:
         welcome = Welcome(HANDSHAKE_VERSION, purpose, table, public_key(secret_key), open=not code)
-        self.handshakes = HandshakeServer(welcome, code, guests.admit)
+        self.handshakes = HandshakeServer(welcome, code, guests)
         self._secret_key, self._guests, self._max_bytes = secret_key, guests, max_bytes
+
+    def adopt(self, connection: socket.socket, source: str, is_handshake: bool) -> None:
+        """Take a connection that came through the web server's tunnel. Any thread may call this."""
+        self._tunnelled.append((connection, Handshake(source, by_link=True), is_handshake))
+        self.wake()
 
     def wait(self, seconds: float) -> list[tuple[PeerSocket, bytes | None]]:
         """Wait for messages from admitted connections. None stands for a connection that ended."""
@@ -81,7 +87,12 @@ class Listener:
             self._waker.clear()
         for port in (self._handshake_port, self._curve_port):
             if port.fileno() in ready:
-                self._accept(port, now)
+                with suppress(OSError):
+                    outer, (source, *_) = port.accept()
+                    handshake = Handshake(source.removeprefix("::ffff:"))
+                    self._add(outer, handshake, port is self._handshake_port, now)
+        while self._tunnelled:
+            self._add(*self._tunnelled.popleft(), now)
         arrived, self._arrived = self._arrived, []
         return arrived
 
@@ -112,14 +123,16 @@ class Listener:
         if now - peer.heard > IDLE_SECONDS:
             raise TimeoutError
 
-    def _accept(self, port: socket.socket, now: float) -> None:
-        try:
-            outer, (source, *_) = port.accept()
-        except OSError:
-            return
+    def _add(
+        self, outer: socket.socket, handshake: Handshake, is_handshake: bool, now: float
+    ) -> None:
         if len(self._peers) >= self.max_connections:
-            self.hang_up(min(self._peers, key=lambda c: (self._guests.belongs(c), c.heard)))
-        is_handshake = port is self._handshake_port
+            held = Counter(peer.handshake.source for peer in self._peers)
+            worth = {
+                p: (self._guests.belongs(p), -held[p.handshake.source], p.heard)
+                for p in self._peers
+            }
+            self.hang_up(min(worth, key=worth.__getitem__))
         limit = MAX_CLIENT_BYTES if is_handshake else self._max_bytes
         try:
             router = self._context.socket(zmq.ROUTER)
@@ -129,7 +142,7 @@ class Listener:
         if not is_handshake:
             router.curve_server, router.curve_secretkey = True, self._secret_key
         try:
-            self._peers[PeerSocket(outer, source, router, limit, now)] = is_handshake
+            self._peers[PeerSocket(outer, handshake, router, limit, now)] = is_handshake
         except OSError:
             outer.close()
             router.close()

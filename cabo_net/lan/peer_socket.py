@@ -16,10 +16,15 @@ class PeerSocket(Relay):
     """A relay to a ROUTER, which knows who is at the other end."""
 
     def __init__(
-        self, outer: socket.socket, source: str, router: zmq.Socket[bytes], limit: int, now: float
+        self,
+        outer: socket.socket,
+        handshake: Handshake,
+        router: zmq.Socket[bytes],
+        limit: int,
+        now: float,
     ) -> None:
         super().__init__(outer, router, limit)
-        self.handshake, self.heard = Handshake(source), now
+        self.handshake, self.heard = handshake, now
         self.key: bytes | None = None
         """Authenticated by CURVE."""
         self._route = b""

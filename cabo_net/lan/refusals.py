@@ -20,6 +20,11 @@ class TryLater(TranslatedError):
 def refusal(refused: Refused) -> TranslatedError:
     reasons = {
         "code": _("Wrong code. Check it on the host's screen, and try again."),
+        "link": _("This link does not work. Ask for the whole of today's link."),
+        "token": _("That token is not valid. Ask the organiser for it, and add: --token TOKEN"),
+        "no-token": _(
+            "This league needs your token. Ask the organiser for it, and add: --token TOKEN"
+        ),
         "guesses": _("Too many wrong codes were tried. Wait a minute, and try again."),
         "busy": _("The host is busy with other requests. Try again in a moment."),
         "full": _("The table is full. Ask the host to free a seat, or look on with --watch."),

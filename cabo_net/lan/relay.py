@@ -44,7 +44,8 @@ class Relay:
             self._inner = meeting.accept()[0]
         for end in (self.outer, self._inner):
             end.setblocking(False)
-            end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            if end.family in (socket.AF_INET, socket.AF_INET6):  # A tunnel's end may not be TCP.
+                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
     def watched(self) -> Watched:
         return [

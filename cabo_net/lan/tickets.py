@@ -24,6 +24,8 @@ class StoredTicket(msgspec.Struct):
     host_key: bytes = b""
     """Of the host that admitted this key, and the code that it took."""
     code: str = ""
+    token: str = ""
+    """The author's own, if that host is a league."""
 
 
 class Ticket:

@@ -3,13 +3,14 @@
 from functools import partial
 
 from cabo import CaboError
-from cabo_net.lan.addresses import Address, parse_address
+from cabo_net.lan.addresses import Address, parse_destination
 from cabo_net.lan.refusals import WrongCode
 from cabo_net.menus.front_end import FrontEnd, Outcome
 from cabo_net.menus.settings import ask_name, name_for_others
 from cabo_net.messages import Role
 from cabo_net.phrase import Words, _, error_words
 from cabo_net.viewer.viewer import Viewer
+from cabo_net.web.links import Link
 from cabo_net.words.table import found_words
 
 
@@ -26,7 +27,7 @@ async def sit(front: FrontEnd, viewer: Viewer) -> Outcome:
 
 
 async def join_table(
-    front: FrontEnd, role: Role, code: str | None = None, address: Address | None = None
+    front: FrontEnd, role: Role, code: str | None = None, address: Address | Link | None = None
 ) -> None:
     """Join a table. If one that was named refuses, that is an error. Otherwise seek another."""
     await name_for_others(front)
@@ -82,7 +83,7 @@ async def _find_table(
                 name = None
 
 
-async def _choose_address(front: FrontEnd) -> Address | None:
+async def _choose_address(front: FrontEnd) -> Address | Link | None:
     from cabo_net.lan.discovery import search
 
     title, looking = _("Join a table"), _("Looking for tables on the network…")
@@ -98,12 +99,12 @@ async def _choose_address(front: FrontEnd) -> Address | None:
         choices = {**tables, "again": _("Look again"), **by_hand}
         answer = await front.pick(title, choices, body="" if tables else none, look="wide")
     if answer == "type":
-        answer = await front.ask(title, _("Address"))
-    return None if answer is None else parse_address(answer)
+        answer = await front.ask(title, _("Address"), limit=500)
+    return None if answer is None else parse_destination(answer)
 
 
 async def _join(
-    front: FrontEnd, address: Address, name: str, role: Role, code: str | None
+    front: FrontEnd, address: Address | Link, name: str, role: Role, code: str | None
 ) -> Viewer | None:
     from cabo_net.lan.connecting import CodeNeeded
     from cabo_net.viewer.guest import GuestViewer

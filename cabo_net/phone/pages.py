@@ -14,7 +14,7 @@ from cabo_net.words.game import round_words
 from cabo_net.words.language import Language
 from cabo_net.words.link import UNENCRYPTED
 from cabo_net.words.rules import differences, rule_words, rules_name
-from cabo_net.words.table import lobby_notes, presence_words, seat_note, tally_words
+from cabo_net.words.table import lobby_notes, presence_words, seat_note, start_words, tally_words
 
 Page = dict[str, Any]
 
@@ -90,7 +90,7 @@ def page_of(phone: PhoneViewer, say: Language) -> Page | None:
         "freeSeat": say(_("free seat")),
         "settings": say(joined(" · ", lobby_notes(state))),
         "differences": say(differences(state.rules)),
-        "prompt": say(phone.pause_reason() or _("The host starts the game.")),
+        "prompt": say(phone.pause_reason() or start_words(state)),
     }
 
 

@@ -18,7 +18,9 @@ from cabo_net.phone import pages
 from cabo_net.phone.requests import read_request
 from cabo_net.phone.sessions import Sessions, Tab
 from cabo_net.rate_limit import RateLimiter
-from cabo_net.web.server import Handler, WebServer
+from cabo_net.web.links import parse_link
+from cabo_net.web.server import WebServer
+from cabo_net.web.site import Site
 
 STATIC = (Path(__file__).parent / "static", TABLE_FILES)
 BEAT_SECONDS, SILENCE_SECONDS = 2.0, 7.0
@@ -27,19 +29,22 @@ BEAT_SECONDS, SILENCE_SECONDS = 2.0, 7.0
 class PhoneServer(WebServer, LocalTransport):
     """The web server for phones. Their clients run here, so it is one more local transport."""
 
+    most_connections, static = MAX_CONNECTIONS, STATIC
+
     def __init__(self, host: Host, port: socket.socket) -> None:
         LocalTransport.__init__(self, host.wake)
         setup = host.table.setup
         self._sessions = Sessions(setup, self.link)
         self._tabs: dict[object, Tab] = {}  # By connection.
-        bind = setup.lan.bind if setup.lan else None
-        WebServer.__init__(self, port, bind, MAX_CONNECTIONS, STATIC)
+        assert setup.lan and setup.web and host.tunnel_end
+        public = parse_link(setup.web.public_url) if setup.web.public_url else None
+        WebServer.__init__(self, port, Site(setup.lan.bind, public), host.tunnel_end)
 
     def link_changed(self) -> None:
         self._loop.call_soon_threadsafe(self._sessions.link_changed)
 
-    def _routes(self) -> dict[str, Handler]:
-        return {"/socket": self._talk, "/{token:[^/]*}": self._page}
+    def _routes(self) -> list[web.RouteDef]:
+        return [web.get("/socket", self._talk), web.get("/{token:[^/]*}", self._page)]
 
     def _is_worth_keeping(self, connection: object) -> bool:
         return bool(self._tabs.get(connection, Tab()).key)
@@ -52,13 +57,16 @@ class PhoneServer(WebServer, LocalTransport):
     async def _page(self, request: web.Request) -> web.Response:
         """Serve the page, which holds no secret. A seated player gets it under an old link too."""
         response = self._response("page.html")
+        response.text = (response.text or "").replace('"/static/', f'"{self._site.root}/static/')
         response.set_status(200 if self._sessions.is_token(request.match_info["token"]) else 404)
         return response
 
     async def _talk(self, request: web.Request) -> web.StreamResponse:
+        if "Origin" not in request.headers:
+            raise web.HTTPForbidden(text="This socket is for the table's own page.")
         link = web.WebSocketResponse(max_msg_size=MAX_CLIENT_BYTES, compress=False, timeout=1)
         await link.prepare(request)
-        tab = self._tabs[request.protocol] = Tab()
+        tab = self._tabs[request.protocol] = Tab(self._site.client(request))
         limiter = RateLimiter(MESSAGES_AT_ONCE, MESSAGES_A_SECOND)
         telling = asyncio.create_task(_tell(link, tab))
         try:

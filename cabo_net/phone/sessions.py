@@ -21,21 +21,28 @@ from cabo_net.words.catalogues import closest
 from cabo_net.words.language import ENGLISH, Language
 
 OLD_LINK = _("This link no longer works. Scan the code on the host's screen.")
+IN_USE = _("This seat is in use on another device. Close it there, and it opens here.")
+LIVE_SECONDS = 3.5
+"""An open page answers a beat more often than this."""
 
 
 @dataclass(eq=False)
 class Tab:
     """One open page. Only its newest content is worth sending."""
 
+    address: str = ""
     key: bytes = b""
     """Of its browser, once it has been let in."""
+    heard: float = 0.0
+    request: Open | None = None
+    """With which it asked to be let in. It may have to wait for that."""
     say: Language = ENGLISH
     page: pages.Page | None = None
     changed: asyncio.Event = field(default_factory=asyncio.Event)
 
     @property
     def is_closed(self) -> bool:
-        return bool(self.page and self.page["screen"] == "closed")
+        return bool(self.page and self.page["screen"] == "closed" and not self.page.get("waits"))
 
     def show(self, page: pages.Page | None) -> None:
         page = msgspec.to_builtins(page)  # A copy, or the viewer's lists would change in it.
@@ -54,9 +61,11 @@ class Sessions:
         self._timers: dict[bytes, asyncio.TimerHandle] = {}
 
     def receive(self, tab: Tab, request: Request) -> None:
+        tab.heard = monotonic()
         if not tab.key:
-            if isinstance(request, Open):
-                self._open(tab, request)
+            tab.request = request if isinstance(request, Open) else tab.request
+            if tab.request:
+                self._open(tab, tab.request)
             return
         phone = self._phones.get(tab.key)
         match request:
@@ -114,6 +123,14 @@ class Sessions:
         if name is None and not self.is_token(request.token):
             tab.show(pages.closed(tab.say, OLD_LINK))
             return
+        elsewhere = (other for other in self._tabs_of(key) if other.address != tab.address)
+        if name is not None and any(tab.heard - other.heard < LIVE_SECONDS for other in elsewhere):
+            tab.show(pages.closed(tab.say, IN_USE) | {"waits": True})
+            return
+        for other in self._tabs_of(key):
+            if other.address != tab.address:  # If it wakes up, it must wait in its turn.
+                self._tabs.discard(other)
+                other.key = b""
         tab.key = key
         self._tabs.add(tab)
         if phone := self._phones.get(key):

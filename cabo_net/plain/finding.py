@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from cabo import CaboError
-from cabo_net.lan.addresses import Address, parse_address
+from cabo_net.lan.addresses import Address, parse_destination
 from cabo_net.lan.connecting import CodeNeeded
 from cabo_net.lan.discovery import search
 from cabo_net.lan.refusals import WrongCode
@@ -13,6 +13,7 @@ from cabo_net.messages import Purpose
 from cabo_net.output import tell
 from cabo_net.phrase import Words, _, labelled
 from cabo_net.plain.console import read_line
+from cabo_net.web.links import Link
 from cabo_net.words.language import ENGLISH, Language
 from cabo_net.words.table import found_words
 
@@ -35,10 +36,10 @@ def reach(
     purpose: Purpose,
     typed: str | None,
     code: str | None,
-    enter: Callable[[Address, str | None], T],
+    enter: Callable[[Address | Link, str | None], T],
     say: Language = ENGLISH,
 ) -> T:
-    address = parse_address(typed) if typed else _choose(purpose, say)
+    address = parse_destination(typed) if typed else _choose(purpose, say)
     while True:
         try:
             return enter(address, code)
@@ -53,7 +54,7 @@ def reach(
             return enter(address, code)
 
 
-def _choose(purpose: Purpose, say: Language) -> Address:
+def _choose(purpose: Purpose, say: Language) -> Address | Link:
     looking, none = _SEARCH_WORDS[purpose]
     tell(say(looking))
     if not (found := search(purpose)):
@@ -62,7 +63,7 @@ def _choose(purpose: Purpose, say: Language) -> Address:
         tell(f"{number}. {say(found_words(each))}")
     numbers = [str(number) for number in range(1, len(found) + 1)]
     answer = "1" if len(found) == 1 else _ask(_("Number or address"), say)
-    return found[numbers.index(answer)].address if answer in numbers else parse_address(answer)
+    return found[numbers.index(answer)].address if answer in numbers else parse_destination(answer)
 
 
 def _ask(question: Words, say: Language) -> str:

@@ -17,7 +17,9 @@ from cabo_net.viewer.viewer import Viewer
 from cabo_net.words.actions import typed_actions
 from cabo_net.words.game import listed, winner_words
 from cabo_net.words.rules import differences
-from cabo_net.words.table import chat_line, lobby_notes, stand_in_words, tally_words
+from cabo_net.words.table import chat_line, lobby_notes, stand_in_words, start_words, tally_words
+
+ANSWER_SECONDS = 2.0
 
 
 class Done(Exception):
@@ -72,7 +74,25 @@ class PlainTable:
                 and not viewer.resume_control()
             ):
                 self._say(_("It is not your turn. Type help for the commands."))
+        elif not self._lines.is_live and self._leads_the_lobby():
+            await self._take_piped_command()
         else:
+            self._lines.wait()
+
+    def _leads_the_lobby(self) -> bool:
+        state = self._viewer.latest_state
+        return bool(state and state.authority == "leader" and not state.view)
+
+    async def _take_piped_command(self) -> None:
+        """Run a pipe's next line, and give the table time to answer before the one after it."""
+        self._lines.is_obsolete = lambda: not self._leads_the_lobby()
+        if (line := self._lines.read()) is None:
+            return
+        state, until = self._viewer.latest_state, monotonic() + ANSWER_SECONDS
+        if not await self._run_command(line):
+            self._say(_("It is not your turn. Type help for the commands."))
+            return
+        while self._viewer.latest_state is state and monotonic() < until:
             self._lines.wait()
 
     async def _end_game(self) -> None:
@@ -119,7 +139,7 @@ class PlainTable:
             return joined(" ", [stand_in_words(state), _("Press Enter.")])
         if not state or state.view or viewer.is_at_game:
             return ""
-        ending: Words = _("The host starts the game.")
+        ending = start_words(state)
         if viewer.offered("start"):
             ending = _("Type start to begin, or menu.")
         elif viewer.offered("sit"):

@@ -1,6 +1,7 @@
 """A host without a player, and a seat without a person."""
 
 import os
+import signal
 import sys
 from functools import partial
 from time import monotonic
@@ -29,13 +30,16 @@ LINGER_SECONDS = 10
 
 
 def run_host(host: Host, language: Language) -> None:
-    """Serve one game with nobody at the keyboard, and print what happens."""
+    """Serve with nobody at the keyboard: one game, or until Ctrl-C if the table stays up."""
     table, seats, duplicate_host = host.table, tuple[SeatInfo, ...](), ""
     assert host.invitation
     say(language(invitation_words(*host.invitation)))
     if host.link:
         print(language(link_words(host.link, with_code=sys.stdout.isatty())), flush=True)
     ended: float | None = None
+    last_game = table.last_game
+    if table.setup.stays:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         while not ended or not (table.all_have_heard or monotonic() - ended > LINGER_SECONDS):
             host.step()
@@ -46,18 +50,24 @@ def run_host(host: Host, language: Language) -> None:
                 _warn(language, host.bot_failures.get())
             if table.save_error:
                 way_on = "run the same command again."  # No game was dealt, so none is saved.
-                if table.play:
+                if table.play and not table.setup.stays:
                     way_on = f"go on with: cabo host --resume {quoted(host.save.path)}"
                 error = table.save_error
                 raise CaboError(f"{host.save.failure(error)} {files.remedy(error)}, then {way_on}")
             if table.duplicate_host != duplicate_host and (duplicate_host := table.duplicate_host):
                 _warn(language, DuplicateHost(duplicate_host))
-            if not ended and table.stage == "over":
+            if not ended and table.stage == "over" and not table.setup.stays:
                 ended = monotonic()
+            if table.last_game is not last_game and (last_game := table.last_game):
+                _say_result(last_game.replay().view(None), list(last_game.players), language)
+    except KeyboardInterrupt:
+        if not table.setup.stays:
+            raise
+        tell(language(_("The same command opens this table again, with the same link.")))
     finally:
         host.close()
-    assert table.play
-    _say_result(table.play.view(None), table.setup.names, language)
+    if table.play and not table.setup.stays:
+        _say_result(table.play.view(None), table.setup.names, language)
 
 
 def run_bot(
@@ -99,7 +109,7 @@ def _tell_changes(
     before: tuple[SeatInfo, ...], after: tuple[SeatInfo, ...], language: Language
 ) -> None:
     if len(before) != len(after):
-        tell(f"{language(_('At the table:'))} {', '.join(seat.name for seat in after)}")
+        tell(f"{language(_('At the table:'))} {', '.join(seat.name for seat in after) or '–'}")
     else:
         for line in filter(None, map(presence_change, before, after)):
             tell(language(line))

@@ -47,6 +47,19 @@ class Web(msgspec.Struct):
 
     port: int
     token: str = msgspec.field(default_factory=lambda: secrets.token_urlsafe(16))
+    public_url: str = ""
+    admitted: list[bytes] = []
+    """The keys of terminals that have proved the token."""
+
+
+class Defaults(msgspec.Struct):
+    """How a table that stays up is set, each time that everybody has gone."""
+
+    rules: Rules
+    size: int
+    bots: list[Seat]
+    assist: bool
+    clock: float | None
 
 
 class Setup(msgspec.Struct, kw_only=True):
@@ -69,6 +82,8 @@ class Setup(msgspec.Struct, kw_only=True):
     life: int = 0
     """How often the table has been started or resumed."""
     starts_when_full: bool = False
+    stays: Defaults | None = None
+    """A table with these stays up between games and restarts, and a guest runs it."""
     assist: bool = False
     pace: float | None = None
     grace: float = GRACE_SECONDS

@@ -18,9 +18,16 @@ from cabo_net.screens.sheets import qr_code
 from cabo_net.screens.viewer_screen import ViewerScreen
 from cabo_net.viewer.viewer import Viewer
 from cabo_net.words.language import Language
-from cabo_net.words.link import UNENCRYPTED
+from cabo_net.words.link import caution
 from cabo_net.words.rules import differences, rules_name
-from cabo_net.words.table import chat_line, lobby_notes, seat_note, spectator_words, tally_words
+from cabo_net.words.table import (
+    chat_line,
+    lobby_notes,
+    seat_note,
+    spectator_words,
+    start_words,
+    tally_words,
+)
 
 
 class Lobby(ViewerScreen):
@@ -49,7 +56,7 @@ class Lobby(ViewerScreen):
                 yield Static(id="differences")
                 yield Log()
             yield Static(id="code")
-        yield Static(Text(self.app.say(UNENCRYPTED)), id="unencrypted")
+        yield Static(id="unencrypted")
 
     def tell(self, lines: list[Words]) -> None:
         viewer, state, say = self.viewer, self.viewer.latest_state, self.app.say
@@ -64,7 +71,7 @@ class Lobby(ViewerScreen):
         if viewer.is_at_game:
             self.finish(None)
             return
-        welcome, advice = Text(), _("The host starts the game.")
+        welcome, advice = Text(), start_words(state)
         if invitation := viewer.invitation():
             welcome.append(f"{say(invitation)}\n", f"bold {GOLD}")
             advice = _("On the other machines, run: cabo join")
@@ -85,6 +92,7 @@ class Lobby(ViewerScreen):
             self._link = link
             self.set_class(bool(link), "phones")
             self.query_one("#link", Static).update(Text(self.app.say(labelled(_("Phones"), link))))
+            self.query_one("#unencrypted", Static).update(Text(self.app.say(caution(link))))
             self.query_one("#code", Static).update(
                 qr_code(link) if link and not self.app.is_ascii else ""
             )

@@ -13,7 +13,7 @@ from cabo_net.screens.dialogs import Dialog
 from cabo_net.viewer.scene import Face
 from cabo_net.viewer.viewer import Viewer
 from cabo_net.words.language import Language
-from cabo_net.words.link import UNENCRYPTED, qr_lines
+from cabo_net.words.link import caution, qr_lines
 from cabo_net.words.rules import rule_words, rules_name
 from cabo_net.words.sheet import Sheet
 
@@ -57,6 +57,6 @@ def invitation_dialog(viewer: Viewer, app: CaboApp) -> Dialog:
     sheet = Table.grid(padding=(0, 2))
     sheet.add_column()
     sheet.add_column(no_wrap=True)
-    words = joined("\n\n", [viewer.invitation(), UNENCRYPTED])
+    words = joined("\n\n", [viewer.invitation(), caution(link)])
     sheet.add_row(Text(app.say(words)), "" if app.is_ascii else qr_code(link))
     return Dialog(link, sheet, classes="wide tall")

@@ -8,6 +8,7 @@ from cabo_net.messages import Role
 from cabo_net.phrase import Words, _
 from cabo_net.viewer.host import HostViewer
 from cabo_net.viewer.viewer import Viewer
+from cabo_net.web.links import Link
 
 
 class GuestViewer(Viewer):
@@ -15,7 +16,7 @@ class GuestViewer(Viewer):
 
     has_company = is_remote = begins_in_lobby = True
 
-    def __init__(self, address: Address, code: str | None, name: str, role: Role) -> None:
+    def __init__(self, address: Address | Link, code: str | None, name: str, role: Role) -> None:
         self.name, self.role, self._guest = name, role, Guest(address, code, name, role)
         self.address, self.code = address, self._guest.code or None
         super().__init__([self._guest.connection])

@@ -20,10 +20,14 @@ def qr_lines(link: str) -> list[str]:
     return ["".join("█▀▄ "[2 * upper + lower] for upper, lower in zip(*pair)) for pair in pairs]
 
 
+def caution(link: str) -> Words:
+    return "" if link.startswith("https:") else UNENCRYPTED
+
+
 def link_words(link: str, with_code: bool) -> Words:
     """Present the link in a terminal that is written line by line."""
     code = qr_for_terminal(link) if with_code else ""
-    return joined("\n", [code, labelled(_("Phones"), link), UNENCRYPTED])
+    return joined("\n", [code, labelled(_("Phones"), link), caution(link)])
 
 
 def qr_for_terminal(link: str) -> str:

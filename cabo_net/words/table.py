@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cabo.rules import MIN_PLAYERS
 from cabo_net.client.bot_seat import Failed
 from cabo_net.client.client import DuplicateHost, Mismatch
 from cabo_net.lan.discovery import Found
@@ -73,6 +74,19 @@ def lobby_notes(state: State) -> list[Words]:
         spectator_words(state),
     ]
     return [note for note in notes if note]
+
+
+def start_words(state: State) -> Words:
+    """Say who or what starts the game."""
+    if state.authority == "leader":
+        is_alone = len(state.seats) < MIN_PLAYERS
+        advice = _("Wait for another player, or add a bot.") if is_alone else ""
+        return joined(" ", [_("You run the table."), advice])
+    if state.leader:
+        return _("{name} starts the game.").format(name=state.leader)
+    if state.starts_when_full:
+        return _("The game starts when the seats are full.")
+    return _("The host starts the game.")
 
 
 def seat_note(state: State, seat: int) -> Words:

@@ -12,6 +12,7 @@ from cabo_net.saves.setup import Seat, Setup
 from cabo_net.viewer.host import HostViewer
 from harness import need, write
 from net.namespaces import Lan
+from net.proxies import Proxy
 
 
 @pytest.fixture
@@ -23,6 +24,13 @@ def lan(cabo):
     finally:
         cabo.end_all()
         lan.remove()
+
+
+@pytest.fixture(params=["nginx", "caddy"])
+def proxy(request):
+    proxy = Proxy(request.param)
+    yield proxy
+    proxy.stop()
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -46,6 +46,16 @@ def gather(path: Path, max_bytes: int = MAX_BYTES) -> Found:
     return Found(Bundle(False, _read(items, max_bytes)), [])
 
 
+def uploaded(name: str, content: bytes, max_bytes: int) -> Found:
+    """Find the bot in one file that a browser sent, as `gather` does in a file on disk."""
+    item = Item((name,), len(content), partial(bytes, content))
+    if item.is_archive:
+        return find_among([each.below(1) for each in opened(item)], max_bytes)
+    if not name.lower().endswith(".py"):
+        raise CaboError(f"{name} is not a bot. Choose a .py script, or a zip of your bot's folder.")
+    return Found(Bundle(False, _read([item], max_bytes)), [])
+
+
 def tidied(bundle: Bundle) -> Found:
     """Clean up a bundle that came over the network, perhaps from a Cabo that skips nothing."""
     if not bundle.is_folder:

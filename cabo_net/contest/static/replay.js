@@ -4,7 +4,7 @@ import { Table } from "./table.js";
 
 /**
  * @typedef {import("./table.js").Picture & {move: number, says: string, printed: string, advice: string}} Frame
- * @typedef {{number: number, title: string, names: string[], seat: number | null, frames: Partial<Frame>[]}} Replay
+ * @typedef {{number: number, title: string, names: string[], seat: number | null, forfeits: string, frames: Partial<Frame>[]}} Replay
  */
 
 /** @type {{games: Replay[], words: import("./table.js").TableWords}} */
@@ -24,6 +24,7 @@ function openGame(index) {
   frames = games[index].frames.map((change) => (whole = { ...whole, ...change }));
   step.max = String(frames.length - 1);
   rounds.replaceChildren(...Array.from({ length: whole.round }, (_, n) => new Option(`Round ${n + 1}`)));
+  setText(byId("forfeits"), games[index].forfeits);
   byId("costly").hidden = !frames.some((frame) => frame.advice);
 }
 
@@ -62,7 +63,10 @@ function restore() {
   if (!kept && named < 0 && frames.length) return goTo(step.valueAsNumber);
   openGame(kept && games[kept.game] ? kept.game : Math.max(named, 0));
   goTo(kept?.frame ?? Math.max(0, frames.map((frame) => frame.move).lastIndexOf(Number(move))));
-  if (!kept && named >= 0) byId("controls").scrollIntoView();
+  if (!kept && named >= 0) {
+    byId("controls").scrollIntoView();
+    byId("next").focus({ preventScroll: true });
+  }
 }
 
 /** @param {number} by */
@@ -91,5 +95,13 @@ document.onkeydown = (event) => {
     move(by);
   }
 };
+// A browser does nothing for a link to the address that it is at already.
+for (const link of document.querySelectorAll('a[href^="#game-"]')) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    history.pushState(null, "", link.getAttribute("href"));
+    restore();
+  });
+}
 addEventListener("popstate", restore);
 restore();

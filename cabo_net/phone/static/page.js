@@ -14,6 +14,7 @@ import { Table } from "./table.js";
  * @property {string} notice
  * @property {boolean} [forget]
  * @property {boolean} [isLast]
+ * @property {boolean} [waits]
  * @property {string} [token]
  * @property {number | null} seat
  * @property {string[]} names
@@ -61,7 +62,7 @@ const nameField = /** @type {HTMLInputElement} */ (byId("name"));
 const chatField = /** @type {HTMLInputElement} */ (byId("chat-text"));
 const languageLists = document.querySelectorAll("select");
 const table = new Table(byId("table"), tapCard);
-const token = () => location.pathname.slice(1);
+const token = () => location.pathname.split("/").pop() ?? "";
 /** @type {Page} */
 let page;
 /** @type {Words} */
@@ -105,14 +106,16 @@ function show(next) {
   page = next;
   document.body.dataset.screen = page.screen;
   document.title = page.screen === "table" ? `${page.isAsked ? "▶ " : ""}${page.title} · Cabo` : "Cabo";
-  if (page.token && page.token !== token()) history.replaceState(null, "", `/${page.token}`);
+  if (page.token && page.token !== token()) history.replaceState(null, "", new URL(`../${page.token}`, import.meta.url));
   if (page.screen !== last?.screen && !sheet("chat").open) closeSheets();
-  if (page.screen === "closed" || page.isLast) socket.close();
+  if ((page.screen === "closed" && !page.waits) || page.isLast) socket.close();
   if (page.screen === "join" || page.screen === "closed") return showJoinScreen();
   fillSheets(page, words.labels);
   if (String(page.actions) !== String(last?.actions)) {
     fillActions(page.actions, (action, subject) => socket.send({ do: "act", action, subject }));
   }
+  const home = byId(page.screen === "lobby" ? "lobby-actions" : "menu-actions");
+  if (byId("actions").parentNode !== home) home.append(byId("actions"));
   const hasNewChat = last?.chat && page.chat.length && String(last.chat) !== String(page.chat);
   if (hasNewChat && !sheet("chat").open) byId("open-chat").classList.add("unread");
   if (page.screen === "lobby") showLobby();
@@ -259,5 +262,6 @@ for (const select of languageLists) {
     socket.send({ do: "speak", language: select.value });
   };
 }
+byId("unencrypted").hidden = location.protocol === "https:";
 nameField.value = recall("name");
 setInterval(showClock, 500);

@@ -65,6 +65,7 @@ export function fillActions(actions, act) {
       answers.length ? make("select", "", new Option(label, ""), ...options) : make("button", "", label)
     );
     control.setAttribute("aria-label", label);
+    control.classList.toggle("main", action === "start");
     control[answers.length ? "onchange" : "onclick"] = () => {
       act(action, control.value);
       control.value = "";

@@ -2,6 +2,7 @@
 
 const SILENCE_MS = 5000;
 const RETRY_MS = 700;
+const ADDRESS = new URL("../socket", import.meta.url).href.replace(/^http/, "ws");
 
 /** @template Message */
 export class HostSocket {
@@ -28,7 +29,7 @@ export class HostSocket {
   connect() {
     this.drop();
     if (!this.isWanted) return;
-    const socket = (this.socket = new WebSocket(`ws://${location.host}/socket`));
+    const socket = (this.socket = new WebSocket(ADDRESS));
     this.reconnectIn(SILENCE_MS);
     socket.onopen = () => this.send(this.greeting());
     socket.onclose = () => this.reconnectIn(RETRY_MS);

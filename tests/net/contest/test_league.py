@@ -1,12 +1,8 @@
 """A league's whole loop, through the command and a real browser."""
 
-import csv
-import io
 import re
 import shutil
 import signal
-import urllib.error
-import urllib.request
 from collections import Counter
 from pathlib import Path
 
@@ -15,22 +11,25 @@ from playwright.sync_api import expect
 
 from cabo import Game, Record
 from cabo.record import Forfeit
-from cabo_net.contest.league_pages import _as_seen_by
+from cabo_net.contest.league_pages import Pages, _as_seen_by
+from cabo_net.web.links import parse_link
 from cabo_tournaments.league import results as stored
 from cabo_tournaments.league.folder import League
+from cabo_tournaments.league.ladder import Ladder
+from cabo_tournaments.league.results import Version
 from cabo_tournaments.league.snapshot import snapshot
+from cabo_tournaments.rating.standings import BotTally
 from harness import (
     AS_CONFINED_AS_MAY_BE,
     CALLER,
     KITCHEN_TABLE,
-    LOOPBACK,
     SmallDisk,
     posix_only,
     wait_for,
     write,
 )
+from net.contest.served import FLAGS, Served, fetch, link_in, rows_of
 
-FLAGS = (*LOOPBACK, "--web-port", 0, "--workers", 1, *AS_CONFINED_AS_MAY_BE)
 SHORT = "score_limit = 20"
 LOUD = (
     KITCHEN_TABLE.read_text()
@@ -43,52 +42,12 @@ def on_game_start(view):
 """
 
 
-class Served:
-    def __init__(self, cabo, *flags, folder="club", **options):
-        self.cabo, self.folder = cabo, folder
-        self.process = cabo.start("league", "serve", folder, *flags, **options)
-        self.where = (self.process.said("Address:"), "--code", self.process.said("Code:"))
-        self.board = self.process.said("Board:")
-
-    def submit(self, source, *flags, status=0, home="author"):
-        path = write("mine.py", source)
-        return self.cabo(
-            "submit", path, *self.where, *flags, status=status, env={"CABO_HOME": home}
-        ).stdout
-
-    def stop(self):
-        self.process.terminate()
-        self.process.ends()
-
-    def games_of(self, name):
-        league = League(Path(self.folder))
-        with league.results() as results:
-            own = snapshot(league, results).ladder.by_name.get(name)
-        return own[-1].tally.games if own else 0
-
-
-def link_in(said):
-    return re.search(r"http://\S+/private/\S+", said)[0]
-
-
-def fetch(url, **headers):
-    try:
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with opener.open(urllib.request.Request(url, headers=headers)) as answer:
-            return answer.read().decode()
-    except urllib.error.HTTPError as error:
-        return error.code
-
-
-def rows_of(text):
-    return list(csv.DictReader(io.StringIO(text.lstrip("\ufeff"))))
-
-
 @pytest.fixture
 def course(cabo):
     """A league with a class list. `tokens` are those of Zoé, Bao and Absent."""
     write("class.csv", "Name;Email\nZoé <i>;z@example.org\nBao;b@example.org\nAbsent;a@example.org")
-    league = Served(cabo, *FLAGS, "--roster", "class.csv", "--rules", write("short.toml", SHORT))
+    rules = write("short.toml", SHORT)
+    league = Served(cabo, *FLAGS, "--roster", "class.csv", "--rules", rules, "--real-names")
     league.tokens = [row["token"] for row in rows_of(cabo("league", "tokens", "club").stdout)]
     return league
 
@@ -352,3 +311,44 @@ def test_copies_are_found_in_a_leagues_folder(cabo, course):
     course.stop()
     [pair] = cabo.json("tournament", "alike", "club", *AS_CONFINED_AS_MAY_BE)["pairs"]
     assert sorted(pair["bots"]) == ["Bao", "Zoé i"]
+
+
+@pytest.mark.slow
+def test_a_page_goes_on_updating_under_the_keyboards_focus(course, page):
+    course.submit(CALLER, "--token", course.tokens[0])
+    page.goto(course.board)
+    expect(page.locator(".who a")).to_have_count(1, timeout=30_000)
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("link", name="Zoé")).to_be_focused()
+    course.submit(CALLER, "--token", course.tokens[1])
+    expect(page.locator(".who a")).to_have_count(2, timeout=30_000)
+    expect(page.get_by_role("link", name="Zoé")).to_be_focused()
+
+
+@pytest.mark.slow
+def test_a_whole_class_fits_a_projector_and_no_name_reorders_its_row(course, page):
+    league = League(Path("club"))
+    with league.results() as results:
+        now = snapshot(league, results)
+    site = parse_link(course.board)
+    for count in (14, 23, 43, 79, 131, 200):
+        names = ["שרה לוי", *(f"Student {number}" for number in range(1, count))]
+        own = {100 + n: Version(100 + n, name, 2, "x", BotTally()) for n, name in enumerate(names)}
+        ladder = Ladder(now.ladder.versions | own, [], now.ladder._pins, dict.fromkeys(names, 1))
+        board = Pages(league, site, site, "").board(now._replace(ladder=ladder), False)
+        page.route(
+            course.board,
+            lambda route, _, board=board: route.fulfill(body=board, content_type="text/html"),
+        )
+        page.goto(course.board)
+        for width, height in ((1024, 768), (1280, 720), (1920, 1080)):
+            page.set_viewport_size({"width": width, "height": height})
+            lowest = page.locator(".who").evaluate_all(
+                "all => Math.max(...all.map(e => e.getBoundingClientRect().bottom))"
+            )
+            assert lowest <= height, (count, height)
+        name, note = (
+            page.locator(".who", has_text="שרה").locator(tag).bounding_box()
+            for tag in ("b", "small")
+        )
+        assert name["x"] + name["width"] <= note["x"]

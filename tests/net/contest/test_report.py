@@ -132,3 +132,18 @@ def test_long_names_that_begin_alike_are_told_apart():
     names = [f"Introduction to AI, group {group}" for group in ("1", "12", "2 (late)")]
     labels = short_labels([*names, "easy"])
     assert len(set(labels.values())) == 4 and max(map(len, labels.values())) <= 16
+
+
+def test_a_link_to_a_replay_works_again_and_a_forfeit_is_explained(cabo, chromium):
+    bots = ("easy", "hard", SCRIPTS / "faulty" / "crashes_later.py")
+    cabo("tournament", "run", *bots, "--seats", 3, "--out", "out", "--deals", 2, "--seed", 1)
+    page = chromium().new_page(viewport={"width": 360, "height": 700})
+    page.goto(report_of(cabo))
+    expect(page.locator(".who", has_text="crashes_later")).to_contain_text("forfeit")
+    for _ in range(2):
+        page.locator("li", has_text="A forfeit").get_by_role("link").click()
+        expect(page.locator("#next")).to_be_focused()
+        expect(page.locator("#next")).to_be_in_viewport()
+        expect(page.locator("#step")).to_have_value("0")
+        expect(page.locator("#forfeits")).to_contain_text("ZeroDivisionError")
+        page.click("#end")

@@ -19,44 +19,8 @@ from cabo_net.messages import (
     Refused,
     Rejected,
     Said,
-    State,
 )
-from cabo_net.saves.setup import Seat, Setup
-from net.memory_store import MemoryStore
-
-ANA, BAO, CAM = (bytes([n]) * 32 for n in range(3))
-
-
-class Room:
-    """Ana hosts."""
-
-    def __init__(self, **settings):
-        self.store, self.now, self.sent = MemoryStore(), 0.0, []
-        setup = Setup(seats=[Seat("Ana", key=ANA, local=True)], size=2, pace=0, **settings)
-        self.table = Table(setup, None, self.store, self.now)
-
-    def say(self, key, message):
-        out = self.table.receive(key, message, self.now)
-        self.sent += out
-        return [each for to, each in out if to == key]
-
-    def wait(self, seconds, *present):
-        for _ in range(int(seconds * 2)):
-            self.now += 0.5
-            self.sent += self.table.tick(self.now)
-            for key in present:
-                self.say(key, Hello("any"))
-
-    def state(self, key):
-        return next(m for to, m in reversed(self.sent) if to == key and isinstance(m, State))
-
-    def move(self, key, move):
-        return self.say(key, MoveMade(self.state(key).game, self.state(key).number, move))
-
-    def start(self):
-        self.say(BAO, Hello("Bao"))
-        self.say(ANA, Command("start"))
-        return self
+from net.host.room import ANA, BAO, CAM, Room
 
 
 def test_the_seat_comes_from_the_key_and_each_gets_its_own_view():
@@ -320,17 +284,6 @@ def test_a_guest_can_do_no_action(name):
         for subject in ("", "easy", "30", "first-edition", ANA.hex()):
             room.say(BAO, Command(name, subject))
         assert room.state(ANA) == before
-
-
-def test_a_leader_runs_the_table_but_cannot_unseat_its_owner():
-    room = Room()
-    room.table.leader = BAO
-    room.say(BAO, Hello("Bao"))
-    for command in (Command("own-seat"), Command("remove", ANA.hex()), Command("clock", "30")):
-        room.say(BAO, command)
-    room.say(BAO, Command("start"))
-    state = room.state(ANA)
-    assert (state.phase, state.turn_seconds, state.seat) == ("playing", 30, 0)
 
 
 @pytest.mark.parametrize(

@@ -86,6 +86,8 @@ def create(
             f"A table needs {settings.seats} bots, but {len(entrants)} can play. "
             "Add more: `cabo bot list` names the built-ins."
         )
+    aliases = {each.entry.name: each.alias for each in field if each.alias}
+    entrants.sort(key=lambda each: aliases.get(each.name, ""))  # Or games' numbers would tell.
     names = [entrant.name for entrant in entrants]
     challenger = index_of(settings.gauntlet, names) if settings.gauntlet else None
     built_ins = [number for number, entrant in enumerate(entrants) if not entrant.hash]
@@ -102,6 +104,7 @@ def create(
         students={each.entry.name: each.columns for each in field if each.columns},
         pins=dict(pins or {}),
         counted={each.entry.name: each.counted for each in field if each.counted},
+        aliases=aliases,
     )
     if isinstance(deals_from, Tournament):
         plan = reuse.following(deals_from, plan)

@@ -45,6 +45,8 @@ class Applicant(NamedTuple):
     """For an entry that was submitted and checked: which version this is, and when it arrived."""
     has_lost_software: Callable[[str], bool] = lambda _fault: False
     """Whether a failure to load is due to something that this machine had at that check."""
+    alias: str = ""
+    """What a report calls it, if its name is not to be shown."""
 
     @classmethod
     def of(cls, entry: Entry) -> "Applicant":

@@ -28,8 +28,8 @@ class EntryService:
         """Find out whose entry this is, or raise `Refusal`."""
         return Sender(checked_name(name, key), key, source)
 
-    def has_tokens(self) -> bool:
-        return False
+    def tokens(self) -> list[str]:
+        return []
 
     def admit(self, sender: Sender) -> None:
         """Raise `Refusal` if this sender may send nothing."""

@@ -15,6 +15,7 @@ from cabo_bots.entry import MAX_PERSONS_NAME, is_built_in
 from cabo_bots.sandbox.limits import Limits
 from cabo_tournaments.entries.inbox import is_entry_name
 from cabo_tournaments.entries.ledger import LISTED
+from cabo_tournaments.league.aliases import Aliases
 from cabo_tournaments.league.headings import AUTOMATIC, Headings
 from cabo_tournaments.league.roster import (
     MAX_PEOPLE,
@@ -45,7 +46,7 @@ class Person(msgspec.Struct):
     """Somebody who is on the roster, or has submitted."""
 
     name: str
-    """On the board. It follows a correction in the roster."""
+    """For the organiser, and for the person. It follows a correction in the roster."""
     owner: str
     """In the inbox: the submitter's key, or after LISTED their first key on the roster."""
     link: str = msgspec.field(default_factory=_new_link)
@@ -56,6 +57,8 @@ class Person(msgspec.Struct):
     """The name that the inbox and the results know them by, which never changes."""
     headings: Headings | None = None
     """Which of the `columns` are the name and the IDs."""
+    alias: str = ""
+    """What public pages call a person who is on the roster. It never changes."""
 
     def __post_init__(self) -> None:
         self.entry = self.entry or self.name
@@ -93,6 +96,18 @@ class LeagueConfig(msgspec.Struct):
     headings: Headings = AUTOMATIC
     """Those that the organiser chose, for a list that Cabo cannot read by itself."""
     people: list[Person] = []
+    public_url: str = ""
+    real_names: bool = False
+    """Whether it was last served with real names in place of aliases."""
+
+    def __post_init__(self) -> None:
+        self._give_aliases()  # Format 1 had none. They are the same each time that it is read.
+
+    @property
+    def aliases(self) -> dict[str, str]:
+        """Map real names to those that public pages show."""
+        listed = () if self.real_names else self.people
+        return {person.name: person.alias for person in listed if person.alias}
 
     @property
     def has_roster(self) -> bool:
@@ -118,10 +133,11 @@ class LeagueConfig(msgspec.Struct):
         return changed
 
     def known_as(self, name: str) -> list[Person]:
-        """Find people by their name on the board or on the roster, or by any ID or address."""
+        """Find people by their name, their alias, or any ID or address."""
         key = matching_key(clean_name(name, 200))
         rows = [(person, person.row) for person in self.people]
         named = [p for p, row in rows if key in map(matching_key, (p.name, row.name, row.key))]
+        named = named or [person for person in self.people if key == matching_key(person.alias)]
         id = key.lstrip("#")
         return (
             named
@@ -169,6 +185,7 @@ class LeagueConfig(msgspec.Struct):
                 )
             person.follow(row)
         self._name_apart([*listed, *new])
+        self._give_aliases()
         return new
 
     def missing_from(self, rows: Sequence[RosterRow]) -> set[str]:
@@ -193,6 +210,14 @@ class LeagueConfig(msgspec.Struct):
 
     def renew(self, person: Person) -> None:
         person.link, person.token = _new_link(), person.token and _new_token()
+
+    def _give_aliases(self) -> None:
+        if lacking := [person for person in self.people if person.token and not person.alias]:
+            aliases = Aliases(
+                name for person in self.people for name in (person.name, person.alias)
+            )
+            for person in lacking:
+                person.alias = aliases.new(person.link)
 
     def _name_apart(self, listed: list[Person]) -> None:
         """Name everybody as the roster does. A namesake keeps the number that they have."""

@@ -21,14 +21,14 @@ SEATS = 2
 class LeagueEntries(EntryService):
     """Takes a league's entries. With a roster, the token says whose an entry is."""
 
-    def __init__(self, league: League, board: str = "") -> None:
-        """Take entries for a league. `board` is the address of its pages."""
+    def __init__(self, league: League, site: str = "", note: str = "") -> None:
+        """Take entries for a league. Its private pages are under `site`, and need that `note`."""
         super().__init__(league.inbox)
-        self._league, self._board = league, board
+        self._league, self._site, self._note = league, site, note
         self._cached: tuple[object, LeagueConfig] = (), LeagueConfig()
 
     def identify(self, name: str, key: str, token: str, source: str) -> Sender:
-        config = self._config()
+        config = self.config()
         if not config.has_roster:
             return super().identify(name, key, token, source)
         if not (person := config.holder_of(token)):
@@ -36,11 +36,11 @@ class LeagueEntries(EntryService):
             raise Refusal(f"{problem}. Ask the organiser for it, and add: --token TOKEN")
         return Sender(person.entry, person.owner, source)
 
-    def has_tokens(self) -> bool:
-        return self._config().has_roster
+    def tokens(self) -> list[str]:
+        return [person.token for person in self.config().people if person.token]
 
     def admit(self, sender: Sender) -> None:
-        config = self._config()
+        config = self.config()
         named = config.with_entry(sender.name)
         if any(p.is_barred and (p.owner == sender.owner or p is named) for p in config.people):
             raise Refusal("You are barred from this league. Ask the organiser.")
@@ -48,19 +48,19 @@ class LeagueEntries(EntryService):
     def receive(self, sender: Sender, bundle: Bundle, arrived: datetime) -> Receipt:
         """Store an entry. A new sender becomes a person, so that their link shows the verdict."""
         receipt = super().receive(sender, bundle, arrived)
-        if not (person := self._config().with_entry(sender.name)) or person.owner != sender.owner:
+        if not (person := self.config().with_entry(sender.name)) or person.owner != sender.owner:
             with self._league.editing() as config:
                 self._add_person(config, sender)
         return receipt
 
     def check_settings(self, limits: Limits) -> CheckSettings:
-        return CheckSettings(limits, self._config().rules, [SEATS])
+        return CheckSettings(limits, self.config().rules, [SEATS])
 
     def shown_names(self) -> dict[str, str]:
-        return {person.entry: person.name for person in self._config().people}
+        return {person.entry: person.name for person in self.config().people}
 
     def find(self, typed: str) -> tuple[str, str | None]:
-        config = self._config()
+        config = self.config()
         if not config.known_as(typed) and (
             self.inbox.ledger().claim(typed) or not config.has_roster
         ):
@@ -70,18 +70,20 @@ class LeagueEntries(EntryService):
 
     def receipt_words(self, receipt: Receipt) -> str:
         words = super().receipt_words(receipt)
-        person = self._config().with_entry(receipt.sender.name)
+        person = self.config().with_entry(receipt.sender.name)
         if not person or person.owner != receipt.sender.owner:
             return words
-        link = f"{self._board}private/{person.link}"
-        return f"{words}\nYour private page, to keep to yourself: {link}"
+        is_aliased = person.alias and not self.config().real_names
+        alias = f"On the board you are {person.alias}." if is_aliased else ""
+        link = f"Your private page, to keep to yourself: {self._site}/private/{person.link}"
+        return "\n".join(filter(None, [words, alias, link, self._note]))
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         with locked(self._league.hidden), super().locked():
             yield
 
-    def _config(self) -> LeagueConfig:
+    def config(self) -> LeagueConfig:
         """Read the config only after a change, so that a flood of wrong tokens costs little."""
         if (change := self._league.last_change()[0]) != self._cached[0]:
             self._cached = change, self._league.config()

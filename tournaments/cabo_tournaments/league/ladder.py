@@ -57,6 +57,16 @@ class Ladder:
         )
         return ladder
 
+    def renamed(self, names: Mapping[str, str]) -> "Ladder":
+        """Return this ladder under other names, in an order that tells nothing of the old ones."""
+        ladder = copy(self)
+        ladder.__dict__.pop("rows", None)
+        ladder._counted = dict(sorted((names.get(n, n), v) for n, v in self._counted.items()))
+        ladder._index(
+            {n: v._replace(name=names.get(v.name, v.name)) for n, v in self.versions.items()}
+        )
+        return ladder
+
     @property
     def games(self) -> int:
         return sum(version.tally.games for version in self.versions.values()) // 2

@@ -99,6 +99,7 @@ def finalists(league: League, config: LeagueConfig) -> list[Applicant]:
         raise CaboError(f"{reason.removeprefix('is ').removeprefix('has ').capitalize()}.")
 
     field = [Applicant.of(Entry(name, name)) for name in config.anchors]
+    aliases = config.aliases
     for name, columns, claim, version, why_not, counted in participants(
         config, league.inbox.ledger()
     ):
@@ -117,7 +118,7 @@ def finalists(league: League, config: LeagueConfig) -> list[Applicant]:
         entry = Entry(name, str(league.inbox.folder / claim.name))
         has_lost_software = partial(league.inbox.has_lost_software, claim, version)
         field.append(Applicant(entry, find, columns, counted, has_lost_software))
-    return field
+    return [each._replace(alias=aliases.get(each.entry.name, "")) for each in field]
 
 
 def _participant(

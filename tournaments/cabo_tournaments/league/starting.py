@@ -25,6 +25,8 @@ class LeagueFlags(NamedTuple):
     confined: bool
     """This is never remembered: going without confinement has to be asked for each time."""
     fresh_results: bool
+    real_names: bool
+    """This too has to be asked for each time."""
 
     def people(self, folder: Path) -> list[RosterRow]:
         """Read the class list, by the given headings or else by those that the league has."""
@@ -50,6 +52,7 @@ def start_league(
             )
         config.rules = flags.rules or config.rules
         config.limits = replace(config.limits, **flags.limits, confined=True)
+        config.real_names = flags.real_names
         config.enrol(people, tell)
         config.headings = config.headings if flags.headings == AUTOMATIC else flags.headings
         config.roster = str(flags.roster.absolute()) if flags.roster else config.roster

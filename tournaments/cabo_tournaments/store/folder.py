@@ -63,6 +63,8 @@ class Plan(msgspec.Struct, frozen=True):
     """In a league's final: the built-ins' fixed ratings, which put it on the board's scale."""
     counted: dict[str, dict[str, str]] = {}
     """In a league's final, by entry: which version played and when it arrived, for the grades."""
+    aliases: dict[str, str] = {}
+    """In a league's final, by entry: what the report calls it."""
 
     def write(self, folder: Path) -> None:
         data = msgspec.json.format(msgspec.json.encode(self)) + b"\n"
