@@ -318,7 +318,7 @@ def test_a_page_goes_on_updating_under_the_keyboards_focus(course, page):
     course.submit(CALLER, "--token", course.tokens[0])
     page.goto(course.board)
     expect(page.locator(".who a")).to_have_count(1, timeout=30_000)
-    page.keyboard.press("Tab")
+    page.keyboard.press("Tab"), page.keyboard.press("Tab")
     expect(page.get_by_role("link", name="Zoé")).to_be_focused()
     course.submit(CALLER, "--token", course.tokens[1])
     expect(page.locator(".who a")).to_have_count(2, timeout=30_000)
