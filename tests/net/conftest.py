@@ -3,7 +3,6 @@ import inspect
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from cabo import Rules
 from cabo_net.cli.terminal import phone_server
@@ -46,6 +45,8 @@ def pytest_pyfunc_call(pyfuncitem):
 @pytest.fixture
 def chromium():
     """Starts a browser, behind a command's `prefix` if there is one."""
+    from playwright.sync_api import sync_playwright  # The Python under Wine lacks it.
+
     program = need(shutil.which("chromium") or shutil.which("google-chrome"), "Chromium")
 
     def start(prefix=()):

@@ -18,10 +18,10 @@ async function send() {
   return new DOMParser().parseFromString(text, "text/html").getElementById("problem")?.textContent || NO_ANSWER;
 }
 
-form.onsubmit = async (event) => {
+form.addEventListener("submit", async (event) => {
   event.preventDefault();
   button.disabled = true;
   setText(byId("problem"), "");
   setText(byId("problem"), (await send().catch(() => NO_ANSWER)) ?? "");
   button.disabled = false;
-};
+});
