@@ -9,7 +9,7 @@ from benchmarks.commands import CABO
 TAPS = 100
 
 _TAP = """async () => {
-  const wanted = ["go-on", "draw", "discard"].map((each) => `[data-action=${each}]`);
+  const wanted = ["go-on", "draw", "discard"].map((each) => `#buttons [data-action=${each}]`);
   const button =
     document.querySelector(wanted.join()) ??
     document.querySelector(".own .card:enabled:not(.picked)");

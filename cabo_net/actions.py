@@ -31,10 +31,13 @@ class Action(NamedTuple):
     """If it asks for a player: the others that it can be done to."""
     needs_company: bool = False
     """Whether it is offered only where people on other machines can join."""
+    falls_to_players: bool = False
+    """Whether any player may do it at a table that nobody runs."""
 
     def is_allowed(self, state: State) -> bool:
         """Return whether the client that is sent this state may do it now."""
-        may = state.authority in ("owner", self.who) and state.phase in self.when
+        is_anybodys = self.falls_to_players and state.starts_when_full and state.own_seat
+        may = (is_anybodys or state.authority in ("owner", self.who)) and state.phase in self.when
         return bool(may and self.only_if(state) and (not self.asks or self.answers(state)))
 
     def answers(self, state: State) -> list[str]:
@@ -63,6 +66,9 @@ ACTIONS = {
     "start": Action(_LOBBY, "start"),
     "rematch": Action(("over",), "start", only_if=lambda state: not state.goes_on),
     "carry-on": Action(_ALWAYS, "go", only_if=lambda state: state.paused),
+    "let-back": Action(
+        _PLAYING, "let", "player", whom=lambda seat: seat.is_claimed, falls_to_players=True
+    ),
     "add-bot": Action(_LOBBY, "add", "bot", only_if=lambda state: state.has_free_seat),
     "remove": Action(_LOBBY, "remove", "player"),
     "pause": Action(_PLAYING, "pause", only_if=lambda state: not state.paused, needs_company=True),

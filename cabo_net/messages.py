@@ -141,6 +141,13 @@ class Attention(Message, frozen=True):
     is_there: bool
 
 
+class Claim(Message, frozen=True):
+    """A browser that has lost its secret asks for its seat. This too crosses no network."""
+
+    seat: bytes
+    """The seat's present key. Empty takes the claim back."""
+
+
 # From the host
 
 
@@ -154,6 +161,8 @@ class SeatInfo(msgspec.Struct, frozen=True):
     stand_in: bool = False
     built_in: Short | None = None
     """For a bot that the host runs, the built-in that another host would seat."""
+    is_claimed: bool = False
+    """Whether a newcomer says that they are this player, who is away."""
 
 
 class Tally(msgspec.Struct, frozen=True):
@@ -282,7 +291,7 @@ class CheckResult(Message, frozen=True, tag="judged", omit_defaults=True):
 
 
 FromClient = Hello | MoveMade | Chat | Back | Leave | Command
-FromHere = FromClient | Attention
+FromHere = FromClient | Attention | Claim
 """From a client in the host's own process."""
 FromHost = State | Alive | Rejected | Said | RoundOver | Refused
 

@@ -23,7 +23,7 @@ from cabo_tournaments.plan.settings import choose
 from cabo_tournaments.play.migration import migrate
 from cabo_tournaments.rating.verify import verify
 from cabo_tournaments.store.folder import Tournament
-from harness import SAMPLES, games_in, moves_in, posix_only, write
+from harness import AS_CONFINED_AS_MAY_BE, SAMPLES, games_in, moves_in, posix_only, write
 
 
 @pytest.fixture(autouse=True)
@@ -193,13 +193,24 @@ def test_an_unfinished_tournament_ends_with_todays_games_and_loses_none(
 ):
     before = games_in(sample)
     assert verify(Tournament(Path(sample))).games == len(before)
-    cabo("tournament", "resume", sample)
+    cabo("tournament", "resume", sample, *AS_CONFINED_AS_MAY_BE)
     kept = games_in(Path(sample, aside)) if aside else []
     assert len(kept) == moved and all(game in kept + games_in(sample) for game in before)
     assert verify(Tournament(Path(sample))).results_hash
     for script in Path(sample).glob("entries/*/*.py"):
         shutil.copy(script, ".")
-    cabo("tournament", "run", *field.split(), "--deals", 1, "--seed", 1, "--out", "today")
+    cabo(
+        "tournament",
+        "run",
+        *field.split(),
+        "--deals",
+        1,
+        "--seed",
+        1,
+        "--out",
+        "today",
+        *AS_CONFINED_AS_MAY_BE,
+    )
     assert games_in(sample) == games_in("today")
 
 
@@ -210,4 +221,5 @@ def test_a_tournament_of_format_1_is_migrated_once():
 
 def test_reuse_plays_again_what_format_1_refereed_or_an_older_expert_played(cabo):
     field = ("unfinished-1/entries/1/tired.py", "easy", "medium", "expert")
-    assert cabo.json("tournament", "run", *field, "--reuse", "unfinished-1")["reused_games"] == 2
+    flags = ("--reuse", "unfinished-1", *AS_CONFINED_AS_MAY_BE)
+    assert cabo.json("tournament", "run", *field, *flags)["reused_games"] == 2

@@ -45,6 +45,10 @@ class Entry(msgspec.Struct, frozen=True):
         return Entry(self.name, str(path), self.params)
 
 
+class NotABot(CaboError):
+    """A file that exists, but is of no kind that a bot can be."""
+
+
 def find_bot(typed: str) -> Entry:
     """Find the bot that a user typed: a built-in, script, folder or archive, with `:parameters`."""
     found = None if os.path.exists(typed) else re.fullmatch(rf"(.+?):({_PARAM}.*)", typed, re.S)
@@ -57,7 +61,7 @@ def find_bot(typed: str) -> Entry:
         return Entry(name, name)
     path = _existing(typed)
     if not (path.is_dir() or path.suffix.lower() in ("", ".py") or is_archive(path.name)):
-        raise CaboError(
+        raise NotABot(
             f"{typed} is not a .py script. For a bot in another language, name the folder that "
             "holds its bot.toml. A tournament's settings go after --settings."
         )

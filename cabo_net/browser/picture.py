@@ -1,5 +1,6 @@
 """A scene as table.js draws it, live or replayed. It holds what lies open, and nothing else."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from cabo import POWERS
@@ -13,7 +14,7 @@ from cabo_net.words.language import Language
 Spot = Place | Pile
 
 
-def picture_of(scene: Scene) -> dict[str, Any]:
+def picture_of(scene: Scene, winners: Sequence[int] = ()) -> dict[str, Any]:
     return {
         "round": scene.round,
         "rows": [[_face(face) for face in row] for row in scene.rows],
@@ -27,6 +28,12 @@ def picture_of(scene: Scene) -> dict[str, Any]:
         "marks": [[*place, mark] for place, mark in scene.marks.items()],
         "hinted": scene.marked_piles if scene.pile_mark == "hinted" else (),
         "flights": _flights(scene),
+        "shifts": _shifts(scene),
+        "isDealt": scene.starter is not None,
+        "isCalled": any(move.move == "cabo" for move in scene.moves),
+        "kamikaze": scene.end and scene.end.kamikaze,
+        "resets": scene.end.resets if scene.end else (),
+        "winners": winners,
     }
 
 
@@ -42,6 +49,10 @@ def table_words(say: Language) -> dict[str, Any]:
         "slot": _("slot {numbers}").format(numbers="{number}"),
         "total": _("total {points}").format(points="{points}"),
         "scores": _("sum {sum}, scores {points}").format(sum="{sum}", points="{points}"),
+        "called": _("called Cabo"),
+        "kamikaze": _("Kamikaze!"),
+        "reset": _("Back to {total}!").format(total="{total}"),
+        "winner": _("Winner"),
     }
     powers = {value: say(power_name(value)) for value in POWERS}
     return {key: say(label) for key, label in labels.items()} | {"powers": powers}
@@ -49,6 +60,17 @@ def table_words(say: Language) -> dict[str, Any]:
 
 def _face(face: Face) -> tuple[int | None, int]:
     return face.value, int(face.up)
+
+
+def _shifts(scene: Scene) -> list[tuple[Place, Place]]:
+    """List the cards that slid along the mover's row, as it closed up or grew at its left end."""
+    if scene.mover is None or not scene.moves or scene.pile_mark == "hinted":
+        return []
+    seat, length = scene.mover, len(scene.rows[scene.mover])
+    if scene.moves[-1].move == "left":
+        return [((seat, slot - 1), (seat, slot)) for slot in range(1, length)]
+    stayed = [slot for slot in range(length + len(scene.gaps)) if slot not in scene.gaps]
+    return [((seat, old), (seat, new)) for new, old in enumerate(stayed) if new != old]
 
 
 def _flights(scene: Scene) -> list[tuple[Spot, Spot]]:

@@ -65,8 +65,9 @@ def check(
 
     from cabo.errors import CaboError, UsageError
     from cabo.text import quoted
-    from cabo_bots.authoring.check import check_confined, check_in_process
-    from cabo_bots.entry import find_bot, without_ending
+    from cabo_bots.authoring.check import Verdict, check_confined, check_in_process
+    from cabo_bots.child.fault import BotFault
+    from cabo_bots.entry import NotABot, find_bot, without_ending
     from cabo_net.cli.terminal import startable, warn_if_unconfined
     from cabo_net.saves.own_rules import find_rules
 
@@ -80,6 +81,9 @@ def check(
         else:
             warn_if_unconfined([entry], limits)
             verdict = check_confined(entry, limits, under, tell, sizes, games)
+    except NotABot:
+        why = "cannot play. It is no .py script, no folder and no archive"
+        verdict = Verdict(Path(bot).name, fault=BotFault("load", why))
     except (CaboError, OSError) as error:
         raise UsageError(f"{error}\nThe bot was not checked, so there is no verdict.") from None
     if json:

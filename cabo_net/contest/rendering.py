@@ -10,6 +10,7 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
+from cabo.record import winners_despite
 from cabo.text import clean_name
 from cabo_net.browser import TABLE_FILES
 from cabo_net.browser.picture import picture_of, table_words
@@ -60,9 +61,12 @@ def replay_of(study: ReplayOptions) -> dict[str, Any]:
         else {}
     )
     changes, last = [], dict[str, Any]()
+    winners = tuple(winners_despite(record.replay(), record.forfeits))
     for index, frame in enumerate(seen):
         remark = advice.get(index)
-        whole = picture_of(remark.scene if remark else frame.scene) | {
+        whole = picture_of(
+            remark.scene if remark else frame.scene, winners * (frame is seen[-1])
+        ) | {
             "move": frame.step,
             "says": ENGLISH(joined(" ", [*frame.log, note_of(frame.scene)])),
             "printed": "\n".join(line.strip() for line in frame.printed),

@@ -165,9 +165,7 @@ class Submitter:
 
 def _board_of(link: Link) -> Link:
     """Return the board's address, given that of any of a league's pages."""
-    board = link._replace(
-        path=re.sub(r"/(private/[0-9a-f]{32}\b.*|entrant/[^/]+|submit)$", "", link.path)
-    )
+    board = link._replace(path=re.sub(r"/(private/[0-9a-f]{32}\b.*|entrant/[^/]+)$", "", link.path))
     if not board.is_secure:
         secure = board._replace(scheme="https", port=443 if board.port == 80 else board.port)
         raise CaboError(f"An entry is sent only over https, so nothing was sent. Use: {secure}/")

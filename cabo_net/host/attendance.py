@@ -17,6 +17,8 @@ from cabo_net.rate_limit import RateLimiter
 from cabo_net.saves.setup import Seat, Setup
 
 MAX_REMOVED = 100
+LEADER_SECONDS = 10.0
+"""At a table that stays up, a person keeps their seat and the lead through so long an absence."""
 
 
 @dataclass
@@ -48,6 +50,8 @@ class Attendance:
     def __init__(self, setup: Setup, now: float) -> None:
         self._setup = setup
         self.peers = {seat.key: Peer(seat.name, now, seat.local) for seat in setup.seats}
+        self._claims: dict[bytes, bytes] = {}
+        """By a seat's key, the key of the newcomer who asks for it."""
         self.refresh_infos(now)
 
     def connected(self) -> list[bytes]:
@@ -111,6 +115,29 @@ class Attendance:
         self.unseat(key)
         self._ban(key)
 
+    def note_claim(self, key: bytes, wanted: bytes) -> None:
+        """Note that a newcomer asks for a seat, in place of any that they asked for before."""
+        self._claims = {seat: by for seat, by in self._claims.items() if by != key}
+        if wanted and key not in self.peers and key not in self._setup.removed:
+            self._claims[wanted] = key
+
+    def grant_claim(self, old: bytes, now: float) -> bool:
+        """Give a seat to the newcomer who asks for it, unless its own player is there."""
+        number = self.seat_of(old)
+        if number is None or not self._is_claimed(seat := self._setup.seats[number]):
+            return False
+        self._ban(old)
+        seat.key, seat.vacant, seat.is_phone = self._claims.pop(old), False, True
+        self.peers[seat.key] = Peer(seat.name, now)
+        return True
+
+    def _is_claimed(self, seat: Seat) -> bool:
+        if seat.key not in self._claims:
+            return False
+        peer, is_guest = self.peers[seat.key], seat.role == "person" and not seat.local
+        is_away = is_guest and (peer.away or not peer.connected)
+        return is_away and self._claims[seat.key] not in self.peers
+
     def switch_own_seat(self) -> None:
         """Take the host out of their seat to run the table, or seat them again."""
         setup = self._setup
@@ -126,13 +153,15 @@ class Attendance:
         return [n for n, (seat, peer) in enumerate(seated) if seat.is_phone and _is_absent(peer)]
 
     def sweep(self, now: float) -> None:
-        """Notice silence. Only a seat in a game, or a phone's, outlasts its connection."""
+        """Notice silence. In a lobby, only a phone's seat outlasts its connection for long."""
         seats = {seat.key: seat for seat in self._setup.seats}
         for key, peer in list(self.peers.items()):
             seat = seats.get(key)
             if now - peer.heard > SILENCE_SECONDS and not (seat and seat.local):
                 peer.connected = False
-            is_kept = seat and (self._setup.is_dealt or (seat.is_phone and not peer.left))
+            may_return = self._setup.stays and now - peer.heard < LEADER_SECONDS
+            is_awaited = seat and (seat.is_phone or may_return) and not peer.left
+            is_kept = seat and (self._setup.is_dealt or is_awaited)
             if not peer.connected and not is_kept:
                 del self.peers[key]
                 if seat:
@@ -157,7 +186,9 @@ class Attendance:
         else:
             presence = "failed" if peer.failed else "idle" if peer.idle else "here"
             stand_in = presence != "here"
-        return SeatInfo(seat.name, seat.role, seat.key, presence, stand_in, built_in)
+        return SeatInfo(
+            seat.name, seat.role, seat.key, presence, stand_in, built_in, self._is_claimed(seat)
+        )
 
     def _enter(self, seat: Seat, now: float) -> Seat:
         seat.name = self._unused(seat.name)

@@ -1,10 +1,7 @@
 """The people at a table that stays up: which of them runs it, and whether all have gone."""
 
-from cabo_net.host.attendance import Attendance
+from cabo_net.host.attendance import LEADER_SECONDS, Attendance
 from cabo_net.saves.setup import Seat, Setup
-
-LEADER_SECONDS = 10.0
-"""The leader may be away for so long, as for a reload, before the next person runs the table."""
 
 
 class Company:

@@ -68,6 +68,11 @@ class Table:
 
     def receive(self, key: bytes, message: m.FromHere, now: float) -> Outgoing:
         self._advance(now)
+        if isinstance(message, m.Claim):
+            self.attendance.note_claim(key, message.seat)
+            if not self.play:  # In a lobby, a seat holds no secret.
+                self._let_back(message.seat)
+            return self._settle()
         if isinstance(message, m.Hello):
             if message.protocol < m.PROTOCOL:
                 return [(key, m.Refused("protocol", m.PROTOCOL))]
@@ -171,6 +176,8 @@ class Table:
                 self._deal()
             case "carry-on":
                 self.paused = self.save_error = None
+            case "let-back" if player:
+                self._let_back(player.key)
             case "add-bot":
                 attendance.add(Seat(str(subject), "bot", local=True, bot=str(subject)), self._now)
             case "remove" if player and player not in setup.people_here:
@@ -190,6 +197,10 @@ class Table:
                 setup.rules = rules_from(subject)
             case "free-seat" if player:
                 player.vacant = True
+
+    def _let_back(self, old: bytes) -> None:
+        if self.attendance.grant_claim(old, self._now):
+            self._outbox.send(old, m.Refused("removed"))
 
     def _settle(self) -> Outgoing:
         """Do all that is due now, and return the messages that have gathered."""

@@ -6,11 +6,11 @@ from cabo_net.actions import ACTIONS
 from cabo_net.browser.picture import picture_of, table_words
 from cabo_net.phone.viewer import PhoneViewer
 from cabo_net.phrase import Words, _, joined
-from cabo_net.viewer.narration import note_of, round_heading, scoresheet
+from cabo_net.viewer.narration import note_of, round_heading
+from cabo_net.viewer.replay import WELL_PLAYED, Remark
 from cabo_net.viewer.scene import Pile, pointing_at
 from cabo_net.words.actions import answer_labels
 from cabo_net.words.catalogues import CODES, language_name
-from cabo_net.words.game import round_words
 from cabo_net.words.language import Language
 from cabo_net.words.link import UNENCRYPTED
 from cabo_net.words.rules import differences, rule_words, rules_name
@@ -18,6 +18,10 @@ from cabo_net.words.table import lobby_notes, presence_words, seat_note, start_w
 
 Page = dict[str, Any]
 
+TOO_OLD = _(
+    "This browser is too old for Cabo. Update it, or use a phone with iOS 14, Chrome 87 or "
+    "Firefox 84 or later."
+)
 LOG_LINES, CHAT_LINES = 20, 50
 
 
@@ -42,8 +46,15 @@ def labels(say: Language) -> Page:
         "no": _("No"),
         "askLeave": _("Leave the table?"),
         "askCall": _("Call Cabo?"),
-        "costOfCall": _("Everybody else gets one more turn."),
         "lost": _("The host does not answer. Waiting for it to come back."),
+        "learn": _("Learn to play"),
+        "lesson": _("Lesson"),
+        "sound": _("Sound"),
+        "back": _("Back"),
+        "next": _("Next"),
+        "review": _("Ask the coach"),
+        "coach": _("Coach"),
+        "wellPlayed": WELL_PLAYED,
         "unencrypted": UNENCRYPTED,
     }
     return {
@@ -56,6 +67,19 @@ def labels(say: Language) -> Page:
 
 def join_page(say: Language, notice: Words = "") -> Page:
     return {"screen": "join", "notice": say(notice)}
+
+
+def question_page(say: Language, name: str) -> Page:
+    """Ask somebody who gives the name of a player who is away."""
+    return join_page(say) | {
+        "question": say(_("Are you {name}?").format(name=name)),
+        "guide": say(_("Somebody of that name has a seat here, and is away.")),
+    }
+
+
+def claim_page(say: Language) -> Page:
+    notice = _("Ask whoever runs the table to let you back in, from their menu.")
+    return {"screen": "claiming", "notice": say(notice)}
 
 
 def closed(say: Language, notice: Words) -> Page:
@@ -76,6 +100,12 @@ def page_of(phone: PhoneViewer, say: Language) -> Page | None:
         "log": [say(line) for line in list(phone.playback.log)[-LOG_LINES:]],
         "costOfLeaving": say(phone.leave_warning()),
         "tally": say(tally_words(latest)),
+        "said": phone.said,
+        "news": say(joined(" ", phone.news)),
+        "claim": _claim(phone, say),
+        "review": None
+        if phone.review is None
+        else [_remark(each, phone, say) for each in phone.review],
         "actions": [
             [name, say(label), [[k, say(v)] for k, v in answer_labels(name, latest).items()]]
             for name, label in phone.offered(*ACTIONS).items()
@@ -100,17 +130,19 @@ def _table(phone: PhoneViewer, say: Language) -> Page:
     choice, scene = phone.choice if situation == "choosing" else None, moment.scene
     if phone.advice and state.seat is not None:
         scene = pointing_at(scene, phone.advice.move, state.seat)
-    sheet = scoresheet(moment.view, phone.names)
+    view, is_over = moment.view, situation == "over"
     mover = "" if scene.to_move is None else phone.names[scene.to_move]
     title = _("Waiting for {name}…").format(name=mover) if mover else phone.prompt()
     is_asked = phone.playback.stream.is_asked
-    log = list(phone.playback.log)
-    news = round_words(scene.end, scene.rules, phone.names) if scene.end else log[-1:]
+    cost = _(
+        "Everybody else gets one more turn. If your row is the lowest, you score 0. If not, you "
+        "score your row and a penalty of {penalty}."
+    )
     return {
         "screen": "table",
         "scene": phone.scene_number,
         "heading": say(round_heading(scene)),
-        "picture": picture_of(scene),
+        "picture": picture_of(scene, view.winners if is_over else ()),
         "notes": [say(presence_words(seat)) for seat in state.seats],
         "situation": situation,
         "question": phone.question,
@@ -118,13 +150,37 @@ def _table(phone: PhoneViewer, say: Language) -> Page:
         "isAsked": is_asked,
         "prompt": say(phone.prompt()),
         "guide": say(phone.guide()),
-        "news": say(joined(" ", [*news, "" if scene.covered else note_of(scene)])),
+        "news": say(joined(" ", [*phone.news, "" if scene.covered else note_of(scene)])),
+        "told": say(
+            joined(" ", [*list(phone.playback.log)[-1:], "" if scene.covered else note_of(scene)])
+        ),
+        "isMidTurn": bool(choice and (choice.is_half_made or view.phase in ("drawn", "place"))),
+        "costOfCall": say(cost.format(penalty=scene.rules.call_penalty)),
         "buttons": [[button.action, say(button.label)] for button in phone.buttons()],
         "targets": choice.targets() if choice else [],
         "picked": choice.picked if choice else [],
         "piles": {pile: choice and choice.action_for(pile) for pile in get_args(Pile)},
-        "mayHint": bool(phone.offered("hint")) and not phone.advice,
-        "isAdvised": bool(phone.advice),
+        "mayHint": bool(phone.offered("hint")) and not phone.is_advice_new,
+        "isAdvised": phone.is_advice_new,
         "clock": None if phone.pause_reason() or not state.clock else [state.serial, state.clock],
-        "scores": [list(map(say, row)) for row in (sheet.head, *sheet.rows)],
+        "scores": view.scores,
+    }
+
+
+def _claim(phone: PhoneViewer, say: Language) -> list[str] | None:
+    """Ask this player whether to let somebody back in: the question, and the seat's key."""
+    state, question = phone.latest_state, _("Let {name} back in, on another phone?")
+    seats = state.seats if state and phone.offered("let-back") else ()
+    asked = ([say(question.format(name=s.name)), s.key.hex()] for s in seats if s.is_claimed)
+    return next(asked, None)
+
+
+def _remark(remark: Remark, phone: PhoneViewer, say: Language) -> Page:
+    record, (played, better) = phone.record(), remark.words
+    return {
+        "picture": picture_of(remark.scene),
+        "names": list(record.players) if record else [],
+        "seat": phone.last_seat,
+        "played": say(played),
+        "better": say(better),
     }

@@ -19,6 +19,8 @@ class Open(Request, frozen=True):
     token: Short
     secret: Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
     language: Short = ""
+    has_left: bool = False
+    """Whether its person chose to leave, and so must not be put back in their seat."""
 
 
 class Speak(Request, frozen=True):
@@ -32,6 +34,14 @@ class Join(Request, frozen=True):
 
     name: Short
     watch: bool = False
+    is_back: bool | None = None
+    """The answer to "Are you Ann?", once it has been asked."""
+
+
+class Learn(Request, frozen=True):
+    """Starts the lesson, or ends it."""
+
+    is_wanted: bool = True
 
 
 class Press(Request, frozen=True):
@@ -58,9 +68,10 @@ class Act(Request, frozen=True):
 
 
 class Say(Request, frozen=True):
-    """A line of chat."""
+    """A line of chat. It is repeated until a page names its `id` as said."""
 
     text: Annotated[str, Meta(max_length=MAX_CHAT)]
+    id: Short = ""
 
 
 class Leave(Request, frozen=True):
@@ -72,7 +83,7 @@ class Alive(Request, frozen=True):
 
 
 _decode = msgspec.json.Decoder(
-    Open | Speak | Join | Press | Pick | Act | Say | Leave | Alive
+    Open | Speak | Join | Learn | Press | Pick | Act | Say | Leave | Alive
 ).decode
 
 

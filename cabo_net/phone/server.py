@@ -1,6 +1,7 @@
 """The web server for phones. It runs in a thread of the host's process."""
 
 import asyncio
+import html
 import socket
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +17,8 @@ from cabo_net.lan.listener import FLUSH_SECONDS, MAX_CONNECTIONS
 from cabo_net.messages import MAX_CLIENT_BYTES, MESSAGES_A_SECOND, MESSAGES_AT_ONCE
 from cabo_net.phone import pages
 from cabo_net.phone.requests import read_request
-from cabo_net.phone.sessions import Sessions, Tab
+from cabo_net.phone.sessions import Sessions
+from cabo_net.phone.tab import Tab, language_among
 from cabo_net.rate_limit import RateLimiter
 from cabo_net.web.links import parse_link
 from cabo_net.web.server import WebServer
@@ -34,7 +36,7 @@ class PhoneServer(WebServer, LocalTransport):
     def __init__(self, host: Host, port: socket.socket) -> None:
         LocalTransport.__init__(self, host.wake)
         setup = host.table.setup
-        self._sessions = Sessions(setup, self.link)
+        self._sessions = Sessions(host.table, self)
         self._tabs: dict[object, Tab] = {}  # By connection.
         assert setup.lan and setup.web and host.tunnel_end
         public = parse_link(setup.web.public_url) if setup.web.public_url else None
@@ -57,7 +59,9 @@ class PhoneServer(WebServer, LocalTransport):
     async def _page(self, request: web.Request) -> web.Response:
         """Serve the page, which holds no secret. A seated player gets it under an old link too."""
         response = self._response("page.html")
-        response.text = (response.text or "").replace('"/static/', f'"{self._site.root}/static/')
+        say = language_among(request.headers.get("Accept-Language", ""))
+        text = (response.text or "").replace('"/static/', f'"{self._site.root}/static/')
+        response.text = text.replace("{too old}", html.escape(say(pages.TOO_OLD)))
         response.set_status(200 if self._sessions.is_token(request.match_info["token"]) else 404)
         return response
 

@@ -1,11 +1,15 @@
 """The viewer of one browser. It runs in the host, so that the browser is never sent a view."""
 
+from collections.abc import Callable
+
+from cabo import Record
 from cabo_net.messages import Attention
 from cabo_net.phone.requests import Pick, Press
 from cabo_net.phrase import TranslatedError, Words, _
 from cabo_net.viewer.choice import Button, Choice, as_buttons
 from cabo_net.viewer.hints import Hint, hint_for
-from cabo_net.viewer.narration import note_of
+from cabo_net.viewer.narration import note_of, talk_of
+from cabo_net.viewer.replay import Remark, frames, remarks
 from cabo_net.viewer.viewer import Channel, Viewer
 from cabo_net.words.table import stand_in_words
 
@@ -17,11 +21,27 @@ class PhoneViewer(Viewer):
 
     has_company = True
 
-    def __init__(self, channel: Channel, pace: float | None = None) -> None:
+    def __init__(
+        self,
+        channel: Channel,
+        pace: float | None = None,
+        last_game: Callable[[], Record | None] = lambda: None,
+    ) -> None:
         super().__init__([channel])
         self.advice: Hint | None = None
         """The hint, once it has been asked for."""
+        self.is_advice_new = False
+        """Its words are shown until the next tap, since they may cover cards. Its marks stay."""
         self.scene_number = 0
+        self.news: list[Words] = []
+        """The last thing that happened."""
+        self.said = ""
+        """The id of the last line of chat that was taken from the page."""
+        self.review: list[Remark] | None = None
+        """The coach's remarks on the last game, once they are ready."""
+        self.playback.says_you = True
+        self._reviewed: Record | None = None
+        self._last_game = last_game
         self._pace = PACE if pace is None else min(pace, PACE)
         self._advised: Choice | None = None
 
@@ -47,13 +67,41 @@ class PhoneViewer(Viewer):
         reason = self.refused and reasons.get(self.refused.reason)
         return TranslatedError(reason) if reason else super().ended
 
+    def record(self) -> Record | None:
+        return self._last_game()
+
+    @property
+    def awaits_record(self) -> bool:
+        return (
+            self.stage == "result"
+            and self.record() is self._reviewed
+            and self.review is None
+            and self.last_seat is not None
+        )
+
+    def wants_review(self) -> bool:
+        """Return True once for each game that this player has finished."""
+        if self.stage == "playing":
+            self.review = None
+        elif (record := self.record()) is not self._reviewed:
+            self._reviewed, self.review = record, None
+            return True
+        return False
+
+    def make_review(self) -> None:
+        """Have the coach go through the last game. This is slow, so any thread may do it."""
+        record, seat = self.record(), self.last_seat
+        if record and seat is not None and self.stage != "playing":
+            self.review = remarks(record, seat, frames(record, seat))
+
     def attend(self, is_there: bool) -> None:
         self._send(Attention(is_there))
 
     def play_out(self, now: float, at_once: bool = False) -> float | None:
         """Take in the news, and go on to the scene that is due. Returns when the next one is."""
         playback = self.playback
-        playback.log += self.update()
+        playback.log += (lines := self.update())
+        self.news = lines[-1:] or self.news
         self.chat.read()  # The page has its own unread mark.
         while True:
             if playback.waiting and (at_once or self._stand_in_has_moved()):
@@ -61,10 +109,13 @@ class PhoneViewer(Viewer):
             wait = playback.due_in(now, 0 if at_once else self._pace)
             if wait != 0 or not playback.stream.moments:
                 break
-            playback.advance(now)
+            scene, you = playback.advance(now), playback.moment and playback.moment.view.seat
+            told = talk_of(scene, self.names, you, in_full=False)
+            self.news = (told[len(scene.moves) :] if scene.end else told[-1:]) or self.news
             self.scene_number += 1
         if self._advised is not self.choice:
             self.advice = self._advised = None
+            self.is_advice_new = False
         return wait or None
 
     def buttons(self) -> list[Button]:
@@ -74,7 +125,8 @@ class PhoneViewer(Viewer):
         if self.situation == "idle":
             return [Button("come-back", _("I am back"))]
         if self.situation == "over":
-            return as_buttons(self.offered("lobby"))
+            review = [] if self.review is None else [Button("review", _("Ask the coach"))]
+            return [*as_buttons(self.offered("lobby")), *review]
         if self.could_sit:
             return [Button("sit", _("Join the table"))]
         return self.choice.buttons() if self.choice else []
@@ -83,18 +135,21 @@ class PhoneViewer(Viewer):
         if not self.playback.moment or request.question != self.question:
             return
         choice, move = self.choice, None
+        self.is_advice_new = False
         if isinstance(request, Pick):
             is_new = choice and (request.place in choice.picked) != request.picked
             if choice and is_new and request.place in choice.targets():
                 move = choice.pick(request.place)
         elif request.action == "hint" and self.offered("hint"):
             self.advice, self._advised = hint_for(self.playback), choice
+            self.is_advice_new = True
         elif request.action not in [button.action for button in self.buttons()]:
             return
         elif request.action == "go-on":
             self.playback.go_on(now)
         elif request.action == "lobby":
             self.do("lobby")
+            self.news = []
         elif request.action == "come-back":
             self.resume_control()
         elif choice:
@@ -111,6 +166,8 @@ class PhoneViewer(Viewer):
             return stand_in_words(self.latest_state)
         if situation == "choosing" and choice and choice.is_exchange and choice.picked:
             return _("Pick more of the same value, or tap Exchange.")
+        if situation == "choosing" and choice and not choice.verb:
+            return _turn_words(choice)
         return super().prompt()
 
     def pause_reason(self) -> Words:
@@ -123,8 +180,10 @@ class PhoneViewer(Viewer):
     def guide(self) -> Words:
         """Explain the turn to somebody who has never played."""
         moment = self.playback.moment
-        if self.advice or not moment:
-            return self.advice.words if self.advice else ""
+        if self.advice and self.is_advice_new:
+            return self.advice.words
+        if not moment:
+            return ""
         if self.situation == "secret":
             return _("Remember! You will not see it again.")
         if self.situation == "choosing" and self.choice:
@@ -136,3 +195,18 @@ class PhoneViewer(Viewer):
         """Return whether a stand-in has moved, which makes whatever waits for a tap stale."""
         moment, state = self.playback.moment, self.latest_state
         return bool(moment and state and state.view and moment.state.number != state.number)
+
+
+def _turn_words(choice: Choice) -> Words:
+    """Name the player's choices, where no card has to be picked yet."""
+    view, actions = choice.view, tuple(button.action for button in choice.buttons())
+    if view.phase == "drawn":
+        return _("You drew the {card}.").format(card=view.drawn)
+    words = {
+        ("draw", "take", "cabo"): _("Your turn. Draw, take the {card}, or call Cabo."),
+        ("draw", "take"): _("Your last turn. Draw, or take the {card}."),
+        ("draw", "cabo"): _("Your turn. Draw, or call Cabo."),
+    }.get(actions)
+    return (
+        words.format(card=view.discards[-1] if view.discards else "") if words else choice.prompt()
+    )

@@ -66,7 +66,7 @@ def read_move(
 def read_action(word: str, rest: str, state: State) -> tuple[str, str] | None:
     """Read a line as one of a host's actions and its subject. The host judges if it is timely."""
     names = [name for name, action in ACTIONS.items() if word and action.word == word]
-    if not names or not state.authority:
+    if not (names and (state.authority or ACTIONS[names[0]].is_allowed(state))):
         return None
     name = next((name for name in names if state.phase in ACTIONS[name].when), names[0])
     wanted, asks = clean_name(rest).casefold(), ACTIONS[name].asks

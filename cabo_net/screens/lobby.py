@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from rich.table import Column, Table
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -77,6 +78,10 @@ class Lobby(ViewerScreen):
             advice = _("On the other machines, run: cabo join")
         self.set_class(not invitation, "guest")
         self._show_link(link := viewer.link())
+        notes = [rules_name(state.rules.name), spectator_words(state)] if link else []
+        self.query_one("#header", Static).update(
+            Text(say(joined(" · ", ["CABO", _("Lobby"), *notes])))
+        )
         welcome.append(say(viewer.pause_reason() or ("" if link else advice)))
         welcome.rstrip()
         self.query_one("#invitation", Static).update(welcome)
@@ -101,10 +106,11 @@ class Lobby(ViewerScreen):
         self.action_act(event.option.id or "")
 
 
-def _seat_list(state: State, say: Language, is_brief: bool) -> Text:
+def _seat_list(state: State, say: Language, is_brief: bool) -> Text | Table:
+    """List the seats. Beside a QR code they stand two abreast, and the header has the notes."""
     lines = []
     for number in range(min(state.size, len(state.seats) + 1) if is_brief else state.size):
-        line = Text(f"{number + 1}. ")
+        line = Text(f"{number + 1}. ", no_wrap=True, overflow="ellipsis")
         if number >= len(state.seats):
             line.append(say(_("free seat")), f"italic {FAINT}")
         else:
@@ -112,9 +118,11 @@ def _seat_list(state: State, say: Language, is_brief: bool) -> Text:
             if note := seat_note(state, number):
                 line.append(f" ({say(note)})", FAINT)
         lines.append(line)
-    notes = (
-        [joined(" · ", [rules_name(state.rules.name), spectator_words(state)])]
-        if is_brief
-        else ["", *lobby_notes(state)]
-    )
-    return Text("\n", no_wrap=True).join([*lines, *(Text(say(note), FAINT) for note in notes)])
+    if not is_brief:
+        notes = (Text(say(note), FAINT) for note in ("", *lobby_notes(state)))
+        return Text("\n", no_wrap=True).join([*lines, *notes])
+    across = 2 if len(lines) > 3 else 1
+    grid = Table.grid(*(Column(ratio=1) for _n in range(across)), padding=(0, 1), expand=True)
+    for start in range(0, len(lines), across):
+        grid.add_row(*lines[start : start + across])
+    return grid

@@ -1,15 +1,19 @@
 """A scene in words, the same for every front end."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from string import ascii_uppercase
 
 from cabo import View
+from cabo_net.actions import ACTIONS
 from cabo_net.messages import State
 from cabo_net.phrase import Words, _, joined, labelled
 from cabo_net.viewer.scene import Scene
 from cabo_net.words.game import event_words, listed, round_words
+from cabo_net.words.rules import change_words
 from cabo_net.words.sheet import Sheet
 from cabo_net.words.table import clock_words, presence_change
+from cabo_net.words.talk import move_talk, places_talk
 
 
 def log_of(scene: Scene, names: Sequence[str]) -> list[Words]:
@@ -23,6 +27,18 @@ def log_of(scene: Scene, names: Sequence[str]) -> list[Words]:
     if scene.end:
         lines += round_words(scene.end, scene.rules, names)
     return lines
+
+
+def talk_of(scene: Scene, names: Sequence[str], you: int | None, in_full: bool) -> list[Words]:
+    """Tell a scene to one player. `in_full`, each move names its slots."""
+    lines: list[Words] = [
+        joined(" ", [move_talk(move, names, you), places_talk(move, names, you) if in_full else ""])
+        for move in scene.moves
+    ]
+    if scene.starter is not None and scene.starter == you:
+        return [*lines, _("Round {number} is dealt. You start.").format(number=scene.round)]
+    lines += log_of(replace(scene, moves=(), end=None), names)
+    return [*lines, *(round_words(scene.end, scene.rules, names, you) if scene.end else ())]
 
 
 def round_heading(scene: Scene) -> Words:
@@ -69,13 +85,18 @@ def scoresheet(view: View, names: Sequence[str], last: int | None = None) -> She
 
 
 def table_changes(last: State | None, state: State) -> list[Words]:
-    """Tell who has come or gone during a game, and any change of the turn clock."""
+    """Tell who has come or gone during a game, and any change of the rules or the clock."""
+    if last and not state.view:
+        return [change_words(last.rules, state.rules)]
     if not (last and last.view and state.view and last.game == state.game):
         return []
     lines: list[Words] = []
     if not state.is_over:  # At the end, all stand-ins get up, whoever is there.
         for before, seat in zip(last.seats, state.seats):
             lines.append(presence_change(before, seat, bool(state.turn_seconds)) or "")
+            if seat.is_claimed and not before.is_claimed and ACTIONS["let-back"].is_allowed(state):
+                asks = _("Somebody says that they are {name}. The menu can let them back in.")
+                lines.append(asks.format(name=seat.name))
     if last.turn_seconds != state.turn_seconds:
         lines.append(clock_words(state.turn_seconds))
     return lines

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cabo import Event, View
 from cabo_net.messages import State
 from cabo_net.phrase import Words, _, labelled
-from cabo_net.viewer.narration import log_of
+from cabo_net.viewer.narration import log_of, talk_of
 from cabo_net.viewer.scene import Scene, scenes
 from cabo_net.words.game import winner_words
 from cabo_net.words.rules import differences, rules_name
@@ -70,6 +70,8 @@ class Playback:
         self.holder = 0
         self.moment: Moment | None = None
         self.log = deque[Words](maxlen=MAX_LOG)
+        self.says_you = False
+        """Whether the log speaks to its one player, and not of them."""
         self.waiting = False
         """For a key: the scene shows a secret, or the end of a round."""
         self._has_keyboard = seats == 1
@@ -103,7 +105,8 @@ class Playback:
     def advance(self, now: float) -> Scene:
         self.moment = self.stream.moments.popleft()
         scene, self._shown_at = self.moment.scene, now
-        self.log += log_of(scene, [seat.name for seat in self.moment.state.seats])
+        names, you = [seat.name for seat in self.moment.state.seats], self.moment.view.seat
+        self.log += talk_of(scene, names, you, True) if self.says_you else log_of(scene, names)
         is_player = self.moment.view.seat is not None
         self.waiting = bool(scene.covered or (scene.scores and is_player))
         return scene

@@ -167,7 +167,8 @@ class Viewer:
             case "choosing" if choice := self.choice:
                 return choice.prompt()
             case "over":
-                winners = winner_words(moment.view.winners, self.names)
+                you = moment.view.seat if self.playback.says_you else None
+                winners = winner_words(moment.view.winners, self.names, you)
                 return joined(" ", [winners, self.ended.phrase if self.ended else ""])
         return _("Waiting for {name}…").format(name=self.names[moment.view.to_move or 0])
 
@@ -222,7 +223,7 @@ class Viewer:
             offers["review"] = _("Replay with the coach")
         if self.stage == "result" and state.goes_on and not self.refused:
             offers["lobby"] = _("On to the next game")
-        for name, label in action_labels(state).items() if state.authority else ():
+        for name, label in action_labels(state).items():
             action = ACTIONS[name]
             if action.is_allowed(state) and (self.has_company or not action.needs_company):
                 offers[name] = label

@@ -13,6 +13,7 @@ def action_labels(state: State) -> dict[str, Words]:
         "start": _("Start the game"),
         "rematch": _("Rematch"),
         "carry-on": _("Carry on"),
+        "let-back": _("Let somebody back into their seat"),
         "add-bot": _("Add a bot"),
         "remove": _("Remove a player or a bot"),
         "pause": _("Pause"),

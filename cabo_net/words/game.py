@@ -89,38 +89,56 @@ def _places(move: Move, names: Sequence[str]) -> dict[str, Words]:
     return places
 
 
-def round_words(end: Event, rules: Rules, names: Sequence[str]) -> list[Phrase]:
-    """Explain why the round was scored as it was."""
+def round_words(
+    end: Event, rules: Rules, names: Sequence[str], you: int | None = None
+) -> list[Phrase]:
+    """Explain why the round was scored as it was, to the player in seat `you` or to anybody."""
+    sums = [sum(row) for row in end.rows or ()]
+    lowest = () if end.kamikaze is not None else lowest_scorers(sums, end.caller, rules)
+    lines = [_ending_words(end, rules, names, you, bool(lowest))]
+    if list(lowest) == [you]:
+        lines.append(_("Your row is the lowest, so you score 0."))
+    elif lowest:
+        zero = _("The lowest row scores 0: {names}.")
+        lines.append(zero.format(names=listed(names[seat] for seat in lowest)))
+    for seat in end.resets:
+        reset = _("{name} reaches {limit}, and falls back to {total}.")
+        if seat == you:
+            reset = _("You reach {limit}, and fall back to {total}.")
+        lines.append(reset.format(name=names[seat], limit=rules.score_limit, total=rules.reset_to))
+    return lines + [_("That works only once.")] * bool(end.resets and rules.reset_times == "once")
+
+
+def _ending_words(
+    end: Event, rules: Rules, names: Sequence[str], you: int | None, has_lowest: bool
+) -> Phrase:
     sums, caller = [sum(row) for row in end.rows or ()], end.caller
-    lowest = () if end.kamikaze is not None else lowest_scorers(sums, caller, rules)
     if end.kamikaze is not None:
         words = _("Kamikaze! {name} holds 12, 12, 13, 13 and scores 0. All others score {points}.")
-        first = words.format(name=names[end.kamikaze], points=rules.kamikaze_penalty)
-    elif caller is None and lowest:
-        first = _("The round ran out with no call.")
-    elif caller is None:
-        first = _("The round ran out with no call, so everybody scores their row.")
-    elif (rival := beats_caller(sums, caller, rules)) is None:
+        if end.kamikaze == you:
+            words = _("Kamikaze! You hold 12, 12, 13, 13 and score 0. All others score {points}.")
+        return words.format(name=names[end.kamikaze], points=rules.kamikaze_penalty)
+    if caller is None and has_lowest:
+        return _("The round ran out with no call.")
+    if caller is None:
+        return _("The round ran out with no call, so everybody scores their row.")
+    if (rival := beats_caller(sums, caller, rules)) is None:
         words = _("{name} called with {sum}, and nobody is lower: that scores 0.")
-        first = words.format(name=names[caller], sum=sums[caller])
+        if caller == you:
+            words = _("You called with {sum}, and nobody is lower: you score 0.")
+        return words.format(name=names[caller], sum=sums[caller])
+    words = _("{name} called with {sum}, but {other} has {low}: that costs {penalty} more.")
+    if caller == you:
+        words = _("You called with {sum}, but {other} has {low}: that costs you {penalty} more.")
+    elif rival == you:
+        words = _("{name} called with {sum}, but you have {low}: that costs {name} {penalty} more.")
+    facts = {"sum": sums[caller], "low": sums[rival], "penalty": rules.call_penalty}
+    return words.format(name=names[caller], other=names[rival], **facts)
+
+
+def winner_words(winners: Sequence[int], names: Sequence[str], you: int | None = None) -> Phrase:
+    if you in winners:
+        words = _("You share the win with {names}!") if winners[1:] else _("You win!")
     else:
-        words = _("{name} called with {sum}, but {other} has {low}: that costs {penalty} more.")
-        first = words.format(
-            name=names[caller],
-            sum=sums[caller],
-            other=names[rival],
-            low=sums[rival],
-            penalty=rules.call_penalty,
-        )
-    zero = _("The lowest row scores 0: {names}.").format(names=listed(names[s] for s in lowest))
-    reset = _("{name} reaches {limit}, and falls back to {total}.")
-    if rules.reset_times == "once":
-        reset = _("{name} reaches {limit}, and falls back to {total}. That works only once.")
-    limits = {"limit": rules.score_limit, "total": rules.reset_to}
-    resets = (reset.format(name=names[seat], **limits) for seat in end.resets)
-    return [first, *([zero] if lowest else []), *resets]
-
-
-def winner_words(winners: Sequence[int], names: Sequence[str]) -> Phrase:
-    words = _("{names} wins!") if len(winners) == 1 else _("{names} share the win!")
-    return words.format(names=listed(names[seat] for seat in winners))
+        words = _("{names} wins!") if len(winners) == 1 else _("{names} share the win!")
+    return words.format(names=listed(names[seat] for seat in winners if seat != you))

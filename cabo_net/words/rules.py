@@ -208,6 +208,13 @@ def differences(rules: Rules) -> Words:
     return labelled(_("Unlike the standard rules"), lines) if lines else ""
 
 
+def change_words(before: Rules, rules: Rules) -> Words:
+    """Tell a change of the rules, setting by setting."""
+    names = (name for name in LINES if getattr(rules, name) != getattr(before, name))
+    lines = joined(" · ", (setting_line(rules, name) for name in names))
+    return labelled(_("The rules have changed"), lines) if lines else ""
+
+
 def rules_name(name: str) -> Phrase:
     names = {
         "standard": _("standard rules"),

@@ -1,11 +1,16 @@
 // Draws a table, live or replayed. It knows no rule: it is given each picture whole.
-import { fill, make, resize, setText } from "./dom.js";
+import { paintAvatar, paintFace } from "./art.js";
+import { fill, make, place, resize, setAttribute, setText, sizeToFit } from "./dom.js";
+import { layOut } from "./layout.js";
+import { announce, flip, fly, mayMove, shake } from "./motion.js";
 
 /**
+ * @typedef {import("./dom.js").Box} Box
  * @typedef {[number, number]} Place A seat and a slot.
  * @typedef {"deck" | "discard" | "hand"} Pile
  * @typedef {Place | Pile} Spot
  * @typedef {[number | null, number]} Face A value if it can be seen, and whether it lies face up.
+ * @typedef {{face: HTMLElement, box: Box, value: number | null | undefined}} Drawn Its value is undefined if no card lies there.
  *
  * @typedef {object} Picture
  * @property {number} round
@@ -20,8 +25,14 @@ import { fill, make, resize, setText } from "./dom.js";
  * @property {[number, number, string][]} marks
  * @property {Pile[]} hinted
  * @property {[Spot, Spot][]} flights
+ * @property {[Place, Place][]} shifts
+ * @property {boolean} isDealt
+ * @property {boolean} isCalled
+ * @property {number | null} kamikaze
+ * @property {number[]} resets
+ * @property {number[]} winners
  *
- * @typedef {Record<Pile | "empty" | "hidden" | "you" | "slot" | "total" | "scores", string>
+ * @typedef {Record<Pile | "empty" | "hidden" | "you" | "slot" | "total" | "scores" | "called" | "kamikaze" | "reset" | "winner", string>
  *   & {powers: Record<number, string>}} TableWords
  *
  * @typedef {object} Company What the person at this screen adds to a picture.
@@ -30,185 +41,257 @@ import { fill, make, resize, setText } from "./dom.js";
  * @property {string[]} [notes]
  * @property {Spot[]} [targets] What can be tapped.
  * @property {Place[]} [picked]
+ *
+ * @typedef {{onTap: (spot: Spot) => void, words: HTMLElement, buttons: HTMLElement}} Controls
  */
 
 /** @type {Pile[]} */
 const PILES = ["deck", "discard", "hand"];
 /** @type {Record<string, string>} */
-const SIGNS = { seen: "◉", new: "▼", swapped: "↔", missed: "×", hinted: "★" };
-const CARDS_A_LINE = 5;
-const FLIGHT = { duration: 450, easing: "cubic-bezier(.3, .7, .3, 1)" };
+const SIGNS = { seen: "◉", new: "▼", swapped: "⇄", missed: "×", hinted: "★" };
+
+export const newFace = () => make("span", "face", make("b", ""), make("small", ""));
+
+/** @param {number} seat */
+export function newAvatar(seat) {
+  const avatar = make("span", `avatar colour-${seat}`);
+  paintAvatar(avatar, seat);
+  return avatar;
+}
 
 export class Table {
   /**
-   * @param {HTMLElement} root
-   * @param {(spot: Spot) => void} [onTap]
+   * @param {HTMLElement} root Whoever holds it gives it a size.
+   * @param {Controls} [controls] A live table's, for which it keeps room.
    */
-  constructor(root, onTap) {
+  constructor(root, controls) {
     this.root = root;
-    this.onTap = onTap;
+    this.controls = controls;
     this.others = make("div", "others");
     this.piles = make("div", "piles");
     this.own = make("div", "own");
-    /** @type {Map<string, HTMLElement>} */
+    /** @type {Map<string, Drawn>} */
     this.cards = new Map();
+    /** @type {[Picture, Company, TableWords] | null} */
+    this.shown = null;
+    this.size = { width: 0, height: 0 };
     root.classList.add("table");
-    root.replaceChildren(this.others, this.piles, this.own);
+    root.replaceChildren(this.others, controls?.words ?? "", this.piles, controls?.buttons ?? "", this.own);
+    new ResizeObserver(([{ contentRect: { width, height } }]) => {
+      this.size = { width, height };
+      if (this.shown && width) this.draw(...this.shown, false);
+    }).observe(root);
   }
 
   /**
    * @param {Picture} picture
    * @param {Company} company
    * @param {TableWords} words
-   * @param {boolean} isNext Whether it follows the last picture, so that its cards should fly.
+   * @param {boolean} isNext Whether it follows the last picture, so that its move should be shown.
    */
   draw(picture, company, words, isNext) {
-    const origins = picture.flights.map(([from]) => this.cards.get(String(from))?.getBoundingClientRect());
-    const { names, seat = null } = company;
-    const clockwise = names.map((_, step) => ((seat ?? -1) + 1 + step) % names.length);
-    this.cards.clear();
-    // How many lines of cards must fit: one above the other, or on a wide screen two abreast.
-    const wrapped = picture.rows.map((row) => Math.floor((row.length - 1) / CARDS_A_LINE));
-    const bands = Math.ceil((names.length + (seat === null ? 0 : 1)) / 2) + Math.max(0, ...wrapped);
-    this.root.style.setProperty("--lines", String(wrapped.reduce((a, b) => a + b, names.length)));
-    this.root.style.setProperty("--bands", String(bands));
+    const [before, last, seat] = [this.cards, this.shown?.[0], company.seat ?? null];
+    this.shown = [picture, company, words];
+    this.cards = new Map();
+    if (!this.size.width) this.size = { width: this.root.clientWidth, height: this.root.clientHeight };
+    const layout = layOut({
+      ...this.size,
+      seat,
+      rows: picture.rows.map((row) => row.length),
+      hasWords: Boolean(this.controls),
+      hasButtons: Boolean(this.controls?.buttons.children.length),
+      holdsCard: Boolean(this.controls && picture.hand && picture.toMove === seat),
+      isEnded: Boolean(picture.scores),
+    });
+    const clockwise = picture.rows.map((_, step) => ((seat ?? -1) + 1 + step) % picture.rows.length);
     this.root.classList.toggle("ended", Boolean(picture.scores));
-    this.drawSeats(this.others, clockwise.filter((each) => each !== seat), picture, company, words);
-    this.drawSeats(this.own, seat === null ? [] : [seat], picture, company, words);
-    this.drawPiles(picture, company, words);
-    if (isNext && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
-      this.animate(picture, origins);
+    this.root.classList.toggle("room", layout.isRoom);
+    this.drawSeats(this.others, clockwise.filter((each) => each !== seat), layout.seats);
+    this.drawSeats(this.own, seat === null ? [] : [seat], layout.seats);
+    this.drawPiles(layout.piles);
+    if (this.controls) {
+      const { words: said, buttons } = this.controls;
+      const [{ width, height }, room] = [this.size, layout.piles.buttons];
+      const isLow = room.h < 140; // Then two buttons stand abreast.
+      const largest = layout.isRoom && seat === null ? height / 25 : Math.min(height / 34, width / 21, layout.words.h / (layout.isRoom ? 4.6 : 7.5));
+      place(said, layout.words, undefined, Math.max(16, largest));
+      place(buttons, room, undefined, Math.min(Math.max(15, Math.min(height / 40, width / 22)), room.w / (isLow && buttons.children.length > 2 ? 10.8 : 6)));
+      said.classList.toggle("tight", layout.words.h < 96);
+      buttons.classList.toggle("low", isLow);
     }
+    if (last && last !== picture && mayMove()) this.animate(before, isNext);
+    if (isNext) this.announceMoments();
+    else if (last !== picture && last?.round !== picture.round) this.root.querySelector(".banner")?.remove();
+  }
+
+  get now() {
+    const [picture, company, words] = /** @type {[Picture, Company, TableWords]} */ (this.shown);
+    return { picture, company, words };
   }
 
   /**
    * @param {HTMLElement} parent
    * @param {number[]} seats
-   * @param {Picture} picture
-   * @param {Company} company
-   * @param {TableWords} words
+   * @param {import("./layout.js").SeatLayout[]} layouts
    */
-  drawSeats(parent, seats, picture, company, words) {
-    const boxes = resize(parent, seats.length, () => {
-      const player = make("div", "player", make("b", ""), make("span", ""), make("i", ""));
-      const box = make("div", "seat", player, make("div", "row"));
-      box.setAttribute("role", "group");
-      return box;
+  drawSeats(parent, seats, layouts) {
+    const { picture, company, words } = this.now;
+    const panels = resize(parent, seats.length, () => {
+      const label = make("div", "player", make("span", "avatar"), make("b", ""), make("i", "tag"), make("span", "total"));
+      const panel = make("div", "seat", label, make("div", "row"), make("i", "absence"));
+      panel.setAttribute("role", "group");
+      return panel;
     });
     seats.forEach((seat, index) => {
-      const box = boxes[index];
-      const [player, row] = box.children;
-      const [name, total, note] = player.children;
-      const faces = picture.rows[seat];
-      const sum = faces.reduce((all, [value]) => all + (value ?? 0), 0);
+      const [panel, layout, faces] = [panels[index], layouts[seat], picture.rows[seat]];
+      const [label, row, absence] = /** @type {HTMLElement[]} */ ([...panel.children]);
+      const [avatar, name, tag, total] = /** @type {HTMLElement[]} */ ([...label.children]);
       const title = company.names[seat] + (seat === company.seat ? ` (${words.you})` : "");
-      const called = seat === picture.caller ? "CABO!" : "";
-      const scored = picture.scores && fill(words.scores, { sum, points: picture.scores[seat] });
-      box.setAttribute("aria-label", title);
-      box.classList.toggle("moving", seat === picture.toMove);
-      box.classList.toggle("caller", Boolean(called));
+      const [isCaller, hasWon] = [seat === picture.caller, picture.winners.includes(seat)];
+      const sum = faces.reduce((all, [value]) => all + (value ?? 0), 0);
+      const facts = [
+        fill(words.total, { points: picture.totals[seat] }),
+        picture.scores && fill(words.scores, { sum, points: picture.scores[seat] }),
+        isCaller && words.called,
+        hasWon && words.winner,
+      ];
+      const looks = [seat === picture.toMove && "moving", isCaller && "caller", hasWon && "winner", layout.isBeside && "beside"];
+      const isCrowded = faces.length === 4 && layout.panel.w < 4 * layout.cards[0].w + 4 && layout.panel.w < 200;
+      setAttribute(panel, "class", [`seat colour-${seat}`, ...looks, isCrowded && "crowded"].filter(Boolean).join(" "));
+      setAttribute(panel, "aria-label", [title, ...facts].filter(Boolean).join(", "));
+      const fontSize = layout.isBeside ? Math.min(16, layout.label.h * 0.3) : Math.max(12.5, layout.label.h * 0.55);
+      const scored = picture.scores ? `+${picture.scores[seat]}` : "";
+      const news = hasWon ? "★" : [isCaller && !(scored && layout.isBeside) && "CABO!", scored].filter(Boolean).join(" ");
+      const room = layout.label.w - (layout.isBeside ? 7 : (news ? 5.6 + news.length * 0.55 : 4.2) * fontSize);
+      place(panel, layout.panel, undefined, fontSize);
+      place(label, layout.label, layout.panel);
+      name.style.fontSize = `${sizeToFit(title, room, layout.isBeside ? 2 : 1, fontSize)}px`;
+      paintAvatar(avatar, seat);
       setText(name, title);
-      setText(total, fill(words.total, { points: picture.totals[seat] }));
-      setText(note, scored || [called, company.notes?.[seat]].filter(Boolean).join(" "));
+      setText(tag, news);
+      setText(total, String(picture.totals[seat]));
+      setText(absence, picture.scores ? "" : (company.notes?.[seat] ?? ""));
       resize(row, faces.length, () => this.newCard()).forEach((card, slot) => {
         const mark = picture.marks.find(([s, n]) => s === seat && n === slot)?.[2];
-        const label = `${company.names[seat]}, ${fill(words.slot, { number: slot + 1 })}`;
-        card.dataset.slot = String(slot + 1);
-        this.drawCard(card, [seat, slot], faces[slot], label, mark, company, words);
+        const called = `${company.names[seat]}, ${fill(words.slot, { number: slot + 1 })}`;
+        setAttribute(card, "data-slot", String(slot + 1));
+        place(card, layout.cards[slot], layout.panel, layout.cards[slot].w);
+        this.drawCard(card, [seat, slot], faces[slot], layout.cards[slot], called, mark);
       });
     });
   }
 
-  /**
-   * @param {Picture} picture
-   * @param {Company} company
-   * @param {TableWords} words
-   */
-  drawPiles(picture, company, words) {
+  /** @param {Record<Pile, Box>} boxes */
+  drawPiles(boxes) {
+    const { picture, words } = this.now;
     /** @type {Record<Pile, Face | null>} */
     const faces = {
       deck: picture.deck ? [null, 0] : null,
       discard: picture.top === null ? null : [picture.top, 1],
       hand: picture.hand,
     };
-    const boxes = resize(this.piles, PILES.length, (index) =>
-      make("div", `pile ${PILES[index]}`, this.newCard(), make("span", "")),
-    );
+    const piles = resize(this.piles, PILES.length, (n) => make("div", `pile ${PILES[n]}`, this.newCard(), make("span", "caption")));
     PILES.forEach((pile, index) => {
-      const [card, label] = /** @type {HTMLElement[]} */ ([...boxes[index].children]);
-      const name = pile === "deck" ? `${words.deck} ${picture.deck}` : words[pile];
-      boxes[index].classList.toggle("unused", pile === "hand" && !picture.hand);
-      setText(label, name);
-      this.drawCard(card, pile, faces[pile], name, picture.hinted.includes(pile) ? "hinted" : undefined, company, words);
+      const [card, caption] = /** @type {HTMLElement[]} */ ([...piles[index].children]);
+      const [box, name] = [boxes[pile], pile === "deck" ? `${words.deck} ${picture.deck}` : words[pile]];
+      piles[index].hidden = Boolean(picture.scores) || (pile === "hand" && !picture.hand);
+      place(card, box, undefined, box.w);
+      place(caption, { ...box, y: box.y + box.h, h: 16 }, undefined, Math.max(12, box.w * 0.15));
+      setText(caption, pile === "deck" ? String(picture.deck) : "");
+      this.drawCard(card, pile, faces[pile], box, name, picture.hinted.includes(pile) ? "hinted" : undefined);
     });
   }
 
   newCard() {
-    // The face flies and the card stays, so that nothing moves from under a finger.
-    const face = make("span", "face", make("b", ""), make("small", ""));
-    if (!this.onTap) {
-      const card = make("div", "card", face);
+    if (!this.controls) {
+      const card = make("div", "card", newFace());
       card.setAttribute("role", "img");
       return card;
     }
-    const card = make("button", "card", face);
-    card.onclick = () => this.onTap?.(JSON.parse(card.dataset.spot ?? ""));
+    const card = make("button", "card", newFace());
+    card.onclick = () => this.controls?.onTap(JSON.parse(card.dataset.spot ?? ""));
     return card;
   }
 
   /**
    * @param {HTMLElement} card
    * @param {Spot} spot
-   * @param {Face | null} face
+   * @param {Face | null} shown
+   * @param {Box} box
    * @param {string} label
    * @param {string | undefined} mark
-   * @param {Company} company
-   * @param {TableWords} words
    */
-  drawCard(card, spot, face, label, mark, company, words) {
+  drawCard(card, spot, shown, box, label, mark) {
+    const { company, words } = this.now;
     /** @param {Spot[] | undefined} spots */
     const isIn = (spots) => Boolean(spots?.some((each) => String(each) === String(spot)));
-    const value = face?.[0] ?? null;
-    const look = !face ? "none" : value === null ? "back" : face[1] ? "up" : "known";
-    const tone = value === null ? "" : value <= 4 ? "low" : value >= 10 ? "high" : "";
-    const [number, power] = card.children[0].children;
+    const [value, face] = [shown?.[0] ?? null, /** @type {HTMLElement} */ (card.children[0])];
     const [isTarget, isPicked] = [isIn(company.targets), isIn(company.picked)];
-    card.className = `card ${look} ${tone} ${mark ?? ""}`;
-    card.classList.toggle("picked", isPicked);
-    card.dataset.spot = JSON.stringify(spot);
-    card.dataset.sign = isPicked ? "✓" : (SIGNS[mark ?? ""] ?? "");
-    card.setAttribute("aria-label", `${label}: ${face ? (value ?? words.hidden) : words.empty}`);
-    setText(number, String(value ?? ""));
-    setText(power, words.powers[value ?? 0] ?? "");
-    if (card instanceof HTMLButtonElement) {
-      card.disabled = !isTarget;
-      card.ariaPressed = isTarget && Array.isArray(spot) ? String(isPicked) : null;
+    const look = !shown ? "none" : value === null ? "back" : shown[1] ? "up" : "known";
+    const size = box.h < box.w * 1.25 || box.w < 36 ? "squat" : box.w < 62 && "small";
+    setAttribute(card, "class", ["card", look, size, mark, isPicked && "picked"].filter(Boolean).join(" "));
+    setAttribute(card, "data-spot", JSON.stringify(spot));
+    setAttribute(card, "data-sign", isPicked ? "✓" : (SIGNS[mark ?? ""] ?? null));
+    setAttribute(card, "aria-label", `${label}: ${shown ? (value ?? words.hidden) : words.empty}`);
+    paintFace(face, value, words.powers[value ?? 0]);
+    if (this.controls) {
+      setAttribute(card, "disabled", isTarget ? null : "");
+      setAttribute(card, "aria-pressed", isTarget && Array.isArray(spot) ? String(isPicked) : null);
     }
-    this.cards.set(String(spot), card);
+    this.cards.set(String(spot), { face, box, value: shown ? value : undefined });
   }
 
   /**
-   * @param {Picture} picture
-   * @param {(DOMRect | undefined)[]} origins Where each flight began.
+   * Moves each card from where it lay in the last picture.
+   * @param {Map<string, Drawn>} before
+   * @param {boolean} isNext
    */
-  animate(picture, origins) {
-    picture.flights.forEach(([, to], index) => {
-      const [card, from] = [this.cards.get(String(to)), origins[index]];
-      if (!card || !from || (picture.scores && !Array.isArray(to))) return;
-      // A copy flies above everything, because a row that scrolls would cut the card off.
-      const end = card.getBoundingClientRect();
-      const ghost = make("div", `${card.className} flying`, card.children[0].cloneNode(true));
-      ghost.ariaHidden = "true";
-      ghost.style.cssText = `left:${end.left}px;top:${end.top}px;--w:${end.width}px;--h:${end.height}px`;
-      this.root.append(ghost);
-      const start = `translate(${from.left - end.left}px, ${from.top - end.top}px)`;
-      ghost.animate({ transform: [start, "none"] }, FLIGHT).onfinish = () => ghost.remove();
-      card.children[0].animate({ opacity: [0.15, 0.15] }, FLIGHT);
-    });
-    for (const [seat, slot, mark] of picture.marks) {
-      const face = this.cards.get(`${seat},${slot}`)?.children[0];
-      if (mark === "missed") face?.animate({ rotate: ["0deg", "-9deg", "9deg", "-5deg", "0deg"] }, FLIGHT);
-      if (mark === "seen") face?.animate({ scale: ["0 1", "1 1"] }, 200);
+  animate(before, isNext) {
+    const { picture, words } = this.now;
+    /** @type {(pairs: [Spot, Spot][], to: string) => (Drawn | undefined)[]} */
+    const origins = (pairs, to) => (isNext ? pairs.filter((pair) => String(pair[1]) === to) : []).map(([from]) => before.get(String(from)));
+    /** @param {number | null} value */
+    const spare = (value) => {
+      const face = newFace();
+      paintFace(face, value, words.powers[value ?? 0]);
+      face.setAttribute("aria-hidden", "true");
+      return face;
+    };
+    const isSwap = picture.marks.some((mark) => mark[2] === "swapped");
+    let count = 0;
+    for (const [spot, { face, box, value }] of this.cards) {
+      const [flown, [shifted], old] = [origins(picture.flights, spot), origins(picture.shifts, spot), before.get(spot)];
+      const [isInRow, from] = [spot.includes(","), (shifted ?? old)?.box ?? box];
+      if (value === undefined || (picture.scores && !isInRow)) continue;
+      if (isNext && picture.isDealt && isInRow) {
+        fly(face, /** @type {Drawn} */ (this.cards.get("deck")).box, box, { duration: 350, delay: 30 * count++ });
+      } else if (flown[0]) {
+        const how = { duration: isSwap && isInRow ? 900 : 480, bow: isSwap && isInRow ? 0.2 : 0.06 };
+        // The other cards of a set fly too, and the last discard lies there until they land.
+        const extras = flown.slice(1).map(() => spare(value));
+        const under = spot === "discard" && typeof old?.value === "number" ? [spare(old.value)] : [];
+        face.after(...under, ...extras);
+        extras.forEach((extra, n) => fly(extra, flown[n + 1]?.box ?? box, box, how));
+        fly(face, flown[0].box, box, how);
+        setTimeout(() => [...under, ...extras].forEach((each) => each.remove()), how.duration);
+      } else if (old && isInRow && !shifted && old.value !== value && (isNext || value === null)) {
+        flip(face, value === null || old.value !== null ? null : spare(null), picture.scores ? 60 * count++ : 0);
+      } else if (from.x !== box.x || from.y !== box.y) {
+        fly(face, from, box);
+      }
+      if (isNext && picture.marks.some(([s, n, mark]) => `${s},${n}` === spot && mark === "missed")) shake(face);
     }
+  }
+
+  announceMoments() {
+    const { picture, company, words } = this.now;
+    /** @type {(kind: string, word: string, seat: number | null) => [string, string, HTMLElement][]} */
+    const banner = (kind, word, seat) =>
+      seat === null ? [] : [[kind, word, make("span", "", newAvatar(seat), make("bdi", "", company.names[seat]))]];
+    announce(this.root, [
+      ...banner("call", "CABO!", picture.isCalled ? picture.caller : null),
+      ...banner("kamikaze", words.kamikaze, picture.kamikaze),
+      ...picture.resets.flatMap((seat) => banner("reset", fill(words.reset, { total: picture.totals[seat] }), seat)),
+    ]);
   }
 }

@@ -1,53 +1,41 @@
-// The page for phones. The host sends each page whole and in words; this draws it and sends taps.
-import { byId, make, resize, setText } from "./dom.js";
-import { keep, recall, secret } from "./storage.js";
+// The page for phones. The host sends each page whole and in words; this shows it and sends taps.
+import { paintFace } from "./art.js";
+import { Chat } from "./chat.js";
+import { fillActions, fillSheet } from "./contents.js";
+import { byId, make, setAttribute, setText } from "./dom.js";
+import { showLobby } from "./lobby.js";
+import { Playing } from "./playing.js";
+import { reviewPage } from "./review.js";
+import { ask, closeSheet, openName, openSheet } from "./sheets.js";
 import { HostSocket } from "./socket.js";
-import { ask, closeSheets, fillActions, fillSheets, openSheet, sheet } from "./sheets.js";
-import { Table } from "./table.js";
+import { keep, recall, secret } from "./storage.js";
+import { newFace } from "./table.js";
 
 /**
  * @typedef {import("./table.js").Place} Place
- * @typedef {import("./table.js").Spot} Spot
+ * @typedef {import("./table.js").Picture} Picture
+ * @typedef {{picture: Picture, names: string[], seat: number, played: string, better: string}} Remark
  *
- * @typedef {object} Page Which of these it has depends on its screen: see pages.py.
- * @property {"join" | "closed" | "lobby" | "table"} screen
- * @property {string} notice
- * @property {boolean} [forget]
- * @property {boolean} [isLast]
- * @property {boolean} [waits]
- * @property {string} [token]
+ * @typedef {Record<"notice" | "rulesName" | "costOfLeaving" | "costOfCall" | "freeSeat" | "settings" | "differences"
+ *   | "heading" | "situation" | "question" | "title" | "prompt" | "guide" | "news" | "told" | "tally" | "said" | "token", string>
+ *   & Record<"forget" | "waits" | "isLast" | "isLesson" | "isAsked" | "isAdvised" | "isMidTurn" | "mayHint", boolean>
+ *   & Record<"names" | "notes" | "log", string[]>
+ *   & Record<"rules" | "chat" | "buttons", string[][]>
+ *   & Record<"targets" | "picked", Place[]>
+ *   & Details} Page Which of these it has depends on its screen: see pages.py.
+ *
+ * @typedef {object} Details
+ * @property {string} screen
  * @property {number | null} seat
- * @property {string[]} names
- * @property {string[]} notes
- * @property {string} rulesName
- * @property {string[][]} rules
- * @property {string[][]} chat
- * @property {string[]} log
- * @property {string} costOfLeaving
  * @property {number} size
- * @property {string} freeSeat
- * @property {string} settings
- * @property {string} differences
- * @property {string} heading
  * @property {number} scene
- * @property {import("./table.js").Picture} picture
- * @property {string} situation
- * @property {string} question
- * @property {string} title
- * @property {boolean} isAsked
- * @property {string} prompt
- * @property {string} guide
- * @property {string} news
- * @property {string[][]} buttons
- * @property {Place[]} targets
- * @property {Place[]} picked
+ * @property {Picture} picture
  * @property {Record<string, string | null>} piles
- * @property {boolean} mayHint
- * @property {boolean} isAdvised
  * @property {[number, number] | null} clock
- * @property {string[][]} scores
- * @property {string} tally
+ * @property {number[][]} scores
  * @property {[string, string, string[][]][]} actions Each has a name, a label, and the answers that it takes.
+ * @property {[string, string] | null} claim A question, and the key of the seat that it is about.
+ * @property {Remark[] | null} review
  *
  * @typedef {object} Words
  * @property {string} language
@@ -56,20 +44,15 @@ import { Table } from "./table.js";
  * @property {import("./table.js").TableWords} table
  */
 
-const DOUBLE_TAP = { milliseconds: 350, pixels: 24 };
-
 const nameField = /** @type {HTMLInputElement} */ (byId("name"));
-const chatField = /** @type {HTMLInputElement} */ (byId("chat-text"));
-const languageLists = document.querySelectorAll("select");
-const table = new Table(byId("table"), tapCard);
+const languageLists = /** @type {NodeListOf<HTMLSelectElement>} */ (document.querySelectorAll(".languages"));
 const token = () => location.pathname.split("/").pop() ?? "";
 /** @type {Page} */
 let page;
 /** @type {Words} */
 let words;
-let lastTap = { at: -Infinity, x: 0, y: 0 };
-let turnEnds = [0, 0];
 let wantsSeat = false;
+let remark = -1; // The one that is shown, while the review is open.
 
 /** @type {HostSocket<{page?: Page, words?: Words}>} */
 const socket = new HostSocket(
@@ -78,56 +61,76 @@ const socket = new HostSocket(
     token: token().slice(0, 200),
     secret: secret(),
     language: (recall("language") || navigator.languages.join()).slice(0, 200),
+    has_left: recall("left") === token(),
   }),
   (message) => {
-    if (message.words) learn(message.words);
-    if (message.page) show(message.page);
+    if (message.words) translate(message.words);
+    if (message.page) receive(message.page);
   },
   (isLost) => document.body.classList.toggle("lost", isLost && Boolean(words)),
 );
+const chat = new Chat((request) => socket.send(request));
+const playing = new Playing(press, (place, picked) => socket.send({ do: "pick", question: page.question, place, picked }));
+/** @type {(action: string, subject: string) => void} */
+const act = (action, subject) => socket.send({ do: "act", action, subject });
 
 /** @param {Words} spoken */
-function learn(spoken) {
+function translate(spoken) {
   words = spoken;
   document.documentElement.lang = words.language;
-  for (const each of document.querySelectorAll("[data-says]")) {
-    setText(each, words.labels[each.getAttribute("data-says") ?? ""]);
+  for (const each of document.querySelectorAll("[data-says]")) setText(each, words.labels[each.getAttribute("data-says") ?? ""]);
+  for (const each of document.querySelectorAll("[data-label]")) {
+    for (const name of ["aria-label", "title"]) each.setAttribute(name, words.labels[each.getAttribute("data-label") ?? ""]);
   }
   for (const select of languageLists) {
-    const names = Object.entries(words.languages);
-    select.replaceChildren(...names.map(([code, name]) => new Option(name, code)));
+    select.replaceChildren(...Object.entries(words.languages).map(([code, name]) => new Option(name, code)));
     select.value = words.language;
   }
 }
 
 /** @param {Page} next */
-function show(next) {
-  const last = page;
+function receive(next) {
+  /** @type {Partial<Page>} */
+  const last = page ?? {};
   page = next;
-  document.body.dataset.screen = page.screen;
-  document.title = page.screen === "table" ? `${page.isAsked ? "▶ " : ""}${page.title} · Cabo` : "Cabo";
-  if (page.token && page.token !== token()) history.replaceState(null, "", new URL(`../${page.token}`, import.meta.url));
-  if (page.screen !== last?.screen && !sheet("chat").open) closeSheets();
+  if (!page.review?.[remark]) remark = -1;
+  if (page.token && page.token !== token()) history.replaceState(history.state, "", new URL(`../${page.token}`, import.meta.url).href);
   if ((page.screen === "closed" && !page.waits) || page.isLast) socket.close();
-  if (page.screen === "join" || page.screen === "closed") return showJoinScreen();
-  fillSheets(page, words.labels);
-  if (String(page.actions) !== String(last?.actions)) {
-    fillActions(page.actions, (action, subject) => socket.send({ do: "act", action, subject }));
-  }
+  const isNewScreen = page.screen !== last.screen || page.isLesson !== last.isLesson;
+  if (isNewScreen) playing.clear();
+  const isStale = (openName() === "ask" && page.question !== last.question && !page.claim) || (last.situation === "over" && page.situation !== "over");
+  if ((isNewScreen || isStale) && (openName() !== "chat" || !page.chat)) closeSheet();
+  show();
+  if (!page.names) return answerJoinPage();
+  if (!page.isLesson) chat.show(page);
+  if (String(page.actions) !== String(last.actions)) fillActions(page.actions, act);
   const home = byId(page.screen === "lobby" ? "lobby-actions" : "menu-actions");
   if (byId("actions").parentNode !== home) home.append(byId("actions"));
-  const hasNewChat = last?.chat && page.chat.length && String(last.chat) !== String(page.chat);
-  if (hasNewChat && !sheet("chat").open) byId("open-chat").classList.add("unread");
-  if (page.screen === "lobby") showLobby();
-  else showTable(last);
+  fillSheet(openName(), page, words.labels);
+  if (page.situation === "over" && last.situation !== "over") open("scores");
+  const claim = page.claim;
+  if (claim && claim[1] !== last.claim?.[1]) ask(claim[0], "", () => act("let-back", claim[1]));
 }
 
-function showJoinScreen() {
-  closeSheets();
-  setText(byId("notice"), page.notice);
+function show() {
+  const shown = remark < 0 ? page : reviewPage(page, remark, words.labels);
+  const title = page.screen === "table" ? `${page.isAsked ? "▶ " : ""}${page.title} · Cabo` : "Cabo";
+  setAttribute(document.body, "data-screen", shown.screen);
+  document.body.classList.toggle("aside", remark >= 0 || Boolean(page.isLesson));
+  if (document.title !== title) document.title = title;
+  if (shown.screen === "table") return playing.show(page.isLesson ? { ...page, heading: words.labels.lesson } : shown, words.table);
+  playing.clear();
+  setText(byId("heading"), words.labels.lobby);
+  if (shown.screen === "lobby") showLobby(page);
+  else setText(byId("notice"), page.notice);
+}
+
+function answerJoinPage() {
   if (page.forget) {
     keep("secret", "");
     socket.connect();
+  } else if (page.question) {
+    ask(page.question, page.guide, () => join(false, true), () => join(false, false));
   } else if (page.screen === "join" && !page.notice && recall("watching") === token()) {
     join(true);
   } else if (page.screen === "join" && wantsSeat) {
@@ -136,132 +139,72 @@ function showJoinScreen() {
   wantsSeat = false;
 }
 
-function showLobby() {
-  setText(byId("heading"), words.labels.lobby);
-  resize(byId("seats"), page.size, () => make("li", "", make("b", ""), make("span", ""))).forEach((item, n) => {
-    item.classList.toggle("free", n >= page.names.length);
-    setText(item.children[0], page.names[n] ?? page.freeSeat);
-    setText(item.children[1], page.notes[n] ?? "");
-  });
-  byId("sit").hidden = page.seat !== null || page.names.length >= page.size;
-  setText(byId("settings"), page.settings);
-  setText(byId("differences"), page.differences);
-  setText(byId("waiting"), page.prompt);
-  setText(byId("tally"), page.tally);
-  setText(byId("lobby-news"), page.chat.at(-1)?.join(": ") ?? "");
+/** @param {string} name */
+function open(name) {
+  byId(`open-${name}`).classList.remove("unread");
+  fillSheet(name, page, words.labels);
+  openSheet(name);
 }
 
-/** @param {Page | undefined} last */
-function showTable(last) {
-  const piles = /** @type {Spot[]} */ (Object.keys(page.piles).filter((pile) => page.piles[pile]));
-  const hadFocus = byId("playing").contains(document.activeElement);
-  const isNext = last?.screen === "table" && page.scene !== last.scene;
-  document.body.dataset.situation = page.situation;
-  document.body.classList.toggle("watching", page.seat === null);
-  table.draw(page.picture, { ...page, targets: [...page.targets, ...piles] }, words.table, isNext);
-  setText(byId("heading"), page.heading);
-  setText(byId("news"), page.news);
-  setText(byId("prompt"), page.prompt);
-  setText(byId("guide"), page.guide);
-  byId("hint").hidden = !page.mayHint;
-  byId("saying").classList.toggle("advised", page.isAdvised);
-  resize(byId("buttons"), page.buttons.length, () => make("button", "")).forEach((button, n) => {
-    const [action, label] = page.buttons[n];
-    button.dataset.action = action;
-    button.onclick = () => press(action);
-    setText(button, label);
-  });
-  if (page.clock?.[0] !== turnEnds[0]) turnEnds = [page.clock?.[0] ?? 0, Date.now() + 1000 * (page.clock?.[1] ?? 0)];
-  showClock();
-  if (page.question !== last?.question && sheet("ask").open) closeSheets();
-  if (page.situation !== last?.situation) {
-    if (page.situation === "over") openSheet("scores");
-    else if (last?.situation === "over") sheet("scores").close();
-  }
-  if (page.isAsked && last && !last.isAsked && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(40);
-  // A button that goes takes the focus with it, and a keyboard would have to start from the top.
-  if (hadFocus && !document.activeElement?.matches("#playing :enabled")) byId("prompt").focus({ preventScroll: true });
-}
-
-function showClock() {
-  const seconds = Math.max(0, Math.ceil((turnEnds[1] - Date.now()) / 1000));
-  setText(byId("clock"), page?.clock ? `${seconds} s` : "");
-}
-
-/** @param {boolean} watch */
-function join(watch) {
+/**
+ * @param {boolean} watch
+ * @param {boolean | null} isBack
+ */
+function join(watch, isBack = null) {
   keep("name", nameField.value);
   keep("watching", watch ? token() : "");
-  socket.send({ do: "join", name: nameField.value.trim() || "TV", watch });
+  if (!watch) keep("left", "");
+  socket.send({ do: "join", name: nameField.value, watch, is_back: isBack });
 }
 
 function leave() {
   keep("watching", "");
+  keep("left", token());
   socket.send({ do: "leave" });
 }
 
-function sit() {
-  wantsSeat = Boolean(nameField.value.trim());
-  leave();
+/** @param {number} index */
+function review(index) {
+  closeSheet();
+  if (!page.review?.length) return ask(words.labels.wellPlayed, "", null);
+  remark = index;
+  show();
 }
 
 /** @param {string} action */
 function press(action) {
   const request = { do: "press", question: page.question, action };
-  if (action === "cabo") ask(words.labels.askCall, words.labels.costOfCall, () => socket.send(request));
-  else if (action === "sit") sit();
-  else socket.send(request);
+  if (action === "cabo") ask(words.labels.askCall, page.costOfCall, () => socket.send(request));
+  else if (action === "review" || action === "later") review(remark + 1);
+  else if (action === "earlier") review(remark - 1);
+  else if (action === "end-aside" && remark >= 0) review(-1);
+  else if (action === "end-aside") socket.send({ do: "learn", is_wanted: false });
+  else if (action === "sit") {
+    wantsSeat = Boolean(nameField.value.trim());
+    leave();
+  } else socket.send(request);
 }
 
-/** @param {Spot} spot */
-function tapCard(spot) {
-  if (!Array.isArray(spot)) return press(page.piles[spot] ?? "");
-  const picked = !page.picked.some((each) => String(each) === String(spot));
-  socket.send({ do: "pick", question: page.question, place: spot, picked });
-}
-
-// The host answers faster than a finger lifts, so a double tap would hit whatever comes next.
-/** @param {MouseEvent} event */
-function dropSecondTap(event) {
-  if (!event.detail) return; // A key.
-  const isNear = Math.hypot(event.clientX - lastTap.x, event.clientY - lastTap.y) < DOUBLE_TAP.pixels;
-  if (isNear && event.timeStamp - lastTap.at < DOUBLE_TAP.milliseconds) {
-    event.stopPropagation();
-    event.preventDefault();
-  } else {
-    lastTap = { at: event.timeStamp, x: event.clientX, y: event.clientY };
-  }
-}
-
-for (const id of ["playing", "ask-sheet"]) byId(id).addEventListener("click", dropSecondTap, true);
-addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
-byId("cover").onclick = () => press("go-on");
-byId("hint").onclick = () => press("hint");
-byId("watch").onclick = () => join(true);
 byId("join-form").onsubmit = (event) => {
   event.preventDefault();
   join(false);
 };
-byId("chat-form").onsubmit = (event) => {
-  event.preventDefault();
-  socket.send({ do: "say", text: chatField.value });
-  chatField.value = "";
-};
+byId("watch").onclick = () => join(true);
+byId("give-up").onclick = leave;
 byId("leave").onclick = () => ask(words.labels.askLeave, page.costOfLeaving, leave);
-byId("sit").onclick = sit;
-for (const name of ["rules", "scores", "chat", "log", "menu"]) {
-  byId(`open-${name}`).addEventListener("click", () => {
-    byId(`open-${name}`).classList.remove("unread");
-    openSheet(name);
-  });
-}
-for (const button of document.querySelectorAll(".close")) button.addEventListener("click", closeSheets);
+for (const [id, action] of Object.entries({ sit: "sit", "end-aside": "end-aside", "lobby-review": "review" })) byId(id).onclick = () => press(action);
+for (const name of ["rules", "scores", "chat", "log", "menu"]) byId(`open-${name}`).onclick = () => open(name);
+for (const button of document.querySelectorAll(".learn")) button.addEventListener("click", () => socket.send({ do: "learn" }));
 for (const select of languageLists) {
   select.onchange = () => {
     keep("language", select.value);
     socket.send({ do: "speak", language: select.value });
   };
 }
+for (const value of [0, 7, 13, 11, null]) {
+  const face = newFace();
+  paintFace(face, value);
+  byId("fan").append(make("div", "card", face));
+}
 byId("unencrypted").hidden = location.protocol === "https:";
 nameField.value = recall("name");
-setInterval(showClock, 500);

@@ -1,89 +1,81 @@
-// The sheets that open over the page: rules, scores, chat, the log, and questions.
-import { byId, make, resize, setText } from "./dom.js";
+// The sheets that open over the page. The Back button closes one, and the focus stays inside it.
+// Safari has <dialog> only from 15.4.
+import { byId, setAttribute, setText } from "./dom.js";
 
-/** @typedef {import("./page.js").Page} Page */
+/** @type {{name: string, opener: Element | null} | null} */
+let open = null;
+let isGoingBack = false;
 
-/** @param {string} name */
-export const sheet = (name) => /** @type {HTMLDialogElement} */ (byId(`${name}-sheet`));
-
-export function closeSheets() {
-  for (const each of document.querySelectorAll("dialog")) each.close();
-}
+/** The name of the sheet that is open, if one is. */
+export const openName = () => open?.name;
 
 /** @param {string} name */
 export function openSheet(name) {
-  closeSheets();
-  sheet(name).showModal();
-  for (const list of sheet(name).querySelectorAll("ol")) list.scrollTop = list.scrollHeight;
+  const opener = open?.opener ?? document.activeElement;
+  if (open) byId(`${open.name}-sheet`).hidden = true;
+  open = { name, opener };
+  const sheet = byId(`${name}-sheet`);
+  sheet.hidden = false;
+  cover(true);
+  sheet.focus();
+  for (const list of sheet.querySelectorAll("#log, #chat")) list.scrollTop = list.scrollHeight;
+  matchHistory();
+}
+
+export function closeSheet() {
+  if (!open) return;
+  const { name, opener } = open;
+  open = null;
+  byId(`${name}-sheet`).hidden = true;
+  cover(false);
+  if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+  matchHistory();
 }
 
 /**
  * @param {string} question
  * @param {string} consequence
- * @param {() => void} onYes
+ * @param {(() => void) | null} onYes With null, it only tells, and has one button that closes it.
+ * @param {() => void} [onNo]
  */
-export function ask(question, consequence, onYes) {
+export function ask(question, consequence, onYes, onNo) {
   setText(byId("ask-title"), question);
   setText(byId("ask-cost"), consequence);
-  byId("ask-yes").onclick = () => {
-    closeSheets();
-    onYes();
-  };
+  byId("ask-answers").hidden = !onYes;
+  byId("ask-close").hidden = Boolean(onYes);
+  for (const [id, answer] of Object.entries({ "ask-yes": onYes, "ask-no": onNo })) {
+    byId(id).onclick = () => {
+      closeSheet();
+      answer?.();
+    };
+  }
   openSheet("ask");
 }
 
-/**
- * @param {Page} page
- * @param {Record<string, string>} labels
- */
-export function fillSheets(page, labels) {
-  setText(byId("rules-title"), `Cabo: ${page.rulesName}`);
-  resize(byId("rules"), page.rules.length, () => make("div", "", make("dt", ""), make("dd", ""))).forEach(
-    (pair, n) => page.rules[n].forEach((text, part) => setText(pair.children[part], text)),
-  );
-  fillList(byId("log"), page.log.map((line) => ["", line]));
-  fillList(byId("chat"), page.chat);
-  if (page.screen !== "table") return;
-  setText(byId("scores-tally"), page.tally);
-  setText(byId("scores-title"), page.situation === "over" ? page.prompt : labels.scores);
-  byId("scores").replaceChildren(
-    ...page.scores.map((cells, y) =>
-      make("tr", "", ...cells.map((cell, x) => make(x && y ? "td" : "th", "", make("span", "", cell)))),
-    ),
-  );
+/** @param {boolean} isCovered */
+function cover(isCovered) {
+  byId("backdrop").hidden = !isCovered;
+  setAttribute(byId("app"), "inert", isCovered ? "" : null);
+  setAttribute(byId("app"), "aria-hidden", isCovered ? "true" : null);
 }
 
-/**
- * Put a host's actions into the menu: a button for each, or a list if it asks something.
- * @param {Page["actions"]} actions
- * @param {(action: string, subject: string) => void} act
- */
-export function fillActions(actions, act) {
-  const controls = actions.map(([action, label, answers]) => {
-    const options = answers.map(([answer, text]) => new Option(text, answer));
-    const control = /** @type {HTMLButtonElement | HTMLSelectElement} */ (
-      answers.length ? make("select", "", new Option(label, ""), ...options) : make("button", "", label)
-    );
-    control.setAttribute("aria-label", label);
-    control.classList.toggle("main", action === "start");
-    control[answers.length ? "onchange" : "onclick"] = () => {
-      act(action, control.value);
-      control.value = "";
-      closeSheets();
-    };
-    return control;
-  });
-  byId("actions").replaceChildren(...controls);
+/** Keeps one entry in the history for as long as any sheet is open. */
+function matchHistory() {
+  if (isGoingBack || Boolean(open) === (history.state === "sheet")) return;
+  if (open) return history.pushState("sheet", "");
+  isGoingBack = true;
+  history.back();
 }
 
-/**
- * @param {HTMLElement} list
- * @param {string[][]} lines Who said each, if anybody, and its text.
- */
-function fillList(list, lines) {
-  const before = list.textContent;
-  resize(list, lines.length, () => make("li", "", make("b", ""), make("span", ""))).forEach((item, n) =>
-    lines[n].forEach((text, part) => setText(item.children[part], text)),
-  );
-  if (list.textContent !== before) list.scrollTop = list.scrollHeight;
-}
+addEventListener("popstate", () => {
+  if (!isGoingBack) closeSheet();
+  isGoingBack = false;
+  matchHistory();
+});
+addEventListener("keydown", (event) => event.key === "Escape" && closeSheet());
+addEventListener("focusin", ({ target }) => {
+  const sheet = open && byId(`${open.name}-sheet`);
+  if (sheet && target instanceof Node && !sheet.contains(target)) sheet.focus();
+});
+for (const each of document.querySelectorAll(".close, #backdrop")) each.addEventListener("click", closeSheet);
+history.replaceState(null, ""); // A reload keeps the state, but not the sheet.

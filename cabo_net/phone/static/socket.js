@@ -19,6 +19,7 @@ export class HostSocket {
     this.socket = null;
     this.isWanted = true;
     this.timer = 0;
+    this.attempts = 0;
     const connectIfShown = () => document.hidden || this.connect();
     document.addEventListener("visibilitychange", connectIfShown);
     addEventListener("online", connectIfShown);
@@ -26,11 +27,16 @@ export class HostSocket {
     this.connect();
   }
 
-  connect() {
+  async connect() {
     this.drop();
     if (!this.isWanted) return;
-    const socket = (this.socket = new WebSocket(ADDRESS));
+    const attempt = ++this.attempts;
     this.reconnectIn(SILENCE_MS);
+    // Firefox waits longer after each WebSocket that fails, up to a minute. So none is tried in vain.
+    const answer = attempt === 1 ? { ok: true } : await fetch(import.meta.url, { method: "HEAD" }).catch(() => null);
+    if (attempt !== this.attempts || !this.isWanted) return;
+    if (!answer?.ok) return this.reconnectIn(RETRY_MS);
+    const socket = (this.socket = new WebSocket(ADDRESS));
     socket.onopen = () => this.send(this.greeting());
     socket.onclose = () => this.reconnectIn(RETRY_MS);
     socket.onmessage = (event) => {

@@ -125,7 +125,8 @@ def test_json_is_all_that_is_printed_and_no_file_is_left(cabo, flags):
 
 def test_a_folder_without_a_bot_fails_but_a_missing_file_has_no_verdict(cabo):
     write("essay/notes.txt", "No time.")
-    assert verdict_of(cabo, "essay", status=1)["passed"] is False
+    for work in ("essay", "essay/notes.txt"):
+        assert verdict_of(cabo, work, status=1)["passed"] is False
     for words in (["absent.py"], ["easy", "--rules", "absent.toml"]):
         done = cabo("bot", "check", *words, "--json", status=2)
         assert not done.stdout and "no verdict" in done.stderr

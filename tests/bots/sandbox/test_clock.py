@@ -1,5 +1,6 @@
 """What time counts against a bot. The clock is fed made-up readings, and then real bots."""
 
+import os
 import signal
 import sys
 import threading
@@ -16,6 +17,11 @@ from cabo_bots.sandbox.clock import HELD_SECONDS, Clock, TimeSpent
 from cabo_bots.sandbox.limits import Limits
 from cabo_bots.sandbox.meter import Usage
 from harness import CALLER, SCRIPTS, let_pass, need, write
+
+needs_own_core = pytest.mark.skipif(
+    sys.platform != "linux" and "PYTEST_XDIST_WORKER" in os.environ,
+    reason="outside Linux, waiting counts only while a core is idle",
+)
 
 
 def moves_until_fault(moves, times_games=True):
@@ -71,6 +77,7 @@ def short_waits(monkeypatch):
     monkeypatch.setattr("cabo_bots.sandbox.limits.MIN_WALL_SECONDS", 0)
 
 
+@needs_own_core
 def test_a_sleeper_forfeits_on_time():
     fault = fault_of(SCRIPTS / "faulty" / "sleeps.py", Limits(move_seconds=0.1))
     assert fault.kind == "time" and "over a game" in fault.what
@@ -108,6 +115,7 @@ def test_a_bot_that_the_machine_does_not_let_run_pays_nothing(short_waits):
         assert player.act(view) in view.options and player.spent.slowest_game[0] < 1
 
 
+@needs_own_core
 def test_the_check_shows_the_time_that_counts(cabo):
     waits_once = "import time\nwait = [1]\ndef on_game_start(view): wait and time.sleep(wait.pop())"
     said = cabo("bot", "check", write("once.py", waits_once + CALLER)).stdout

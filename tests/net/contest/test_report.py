@@ -76,8 +76,8 @@ def test_a_long_game_is_whole_and_a_rounds_end_is_explained(cabo, chromium):
     first = Record.from_json(cabo("tournament", "games", "out").stdout.splitlines()[0])
     assert sum(len(each.moves) for each in first.rounds) > 1500
     page.click("#end")
-    totals = [f"total {total}" for total in first.replay().totals]
-    expect(page.locator("#table .player span")).to_have_text(totals)
+    totals = [f"{total}" for total in first.replay().totals]
+    expect(page.locator("#table .total")).to_have_text(totals)
     expect(page.locator("#round option")).to_have_count(len(first.rounds))
     page.select_option("#round", "Round 3")
     expect(page.locator("#says")).to_contain_text("Round 3 is dealt")

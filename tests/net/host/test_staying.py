@@ -3,7 +3,7 @@
 import pytest
 
 from cabo import Rules
-from cabo_net.host.company import LEADER_SECONDS
+from cabo_net.host.attendance import LEADER_SECONDS
 from cabo_net.host.table import Table
 from cabo_net.messages import Attention, Command, Hello, Leave
 from cabo_net.saves.setup import Defaults, Seat
@@ -95,4 +95,6 @@ def test_a_restart_keeps_the_lobby_for_those_who_come_back(room):
     room.table = Table(*room.store.load(), room.store, room.now)
     room.wait(5)
     room.say(BAO, Hello("Bao"))
-    assert room.state(BAO).rules.name == "first-edition" and room.state(BAO).leader == "Bao"
+    assert room.state(BAO).rules.name == "first-edition" and room.state(BAO).leader == "Ana"
+    room.wait(LEADER_SECONDS, BAO)
+    assert room.state(BAO).leader == "Bao" and "Ana" not in room.table.setup.names

@@ -12,6 +12,7 @@ from cabo_net.messages import (
     Attention,
     Back,
     Chat,
+    Claim,
     Command,
     Hello,
     Leave,
@@ -315,3 +316,28 @@ def test_the_host_can_have_a_stand_in_play_for_a_guests_bot_that_never_moves():
     room.say(ANA, Command("start"))
     room.say(ANA, Command("stand-in", BAO.hex()))
     assert room.state(ANA).seats[1].stand_in
+
+
+def test_a_seat_is_given_back_only_while_its_player_is_away_and_in_a_game_only_with_approval():
+    room = Room().start()
+    let_back = Command("let-back", BAO.hex())
+    for key, message in (
+        (CAM, Claim(BAO)),
+        (ANA, let_back),
+        (BAO, Attention(False)),
+        (BAO, let_back),
+    ):
+        room.say(key, message)
+        assert room.table.setup.seats[1].key == BAO
+    assert room.state(ANA).seats[1].is_claimed
+    room.say(ANA, let_back)
+    assert room.state(CAM).seat == 1 and room.say(BAO, Hello("Bao")) == [Refused("removed")]
+
+
+def test_where_nobody_runs_the_table_any_player_may_let_somebody_back():
+    room = Room(seats=[], starts_when_full=True)
+    for key, message in ((ANA, Hello("Ana")), (BAO, Hello("Bao")), (BAO, Attention(False))):
+        room.say(key, message)
+    room.say(CAM, Claim(BAO))
+    room.say(ANA, Command("let-back", BAO.hex()))
+    assert room.state(CAM).view.seat == 1

@@ -5,16 +5,22 @@ from contextlib import suppress
 from playwright.sync_api import TimeoutError as NotThere
 from playwright.sync_api import expect
 
-SIZES = ((360, 640), (640, 360), (1280, 720))
+SIZES = ((360, 560), (390, 844), (844, 390), (1280, 720))
 MISFITS = """() => {
-  const shown = [...document.querySelectorAll("button, input, select")]
+  const shown = [...document.querySelectorAll("button:enabled, input, select")]
     .filter((e) => e.checkVisibility());
   const isPoor = (e, box = e.getBoundingClientRect()) =>
     Math.min(box.width, box.height) < 43.99 || box.left < 0 || box.right > innerWidth + 0.01 ||
     !(e.textContent || e.ariaLabel || e.labels.length || e.hasAttribute("aria-labelledby"));
   const scrolls = (e) =>
     e.scrollWidth > e.clientWidth && /auto|scroll/.test(getComputedStyle(e).overflowX);
-  return [...shown.filter((e) => isPoor(e)), ...[...document.querySelectorAll("*")].filter(scrolls)]
+  const table = [...document.querySelectorAll("#table .card, #table .player b")]
+    .filter((e) => e.checkVisibility());
+  const isCut = (e, box = e.getBoundingClientRect()) =>
+    box.top < 40 || box.bottom > innerHeight || box.right > innerWidth || box.left < 0 ||
+    (e.matches("b") && e.scrollWidth > e.clientWidth + 1);
+  const scrolling = [...document.querySelectorAll("*")].filter(scrolls);
+  return [...table.filter((e) => isCut(e)), ...shown.filter((e) => isPoor(e)), ...scrolling]
     .map((e) => e.outerHTML.slice(0, 200));
 }"""
 
@@ -23,13 +29,13 @@ expect.set_options(timeout=30_000)
 
 class Handset:
     def __init__(self, browser, link, name, way_in="#join-form .main", **options):
-        size = {"width": 360, "height": 640}
+        size = {"width": 360, "height": 560}
         self.context = browser.new_context(viewport=size, has_touch=True, is_mobile=True, **options)
         self.link, self.errors = link, []
         self.open()
         self.page.fill("#name", name)
         self.page.tap(way_in)
-        self.page.wait_for_selector("body:not([data-screen=join])")
+        self.page.wait_for_selector("body:not([data-screen=join]), #ask-yes:visible")
 
     def open(self):
         self.page = self.context.new_page()
@@ -66,7 +72,10 @@ class Handset:
     def fits(self):
         for width, height in (*SIZES, SIZES[0]):
             self.page.set_viewport_size({"width": width, "height": height})
-            assert self.page.evaluate(MISFITS) == []
+            self.page.evaluate(
+                "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+            )
+            assert self.page.evaluate(MISFITS) == [], (width, height)
 
 
 def button(action):

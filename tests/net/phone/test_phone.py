@@ -10,11 +10,12 @@ from PIL import Image
 from any_rules import any_rules
 from cabo import Game, Rules
 from cabo.rules import PRESETS
+from cabo_net.menus.table import menu_of
 from cabo_net.phone.pages import page_of
 from cabo_net.phone.requests import Pick, Press
 from cabo_net.phone.viewer import PhoneViewer
 from cabo_net.words.catalogues import CODES
-from cabo_net.words.language import ENGLISH
+from cabo_net.words.language import ENGLISH, Language
 from cabo_net.words.link import qr_lines
 from net.screens.driver import Puppet, driving
 from net.screens.test_showing import MOVES
@@ -57,7 +58,7 @@ def test_no_page_holds_a_card_that_the_player_may_not_see_now(rules):
     """Two games differ in every card that stays face down. Their pages must not differ."""
     secret, lasting = pages((1, 2, 3), (4, 5, 8), (0, 12), rules)
     other_secret, other_lasting = pages((5, 4, 8), (2, 1, 3), (12, 0), rules)
-    assert lasting == other_lasting and "Ana discards the 9 to spy" in str(lasting[-1]["log"])
+    assert lasting == other_lasting and "You spy on Bảo. (Bảo: slot" in str(lasting[-1]["log"])
     assert secret[0]["picture"]["rows"][0] == [(1, 1), (2, 1), (None, 0), (None, 0)]
     assert other_secret[0]["prompt"] == "Only you see: 5 and 4."
 
@@ -85,6 +86,7 @@ def test_a_miss_and_a_swap_say_where_each_card_went():
     assert hand.page["picture"]["marks"] == [[0, 0, "missed"], [0, 1, "missed"]]
     hand.play("left")
     assert hand.page["picture"]["flights"] == [("hand", (0, 0))]
+    assert hand.page["picture"]["shifts"][0] == ((0, 0), (0, 1))
     hand.play("draw", "swap 3 0 4")
     assert hand.page["picture"]["flights"][:2] == [((1, 3), (0, 4)), ((0, 4), (1, 3))]
 
@@ -99,7 +101,7 @@ def lost_call(rules):
 
 def test_the_end_of_a_round_is_told_whole():
     news = lost_call("first-edition").page["news"]
-    assert "Ana called with 34" in news and "The lowest row scores 0: Bảo" in news
+    assert "You called with 34" in news and "The lowest row scores 0: Bảo" in news
 
 
 def test_somebody_who_is_still_at_the_last_round_hears_who_won_and_of_new_rules():
@@ -157,3 +159,26 @@ def test_a_lap_is_shown_at_the_usual_pace_and_a_long_backlog_in_a_hurry():
         return now
 
     assert seconds_to_show(6) / 6 > 1.2 > 0.6 > (seconds_to_show(40) - seconds_to_show(8)) / 32
+
+
+def test_the_player_is_spoken_to_and_told_their_choices():
+    hand = Hand((1, 2, 3, 4, 5, 5, 9, 9, 4, 6, 11))
+    hand.play("look 0 1", "look 0 1")
+    hand.press("go-on")
+    assert hand.page["prompt"] == "Your turn. Draw, take the 4, or call Cabo."
+    hand.play("draw", "discard", "draw", "swap 0 0 1")
+    assert hand.page["news"] == "Bảo swaps a card with you!"
+    assert hand.page["told"].endswith("(Bảo: slot 1; you: slot 2)")
+    assert not any("Ana" in line for line in hand.page["log"])
+
+
+@pytest.mark.parametrize("language", CODES)
+async def test_a_full_lobby_fits_80x24_with_its_code(hosting, language):
+    for _ in range(6):
+        hosting.do("add-bot", "medium")
+    hosting.do("change-rules", "first-edition")
+    async with driving(hosting, language=language) as driver:
+        await driver.sees("6. medium 6")
+        labels = map(Language(language), menu_of(hosting).values())
+        assert read_code(driver.lines) == hosting.link() and "HTTP" in driver.text
+        assert all(label in driver.text for label in labels)

@@ -318,3 +318,16 @@ def test_what_was_passed_over_is_summed_up(cabo):
     text = said.stderr
     assert text.count("Left out") == text.count("Left out: di: Cabo cannot unpack a.7z") == 1
     assert text.count("Skipped") == text.count("Skipped in 5 entries: '.idea'") == 1
+
+
+@pytest.mark.parametrize(
+    ("handed_in", "counts"),
+    [
+        (["100_agent.py", "207_agent_v2.py"], "agent_v2.py"),
+        (["100_bot.py", "101_baseline.py"], "bot.py"),
+    ],
+)
+def test_of_canvas_bots_with_different_names_the_newest_counts(handed_in, counts):
+    files = {f"ann_11_{name}": BOT + f"#{name}" for name in handed_in} | {"bo_12_102_bot.py": OLD}
+    assert [text for text in bots_in(files)["ann"].values() if counts in text]
+    assert set(bots_in(files | {"ann_LATE_11_300_mine.py": OLD})["ann"].values()) == {OLD}

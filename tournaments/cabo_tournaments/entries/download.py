@@ -185,7 +185,24 @@ def _own_files(uploads: list[_Upload], layout: Layout) -> list[Item]:
         before_number = first[0].partition(".")[0] + "-"
         if not (is_data and first in given and before_number in code):  # Or the bot opens both.
             own[first] = item._replace(parts=first)
-    return list(own.values())
+    return _without_older_bots(list(own.values()), uploads)
+
+
+def _without_older_bots(items: list[Item], uploads: list[_Upload]) -> list[Item]:
+    """Where only numbers tell uploads apart, let the newest bot replace those of other names.
+
+    They may be one hand-in, so a bot.py gives way only to a bot that came after the deadline.
+    """
+    sent = {each.item.read: each for each in uploads if each.fields["upload"]}
+    numbered = [item for item in items if item.read in sent]
+    bots = separate_bots(numbered)
+    bots.sort(key=lambda bot: _age(sent[bot.read]))
+    late = [bot for bot in bots if sent[bot.read].fields["late"]] or bots
+    counted = next(
+        (bot for bot in late if bot.path in ("bot.py", "bot.toml")), late[-1] if late else None
+    )
+    code = text_of(counted) if counted else ""
+    return [item for item in items if item not in bots or item == counted or item.path in code]
 
 
 def _age(upload: _Upload) -> tuple[int, bool, int, str]:

@@ -12,10 +12,11 @@ from cabo.text import matching_key, without_accents
 _FIRST = """first name, given name, given names, forename, first, vorname, prénom, voornaam,
 förnamn, fornavn, etunimi, imię, křestní jméno, jméno, meno, keresztnév, utónév, prenume, ad, adı,
 имя, ім'я, όνομα, tên đệm và tên, tên, 名, 名字, 이름, nombre, nombres, nome, nom"""
-_LAST = """last name, surname, family name, last, nachname, familienname, nom de famille, apellidos,
-apellido, cognome, cognoms, sobrenome, apelido, achternaam, efternamn, efternavn, etternavn,
-sukunimi, nazwisko, příjmení, priezvisko, vezetéknév, nume de familie, nume, soyad, soyadı, фамилия,
-прізвище, επώνυμο, επίθετο, họ, họ và tên đệm, họ đệm, họ lót, 姓, 姓氏, 성, nom, name, naam"""
+_LAST = """last name, surname, family name, last, nachname, familienname, nom de famille,
+apellidos, apellido, primer apellido, cognome, cognoms, sobrenome, apelido, achternaam,
+efternamn, efternavn, etternavn, sukunimi, nazwisko, příjmení, priezvisko, vezetéknév,
+nume de familie, nume, soyad, soyadı, фамилия, прізвище, επώνυμο, επίθετο, họ, họ và tên đệm,
+họ và tên lót, họ và chữ lót, họ đệm, họ lót, 姓, 姓氏, 성, nom, name, naam"""
 _WHOLE = """name, full name, student name, student, vollständiger name, name vorname, nom complet,
 nombre completo, nome completo, volledige naam, naam, namn, navn, nimi, imię i nazwisko, név,
 ad soyad, фио, họ và tên, họ tên, 氏名, 姓名, 성명"""
@@ -57,10 +58,13 @@ def among(header: Sequence[str], wanted: Sequence[str]) -> list[str]:
 
 def _name_columns(header: Sequence[str]) -> list[str]:
     """Find the one or two columns of a name. Beside a first name, "name" is the last."""
+    if len(among(header, ["identifier", "github username"])) == 2:  # Its "name" is the profile's.
+        return among(header, ["identifier"])
     first = among(header, _FIRST.split(","))[:1]
     last = [heading for heading in among(header, _LAST.split(",")) if heading not in first][:1]
     if first and last:
-        return first + last
+        is_family_first = last[0].casefold().startswith(("họ", "姓", "성"))
+        return last + first if is_family_first else first + last
     return (
         among(header, _WHOLE.split(",")) or first or last or among(header, _STAND_INS.split(","))
     )[:1]

@@ -14,7 +14,7 @@ from cabo import CaboError, files
 from cabo.text import clean_name, matching_key, plain
 from cabo_tournaments.league.headings import AUTOMATIC, Headings, among
 
-MAX_PEOPLE, TITLE_ROWS = 2000, 10
+MAX_PEOPLE, TITLE_ROWS = 2000, 40
 MAX_ROWS = 2 * MAX_PEOPLE
 """No more are read, so that a huge file is refused at once."""
 SEPARATORS = "\t;|,"
@@ -25,7 +25,9 @@ _ADDRESS = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 _MARKDOWN = re.compile(r"^ *(```|~~~).*$|^[ |:-]*---[ |:-]*$", re.M)
 """A fence, or the rule under a table's headings."""
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_NOBODY = ("points possible", "student, test", "zzdemo zzstudent")
+_NOBODY = re.compile(r"points possible|student, test|zzdemo zzstudent|total ?:.*")
+_FOR_TESTING = ("test student", "demo student")
+"""Names that are passed over only in a list from Canvas or Brightspace."""
 
 
 class RosterRow(NamedTuple):
@@ -149,7 +151,12 @@ def _people(rows: dict[int, RosterRow]) -> dict[int, RosterRow]:
     for number, row in rows.items():
         is_note = {"ID", "Section"} <= row.columns.keys() and not row.ids and not people  # Canvas.
         is_preview = any(id.endswith("_previewuser") for id in row.ids)  # Blackboard.
-        if not (is_note or is_preview or matching_key(row.name) in _NOBODY):
+        name, is_platforms = (
+            matching_key(row.name),
+            {"Section", "OrgDefinedId"} & row.columns.keys(),
+        )
+        is_preview |= bool(is_platforms) and name in _FOR_TESTING
+        if not (is_note or is_preview or _NOBODY.fullmatch(name)):
             people[number] = row
     # Canvas translates its test student's name, but gives it a login that no person has.
     logins = {number: row.columns.get("SIS Login ID", "") for number, row in people.items()}

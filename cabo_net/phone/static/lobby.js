@@ -1,0 +1,22 @@
+// The lobby: who is there, the rules, and who starts.
+import { paintAvatar } from "./art.js";
+import { byId, make, resize, setText } from "./dom.js";
+
+/** @param {import("./page.js").Page} page */
+export function showLobby(page) {
+  const newSeat = (/** @type {number} */ n) => make("li", "", make("span", `avatar colour-${n}`), make("b", ""), make("small", ""));
+  resize(byId("seats"), page.size, newSeat).forEach((item, n) => {
+    item.classList.toggle("free", n >= page.names.length);
+    paintAvatar(/** @type {HTMLElement} */ (item.children[0]), n);
+    setText(item.children[1], page.names[n] ?? page.freeSeat);
+    setText(item.children[2], page.notes[n] ?? "");
+  });
+  byId("sit").hidden = page.seat !== null || page.names.length >= page.size;
+  byId("lobby-review").hidden = !page.review;
+  setText(byId("change"), page.news);
+  setText(byId("settings"), page.settings);
+  setText(byId("differences"), page.differences);
+  setText(byId("waiting"), page.prompt);
+  setText(byId("tally"), page.tally);
+  setText(byId("lobby-news"), page.chat[page.chat.length - 1]?.join(": ") ?? "");
+}
