@@ -1,12 +1,21 @@
 // The pictures: a face for each value, the back of a card, and the players' avatars.
 // The cards show a cape's weather. The sea rises with the value, so they read without colour too.
+import { make } from "./dom.js";
 
 /**
+ * Parses one of the drawings below. Copies of it are cheaper to paint than a background image.
+ * @param {string} className
  * @param {string} size
  * @param {string} shapes
  */
-const image = (size, shapes) =>
-  `url("data:image/svg+xml,${encodeURIComponent(`<svg xmlns="http://www.w3.org/2000/svg" ${size}>${shapes}</svg>`)}")`;
+function drawing(className, size, shapes) {
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" class="${className}" aria-hidden="true" ${size}>${shapes}</svg>`;
+  return document.adoptNode(new DOMParser().parseFromString(svg, "image/svg+xml").documentElement);
+}
+
+const copies = (/** @type {Node[]} */ drawings) => drawings.map((each) => each.cloneNode(true));
+const scene = (/** @type {string} */ shapes) => drawing("scene", 'viewBox="0 0 100 140" preserveAspectRatio="none"', shapes);
+const emblem = (/** @type {string} */ shapes) => drawing("emblem", 'viewBox="0 0 60 60"', shapes);
 
 const INK = "#1b2b3a";
 const CREAM = "#fffaf0";
@@ -37,26 +46,24 @@ const SCENES = [
   ["#ffd2bd", "#862338", `<path d="M14 32a10 10 0 010-20 15 15 0 0128-1 11 11 0 014 21z" fill="#c9ced8"/><path d="M31 22L20 42h9l-4 16 18-23H33l6-13z" fill="${GOLD}"/>`],
 ];
 
-const FACES = SCENES.map(([sky, sea, emblem], value) => {
+const FACES = SCENES.map(([sky, sea, shapes], value) => {
   const [level, swell] = [122 - value * 4.3, 3 + value * 0.55];
   /** @param {number} x @param {number} y */
   const wave = (x, y) => `M${x} ${y}q12.5 ${-swell} 25 0t25 0 25 0 25 0 25 0V140H${x}z`;
   const water = `<path d="${wave(-20, level - 6)}" fill="${sea}" opacity=".4"/><path d="${wave(-2, level)}" fill="${sea}"/>`;
-  const outlined = `<g stroke="${INK}" stroke-width="2.5" stroke-linejoin="round" stroke-linecap="round">${emblem}</g>`;
-  const scene = image('viewBox="0 0 100 140" preserveAspectRatio="none"', `<path d="M0 0h100v140H0z" fill="${sky}"/>${water}`);
-  return `${image('viewBox="0 0 60 60"', outlined)},${scene}`;
+  const outlined = `<g stroke="${INK}" stroke-width="2.5" stroke-linejoin="round" stroke-linecap="round">${shapes}</g>`;
+  return [scene(`<path d="M0 0h100v140H0z" fill="${sky}"/>${water}`), emblem(outlined)];
 });
 
-const RAYS = Array.from({ length: 12 }, (_, n) => `<path d="M50 62L37-40h26z" transform="rotate(${30 * n} 50 62)"/>`);
+/** A point far out from the middle of the back, by twenty-fourths of a turn. */
+const far = (/** @type {number} */ n) => [50 + 99 * Math.sin((n * Math.PI) / 12), 70 + 99 * Math.cos((n * Math.PI) / 12)].map(Math.round);
+const RAYS = Array.from({ length: 12 }, (_, n) => `M50 70L${far(2 * n - 0.5)} ${far(2 * n + 0.5)}z`);
 const BACK = [
-  image(
-    'viewBox="0 0 60 60"',
-    `<circle cx="30" cy="30" r="28" fill="#12264a" stroke="${GOLD}" stroke-width="2"/><path d="M30 18L6 17l3-6zM30 18l24-1-3-6z" fill="${GOLD}" opacity=".75"/>
-    <path d="M25 23h10l4 27H21z" fill="${CREAM}"/><path d="M24 29h12l.9 6H23.1zM22.3 41h15.4l.9 6H21.4z" fill="${RED}"/>
-    <path d="M26 15h8v6h-8z" fill="${GOLD}"/><path d="M24 15l6-7 6 7zM23 21h14v2.5H23z" fill="${RED}"/><path d="M13 50q4-4 8.5 0t8.5 0 8.5 0 8.5 0q-17 14-34 0z" fill="#4fb3d9"/>`,
-  ),
-  image('viewBox="0 0 100 140" preserveAspectRatio="none"', `<path d="M0 0h100v140H0z" fill="#1d3b72"/><g fill="#2a5096">${RAYS.join("")}</g>`),
-].join();
+  scene(`<path d="M0 0h100v140H0z" fill="#1d3b72"/><path d="${RAYS.join("")}" fill="#2a5096"/>`),
+  emblem(`<circle cx="30" cy="30" r="28" fill="#12264a" stroke="${GOLD}" stroke-width="2"/><path d="M30 18L6 17l3-6zM30 18l24-1-3-6zM26 15h8v6h-8z" fill="${GOLD}"/>
+    <path d="M25 23h10l4 27H21z" fill="${CREAM}"/><path d="M24 29h12l.9 6H23.1zM22.3 41h15.4l.9 6H21.4zM24 15l6-7 6 7zM23 21h14v2.5H23z" fill="${RED}"/>
+    <path d="M13 50q4-4 8.5 0t8.5 0 8.5 0 8.5 0q-17 14-34 0z" fill="#4fb3d9"/>`),
+];
 
 const EYES = `<path d="M15 21v1M25 21v1" stroke="${INK}" stroke-width="3" stroke-linecap="round"/>`;
 /** By seat: a fox, a whale, a frog, an owl, a cat and a bear. */
@@ -67,10 +74,10 @@ const AVATARS = [
   `<path d="M8 7l7 4h10l7-4v16q0 12-12 12T8 23z" fill="#7550c2"/><path d="M14.5 21v.1M25.5 21v.1" stroke="${CREAM}" stroke-width="11" stroke-linecap="round"/>${EYES}<path d="M17.5 25h5L20 30z" fill="${GOLD}"/>`,
   `<path d="M8 7l8 6h8l8-6 1 17q-2 10-13 10T7 24z" fill="${CREAM}"/><path d="M10 11l4 3-4 3zM30 11l-4 3 4 3zM17.5 25h5L20 28z" fill="#ee6f9c"/>${EYES}<path d="M4 25l8 1M5 30l7-2M36 25l-8 1M35 30l-7-2" stroke="${INK}"/>`,
   `<g fill="#8d5a34"><circle cx="20" cy="22" r="13"/><circle cx="10" cy="11" r="5"/><circle cx="30" cy="11" r="5"/></g><ellipse cx="20" cy="28" rx="6" ry="5" fill="#f0d2a8"/>${EYES}<ellipse cx="20" cy="26.5" rx="2.6" ry="2" fill="${INK}"/>`,
-].map((shapes) => image('viewBox="0 0 40 40"', shapes));
+].map((shapes) => drawing("", 'viewBox="0 0 40 40"', shapes));
 
 /**
- * Shows a value on a card's face, or with null its back. It has two children for the text.
+ * Shows a value on a card's face, or with null its back.
  * @param {HTMLElement} face
  * @param {number | null} value
  * @param {string} [power]
@@ -79,10 +86,10 @@ export function paintFace(face, value, power = "") {
   const key = `${value} ${power}`;
   if (face.dataset.shows === key) return;
   face.dataset.shows = key;
-  face.classList.toggle("reverse", value === null);
-  face.style.backgroundImage = value === null ? BACK : FACES[value];
-  face.children[0].textContent = String(value ?? "");
-  face.children[1].textContent = power;
+  // The back stays under the front, so that a new deal has nothing to build.
+  if (!face.firstChild) face.append(make("span", "reverse", ...copies(BACK)));
+  face.children[1]?.remove();
+  if (value !== null) face.append(make("span", "front", ...copies(FACES[value]), make("b", "", String(value)), make("small", "", power)));
 }
 
 /**
@@ -92,5 +99,5 @@ export function paintFace(face, value, power = "") {
 export function paintAvatar(element, seat) {
   if (element.dataset.seat === String(seat)) return;
   element.dataset.seat = String(seat);
-  element.style.backgroundImage = AVATARS[seat];
+  element.replaceChildren(AVATARS[seat].cloneNode(true));
 }

@@ -7,7 +7,15 @@ const EASING = "cubic-bezier(.3, .6, .3, 1)";
 const BANNER_MILLISECONDS = 1700;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
+/** @type {Animation[]} */
+const underWay = [];
+
 export const mayMove = () => !calm.matches;
+
+/** Puts every card where it is going, so that the next move starts from a table at rest. */
+export function settle() {
+  for (const animation of underWay.splice(0)) animation.finish();
+}
 
 /**
  * Brings a card's face from where it was. The card itself stays, so nothing moves from under a finger.
@@ -26,22 +34,19 @@ export function fly(face, from, to, { duration = 280, delay = 0, bow = 0 } = {})
   }
   const flight = face.animate({ transform: steps }, { duration, delay, easing: EASING, fill: "backwards" });
   flight.onfinish = () => face.classList.remove("lifted");
-  return flight;
+  underWay.push(flight);
 }
 
 /**
- * Turns a card over. Until then, `before` lies in its place.
+ * Turns a card over. While it waits for that, table.css puts a plain back in its place.
  * @param {HTMLElement} face
- * @param {HTMLElement | null} before
  * @param {number} delay
  */
-export function flip(face, before, delay = 0) {
-  const half = 110;
-  if (before) {
-    face.after(before);
-    before.animate({ transform: ["none", "scaleX(0)"] }, { duration: half, delay, fill: "both" }).onfinish = () => before.remove();
-  }
-  face.animate({ transform: ["scaleX(0)", "none"] }, { duration: half, delay: before ? delay + half : 0, fill: "backwards" });
+export function flip(face, delay) {
+  face.parentElement?.classList.toggle("turning", delay > 0);
+  const turn = face.animate({ transform: ["scaleX(0)", "none"] }, { duration: 180, delay, fill: "backwards" });
+  turn.onfinish = () => face.parentElement?.classList.remove("turning");
+  underWay.push(turn);
 }
 
 /** @param {HTMLElement} face */

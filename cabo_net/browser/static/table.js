@@ -2,7 +2,7 @@
 import { paintAvatar, paintFace } from "./art.js";
 import { fill, make, place, resize, setAttribute, setText, sizeToFit } from "./dom.js";
 import { layOut } from "./layout.js";
-import { announce, flip, fly, mayMove, shake } from "./motion.js";
+import { announce, flip, fly, mayMove, settle, shake } from "./motion.js";
 
 /**
  * @typedef {import("./dom.js").Box} Box
@@ -50,7 +50,9 @@ const PILES = ["deck", "discard", "hand"];
 /** @type {Record<string, string>} */
 const SIGNS = { seen: "◉", new: "▼", swapped: "⇄", missed: "×", hinted: "★" };
 
-export const newFace = () => make("span", "face", make("b", ""), make("small", ""));
+const RUSH_MILLISECONDS = 150; // Nobody can follow moves that come faster.
+
+export const newFace = () => make("span", "face");
 
 /** @param {number} seat */
 export function newAvatar(seat) {
@@ -74,6 +76,7 @@ export class Table {
     this.cards = new Map();
     /** @type {[Picture, Company, TableWords] | null} */
     this.shown = null;
+    this.movedAt = -Infinity;
     this.size = { width: 0, height: 0 };
     root.classList.add("table");
     root.replaceChildren(this.others, controls?.words ?? "", this.piles, controls?.buttons ?? "", this.own);
@@ -119,7 +122,12 @@ export class Table {
       said.classList.toggle("tight", layout.words.h < 96);
       buttons.classList.toggle("low", isLow);
     }
-    if (last && last !== picture && mayMove()) this.animate(before, isNext);
+    const isRushed = isNext && performance.now() - this.movedAt < RUSH_MILLISECONDS;
+    if (isNext) {
+      settle();
+      this.movedAt = performance.now();
+    }
+    if (last && last !== picture && mayMove() && !isRushed) this.animate(before, isNext);
     if (isNext) this.announceMoments();
     else if (last !== picture && last?.round !== picture.round) this.root.querySelector(".banner")?.remove();
   }
@@ -194,7 +202,7 @@ export class Table {
     PILES.forEach((pile, index) => {
       const [card, caption] = /** @type {HTMLElement[]} */ ([...piles[index].children]);
       const [box, name] = [boxes[pile], pile === "deck" ? `${words.deck} ${picture.deck}` : words[pile]];
-      piles[index].hidden = Boolean(picture.scores) || (pile === "hand" && !picture.hand);
+      piles[index].classList.toggle("unused", Boolean(picture.scores) || (pile === "hand" && !picture.hand));
       place(card, box, undefined, box.w);
       place(caption, { ...box, y: box.y + box.h, h: 16 }, undefined, Math.max(12, box.w * 0.15));
       setText(caption, pile === "deck" ? String(picture.deck) : "");
@@ -264,7 +272,9 @@ export class Table {
       const [isInRow, from] = [spot.includes(","), (shifted ?? old)?.box ?? box];
       if (value === undefined || (picture.scores && !isInRow)) continue;
       if (isNext && picture.isDealt && isInRow) {
-        fly(face, /** @type {Drawn} */ (this.cards.get("deck")).box, box, { duration: 350, delay: 30 * count++ });
+        // A card costs a slow phone a layer of its own, so the others' rows are there at once.
+        const deck = /** @type {Drawn} */ (this.cards.get("deck")).box;
+        if (picture.rows.length < 3 || this.own.contains(face)) fly(face, deck, box, { duration: 350, delay: 60 * count++ });
       } else if (flown[0]) {
         const how = { duration: isSwap && isInRow ? 900 : 480, bow: isSwap && isInRow ? 0.2 : 0.06 };
         // The other cards of a set fly too, and the last discard lies there until they land.
@@ -275,7 +285,7 @@ export class Table {
         fly(face, flown[0].box, box, how);
         setTimeout(() => [...under, ...extras].forEach((each) => each.remove()), how.duration);
       } else if (old && isInRow && !shifted && old.value !== value && (isNext || value === null)) {
-        flip(face, value === null || old.value !== null ? null : spare(null), picture.scores ? 60 * count++ : 0);
+        flip(face, picture.scores ? 60 * count++ : 0);
       } else if (from.x !== box.x || from.y !== box.y) {
         fly(face, from, box);
       }

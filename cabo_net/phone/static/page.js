@@ -44,6 +44,8 @@ import { newFace } from "./table.js";
  * @property {import("./table.js").TableWords} table
  */
 
+const PAINT_MILLISECONDS = 250;
+
 const nameField = /** @type {HTMLInputElement} */ (byId("name"));
 const languageLists = /** @type {NodeListOf<HTMLSelectElement>} */ (document.querySelectorAll(".languages"));
 const token = () => location.pathname.split("/").pop() ?? "";
@@ -51,6 +53,9 @@ const token = () => location.pathname.split("/").pop() ?? "";
 let page;
 /** @type {Words} */
 let words;
+/** @type {Page | null} */
+let waiting = null;
+let isPainting = false;
 let wantsSeat = false;
 let remark = -1; // The one that is shown, while the review is open.
 
@@ -65,7 +70,7 @@ const socket = new HostSocket(
   }),
   (message) => {
     if (message.words) translate(message.words);
-    if (message.page) receive(message.page);
+    if (message.page) receiveSoon(message.page);
   },
   (isLost) => document.body.classList.toggle("lost", isLost && Boolean(words)),
 );
@@ -86,6 +91,31 @@ function translate(spoken) {
     select.replaceChildren(...Object.entries(words.languages).map(([code, name]) => new Option(name, code)));
     select.value = words.language;
   }
+}
+
+/**
+ * Shows a page at once, unless the last has yet to be painted. Then only the newest follows it.
+ * @param {Page} next
+ */
+function receiveSoon(next) {
+  if (isPainting && next.screen === "table" && !next.isLast) {
+    waiting = next;
+    return;
+  }
+  waiting = null;
+  receive(next);
+  if (isPainting || document.hidden) return;
+  isPainting = true;
+  const timer = setTimeout(goOn, PAINT_MILLISECONDS); // A page that is hidden meanwhile gets no frame.
+  requestAnimationFrame(() => {
+    clearTimeout(timer);
+    setTimeout(goOn, 30);
+  });
+}
+
+function goOn() {
+  isPainting = false;
+  if (waiting) receiveSoon(waiting);
 }
 
 /** @param {Page} next */

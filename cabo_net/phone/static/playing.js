@@ -59,7 +59,7 @@ export class Playing {
     this.table.draw(page.picture, { ...page, targets: [...page.targets, ...piles] }, words, isNext);
     if (page.clock?.[0] !== this.turnEnds[0]) this.turnEnds = [page.clock?.[0] ?? 0, Date.now() + 1000 * (page.clock?.[1] ?? 0)];
     this.showClock();
-    if (last) makeHeard(page, last, isNext);
+    if (last) requestAnimationFrame(() => setTimeout(makeHeard, 10, page, last, isNext)); // The picture comes first.
     // A button that goes takes the focus with it, and a keyboard would have to start from the top.
     if (hadFocus && !document.activeElement?.matches("#playing :enabled, #prompt")) byId("prompt").focus({ preventScroll: true });
   }

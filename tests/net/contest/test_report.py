@@ -83,7 +83,7 @@ def test_a_long_game_is_whole_and_a_rounds_end_is_explained(cabo, chromium):
     expect(page.locator("#says")).to_contain_text("Round 3 is dealt")
     page.click("#back")
     expect(page.locator("#says")).to_contain_text("The round ran out with no call")
-    expect(page.locator("#table .piles")).to_be_hidden()
+    expect(page.locator("#table .deck .card")).to_be_hidden()
 
 
 def test_each_of_many_bots_has_a_place_a_win_and_a_loss_and_back_returns(cabo, chromium):

@@ -8,14 +8,14 @@ from playwright.sync_api import expect
 SIZES = ((360, 560), (390, 844), (844, 390), (1280, 720))
 MISFITS = """() => {
   const shown = [...document.querySelectorAll("button:enabled, input, select")]
-    .filter((e) => e.checkVisibility());
+    .filter((e) => e.checkVisibility({ visibilityProperty: true }));
   const isPoor = (e, box = e.getBoundingClientRect()) =>
     Math.min(box.width, box.height) < 43.99 || box.left < 0 || box.right > innerWidth + 0.01 ||
     !(e.textContent || e.ariaLabel || e.labels.length || e.hasAttribute("aria-labelledby"));
   const scrolls = (e) =>
     e.scrollWidth > e.clientWidth && /auto|scroll/.test(getComputedStyle(e).overflowX);
   const table = [...document.querySelectorAll("#table .card, #table .player b")]
-    .filter((e) => e.checkVisibility());
+    .filter((e) => e.checkVisibility({ visibilityProperty: true }));
   const isCut = (e, box = e.getBoundingClientRect()) =>
     box.top < 40 || box.bottom > innerHeight || box.right > innerWidth || box.left < 0 ||
     (e.matches("b") && e.scrollWidth > e.clientWidth + 1);
