@@ -117,8 +117,8 @@ def serve_league(
             log(f"Private pages and uploads are at {secure}/. {warning}")
         if listed := len(entries.tokens()):
             tell(f"Hand out {counted(listed, 'token')}: cabo league tokens {quoted(folder)}")
-        how = f"{f' {public}/' if public else ''}{' --token TOKEN' if listed else ''}"
-        tell(f"Authors run: cabo submit FILE{how}. Stop with Ctrl-C.")
+        words = ("cabo submit FILE", f"{public}/" if public else "", "--token TOKEN" * bool(listed))
+        tell(f"Authors run: {' '.join(filter(None, words))}. Stop with Ctrl-C.")
         _keep_playing(runner, workers_stack, workers, open_workers)
     tell(f"\nThe same command goes on. For a final: cabo league final {quoted(folder)} --out final")
 

@@ -98,20 +98,18 @@ def staying_table(wanted: Setup, path: Path | None, lan: HostChoice, limits: Lim
 def _save_that_stays(path: Path | None, lan: HostChoice) -> Save | None:
     """Find the save at `path`, or else the newest of a table that stays at this address."""
     for save in [Save(path)] if path else unfinished("lan"):
-        if not save.can_resume or not (path or save.kind()):
-            continue
-        setup = save.setup()
-        web = setup.web or Web(0)
-        is_here = lan.web_port in (None, 0, web.port) and lan.port in (
-            None,
-            0,
-            setup.lan and setup.lan.port,
-        )
-        if lan.public_url and web.public_url:
-            is_here = (is_here and bool(lan.web_port)) or lan.public_url == web.public_url
-        if setup.stays and (path or is_here):
+        is_readable = save.can_resume and (path or save.kind())
+        if is_readable and (setup := save.setup()).stays and (path or _is_at(setup, lan)):
             return save
     return None
+
+
+def _is_at(setup: Setup, choice: HostChoice) -> bool:
+    """Return whether a saved table has the public address, or the ports, that were chosen."""
+    web, port = setup.web or Web(0), setup.lan and setup.lan.port
+    if choice.public_url and web.public_url:
+        return choice.public_url == web.public_url or choice.web_port == web.port
+    return choice.web_port in (None, 0, web.port) and choice.port in (None, 0, port)
 
 
 def _open(

@@ -6,7 +6,7 @@ import sys
 from contextlib import closing, suppress
 from copy import copy
 from time import monotonic
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from cabo import CaboError
 from cabo_net.lan.addresses import Address, first_to_answer
@@ -28,6 +28,9 @@ from cabo_net.messages import (
 )
 from cabo_net.phrase import TranslatedError, _
 from cabo_net.web.links import Link
+
+if TYPE_CHECKING:  # A game on the LAN loads no HTTP library.
+    from cabo_net.web.tunnel import Tunnel
 
 ANSWER_SECONDS = 3.0
 
@@ -56,72 +59,84 @@ def connect(
     The password is the end of a table's link, an author's `token` or the code. It is proved and
     never sent. A ticket from an earlier visit to the same host stands in for it.
     """
-    is_table_link = isinstance(address, Link) and purpose == "table"
-    if isinstance(address, Link):
-        from cabo_net.web.tunnel import CONNECT_SECONDS, Tunnel
-
-        site, seconds = address, max(seconds, CONNECT_SECONDS + 1)
-        if is_table_link:
-            root, _slash, code = address.path.rpartition("/")
-            site = address._replace(path=root)
-        ways: list[Address | Tunnel] = [Tunnel(site, "handshake"), Tunnel(site, "curve")]
-    else:
-        ways = [reached := _reach(address), Address(reached.host, reached.port + 1)]
-    with closing(ClientSocket(ways[0])) as handshake_socket:
-
-        def ask(message: Message, kind: type[M]) -> M:
-            answer = _ask(handshake_socket, message, seconds)
-            if isinstance(answer, kind):
-                return answer
-            if isinstance(answer, Refused):
-                raise refusal(
-                    Refused("link") if is_table_link and answer.reason == "token" else answer
-                )
-            if not isinstance(way := handshake_socket.way, Address) and way.error:
-                raise _tunnel_problem(address, way.error)
-            raise nobody_at(address, is_listening=True)
-
-        def prove(password: str, password_id: str = "") -> None:
-            exchange = KeyExchange(False, password, ticket.key, welcome.key)
-            exchange.receive(ask(Offer(ticket.key, exchange.offer, password_id), Offer).spake)
-            if not exchange.accepts(ask(Proof(exchange.proof), Proof).proof):
-                raise refusal(Refused("link" if is_table_link else "code"))
-
-        welcome = ask(Probe(HANDSHAKE_VERSION), Welcome)
+    if isinstance(address, Link) and purpose == "table":
+        code = address.path.rpartition("/")[2]
+    with closing(_Handshake(address, purpose, seconds)) as handshake:
+        welcome = handshake.ask(Probe(HANDSHAKE_VERSION), Welcome)
         _check_welcome(welcome, purpose, address)
         ticket = Ticket(welcome.table, name, wait=purpose == "entries")
-        stored, before = ticket.stored, copy(ticket.stored)
         try:
-            if welcome.open and (
-                code or token or isinstance(address, Link)
-            ):  # Anybody can pose as that.
-                raise TranslatedError(
-                    _("This host takes no code. If you expect that, leave it out.")
-                )
-            if not (known := stored.host_key == welcome.key):
-                stored.code = stored.token = ""
-            token = token or stored.token
-            password = plain_code(code or stored.code)
-            if token and welcome.takes_tokens and not code:
-                prove(token, token_id(token))
-            elif (
-                not password
-                and isinstance(address, Link)
-                and (is_table_link or welcome.takes_tokens)
-            ):
-                raise refusal(Refused("link" if is_table_link else "no-token"))
-            elif not password and not welcome.open:
-                raise CodeNeeded
-            elif not known or password != stored.code or purpose == "entries":
-                prove(password)
-                stored.code = password
-            stored.host_key = welcome.key
-            if stored != before:
-                ticket.save()
+            handshake.get_in(welcome, ticket, code, token)
         except BaseException:
             ticket.release()
             raise
-    return ClientSocket(ways[1], Keys(stored.secret_key, ticket.key, stored.host_key)), ticket
+    keys = Keys(ticket.stored.secret_key, ticket.key, ticket.stored.host_key)
+    return ClientSocket(handshake.way_on, keys), ticket
+
+
+class _Handshake:
+    """The conversation in the clear, by which each side comes to trust the other's key."""
+
+    def __init__(self, address: Address | Link, purpose: Purpose, seconds: float) -> None:
+        self._address, self._purpose, self._seconds = address, purpose, seconds
+        self._is_table_link = isinstance(address, Link) and purpose == "table"
+        self.way_on: Address | Tunnel
+        if isinstance(address, Link):
+            from cabo_net.web import tunnel
+
+            root = address.path.rpartition("/")[0] if self._is_table_link else address.path
+            site = address._replace(path=root)
+            self._socket = ClientSocket(tunnel.Tunnel(site, "handshake"))
+            self.way_on = tunnel.Tunnel(site, "curve")
+            self._seconds = max(seconds, tunnel.CONNECT_SECONDS + 1)
+        else:
+            self._socket = ClientSocket(reached := _reach(address))
+            self.way_on = Address(reached.host, reached.port + 1)
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def ask(self, message: Message, kind: type[M]) -> M:
+        answer = _ask(self._socket, message, self._seconds)
+        if isinstance(answer, kind):
+            return answer
+        if isinstance(answer, Refused):
+            is_old_link = self._is_table_link and answer.reason == "token"
+            raise refusal(Refused("link") if is_old_link else answer)
+        if not isinstance(way := self._socket.way, Address) and way.error:
+            raise _tunnel_problem(self._address, way.error)
+        raise nobody_at(self._address, is_listening=True)
+
+    def get_in(self, welcome: Welcome, ticket: Ticket, code: str | None, token: str) -> None:
+        """Prove the best password that there is, and note on the ticket what worked."""
+        stored, before, by_link = (
+            ticket.stored,
+            copy(ticket.stored),
+            isinstance(self._address, Link),
+        )
+        if welcome.open and (code or token or by_link):  # Anybody could pose as an open table.
+            raise TranslatedError(_("This host takes no code. If you expect that, leave it out."))
+        if not (known := stored.host_key == welcome.key):
+            stored.code = stored.token = ""
+        token, password = token or stored.token, plain_code(code or stored.code)
+        if token and welcome.takes_tokens and not code:
+            self._prove(welcome, ticket, token, token_id(token))
+        elif not password and self._is_table_link:
+            raise refusal(Refused("link"))
+        elif not password and not welcome.open:
+            raise refusal(Refused("no-token")) if by_link and welcome.takes_tokens else CodeNeeded()
+        elif not known or password != stored.code or self._purpose == "entries":
+            self._prove(welcome, ticket, password)
+            stored.code = password
+        stored.host_key = welcome.key
+        if stored != before:
+            ticket.save()
+
+    def _prove(self, welcome: Welcome, ticket: Ticket, password: str, its_id: str = "") -> None:
+        exchange = KeyExchange(False, password, ticket.key, welcome.key)
+        exchange.receive(self.ask(Offer(ticket.key, exchange.offer, its_id), Offer).spake)
+        if not exchange.accepts(self.ask(Proof(exchange.proof), Proof).proof):
+            raise refusal(Refused("link" if self._is_table_link else "code"))
 
 
 def probe(address: Address, message: Probe) -> Welcome | None:

@@ -47,6 +47,7 @@ def labels(say: Language) -> Page:
         "askLeave": _("Leave the table?"),
         "askCall": _("Call Cabo?"),
         "lost": _("The host does not answer. Waiting for it to come back."),
+        "costOfClaim": _("Another phone asks for this seat. It would see that player's cards."),
         "learn": _("Learn to play"),
         "lesson": _("Lesson"),
         "sound": _("Sound"),
@@ -169,7 +170,7 @@ def _table(phone: PhoneViewer, say: Language) -> Page:
 
 def _claim(phone: PhoneViewer, say: Language) -> list[str] | None:
     """Ask this player whether to let somebody back in: the question, and the seat's key."""
-    state, question = phone.latest_state, _("Let {name} back in, on another phone?")
+    state, question = phone.latest_state, _("Let {name} back in?")
     seats = state.seats if state and phone.offered("let-back") else ()
     asked = ([say(question.format(name=s.name)), s.key.hex()] for s in seats if s.is_claimed)
     return next(asked, None)

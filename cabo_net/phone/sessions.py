@@ -50,6 +50,7 @@ class Sessions:
         match request:
             case Speak(language):
                 tab.say = language_among(language)
+                tab.show(None if phone or tab.key in self._lessons else pages.join_page(tab.say))
                 tab.changed.set()
             case Join() if not phone:
                 self._join(tab, request)

@@ -14,6 +14,8 @@ from cabo_net.viewer.viewer import Channel, Viewer
 from cabo_net.words.table import stand_in_words
 
 PACE = 1.0
+RESULT_SECONDS = 15.0
+"""How long a spectator sees the winner. Nobody may be at a TV to send it on to the lobby."""
 
 
 class PhoneViewer(Viewer):
@@ -40,6 +42,7 @@ class PhoneViewer(Viewer):
         self.review: list[Remark] | None = None
         """The coach's remarks on the last game, once they are ready."""
         self.playback.says_you = True
+        self._shown_at = 0.0
         self._reviewed: Record | None = None
         self._last_game = last_game
         self._pace = PACE if pace is None else min(pace, PACE)
@@ -110,9 +113,15 @@ class PhoneViewer(Viewer):
             if wait != 0 or not playback.stream.moments:
                 break
             scene, you = playback.advance(now), playback.moment and playback.moment.view.seat
+            self._shown_at = now
             told = talk_of(scene, self.names, you, in_full=False)
             self.news = (told[len(scene.moves) :] if scene.end else told[-1:]) or self.news
             self.scene_number += 1
+        if self.last_seat is None and playback.is_up_to_date and self.offered("lobby"):
+            wait = max(0.0, self._shown_at + RESULT_SECONDS - now)
+            if not wait:
+                self.do("lobby")
+                self.news = []
         if self._advised is not self.choice:
             self.advice = self._advised = None
             self.is_advice_new = False

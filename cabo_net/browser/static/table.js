@@ -146,13 +146,13 @@ export class Table {
     const { picture, company, words } = this.now;
     const panels = resize(parent, seats.length, () => {
       const label = make("div", "player", make("span", "avatar"), make("b", ""), make("i", "tag"), make("span", "total"));
-      const panel = make("div", "seat", label, make("div", "row"), make("i", "absence"));
+      const panel = make("div", "seat", label, make("div", "row"), make("i", "remark"));
       panel.setAttribute("role", "group");
       return panel;
     });
     seats.forEach((seat, index) => {
       const [panel, layout, faces] = [panels[index], layouts[seat], picture.rows[seat]];
-      const [label, row, absence] = /** @type {HTMLElement[]} */ ([...panel.children]);
+      const [label, row, remark] = /** @type {HTMLElement[]} */ ([...panel.children]);
       const [avatar, name, tag, total] = /** @type {HTMLElement[]} */ ([...label.children]);
       const title = company.names[seat] + (seat === company.seat ? ` (${words.you})` : "");
       const [isCaller, hasWon] = [seat === picture.caller, picture.winners.includes(seat)];
@@ -169,7 +169,9 @@ export class Table {
       setAttribute(panel, "aria-label", [title, ...facts].filter(Boolean).join(", "));
       const fontSize = layout.isBeside ? Math.min(16, layout.label.h * 0.3) : Math.max(12.5, layout.label.h * 0.55);
       const scored = picture.scores ? `+${picture.scores[seat]}` : "";
-      const news = hasWon ? "★" : [isCaller && !(scored && layout.isBeside) && "CABO!", scored].filter(Boolean).join(" ");
+      const called = isCaller && !scored ? "CABO!" : "";
+      const isNarrow = !layout.isBeside && layout.label.w < 16 * fontSize; // The name needs that room.
+      const news = hasWon ? "★" : scored || (isNarrow ? "" : called);
       const room = layout.label.w - (layout.isBeside ? 7 : (news ? 5.6 + news.length * 0.55 : 4.2) * fontSize);
       place(panel, layout.panel, undefined, fontSize);
       place(label, layout.label, layout.panel);
@@ -178,7 +180,7 @@ export class Table {
       setText(name, title);
       setText(tag, news);
       setText(total, String(picture.totals[seat]));
-      setText(absence, picture.scores ? "" : (company.notes?.[seat] ?? ""));
+      setText(remark, scored ? "" : [isNarrow && called, company.notes?.[seat]].filter(Boolean).join(" · "));
       resize(row, faces.length, () => this.newCard()).forEach((card, slot) => {
         const mark = picture.marks.find(([s, n]) => s === seat && n === slot)?.[2];
         const called = `${company.names[seat]}, ${fill(words.slot, { number: slot + 1 })}`;

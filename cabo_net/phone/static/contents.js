@@ -1,6 +1,6 @@
 // What the sheets hold: the rules, the scores, the log and a host's actions.
 import { byId, make, resize, setText } from "./dom.js";
-import { closeSheet } from "./sheets.js";
+import { choose, closeSheet } from "./sheets.js";
 import { newAvatar } from "./table.js";
 
 /** @typedef {import("./page.js").Page} Page */
@@ -37,25 +37,20 @@ export function fillSheet(name, page, labels) {
 }
 
 /**
- * Offers a host's actions: a button for each, or a list if it asks something.
+ * Offers a host's actions, each as a button.
  * @param {Page["actions"]} actions
  * @param {(action: string, subject: string) => void} act
  */
 export function fillActions(actions, act) {
   const focused = [...byId("actions").children].findIndex((each) => each === document.activeElement);
   const controls = actions.map(([action, label, answers]) => {
-    const options = answers.map(([answer, text]) => new Option(text, answer));
-    const control = /** @type {HTMLButtonElement | HTMLSelectElement} */ (
-      answers.length ? make("select", "", new Option(label, ""), ...options) : make("button", "", label)
-    );
-    control.setAttribute("aria-label", label);
-    control.classList.toggle("main", action === "start");
-    control[answers.length ? "onchange" : "onclick"] = () => {
-      act(action, control.value);
-      control.value = "";
+    const button = make("button", action === "start" ? "main" : "", label);
+    button.onclick = () => {
+      if (answers.length) return choose(label, answers, (answer) => act(action, answer));
       closeSheet();
+      act(action, "");
     };
-    return control;
+    return button;
   });
   byId("actions").replaceChildren(...controls);
   controls[focused]?.focus();

@@ -1,6 +1,6 @@
 // The lobby: who is there, the rules, and who starts.
 import { paintAvatar } from "./art.js";
-import { byId, make, resize, setText } from "./dom.js";
+import { byId, make, resize, setText, sizeToFit } from "./dom.js";
 
 /** @param {import("./page.js").Page} page */
 export function showLobby(page) {
@@ -9,6 +9,8 @@ export function showLobby(page) {
     item.classList.toggle("free", n >= page.names.length);
     paintAvatar(/** @type {HTMLElement} */ (item.children[0]), n);
     setText(item.children[1], page.names[n] ?? page.freeSeat);
+    const name = /** @type {HTMLElement} */ (item.children[1]);
+    name.style.fontSize = `${Math.max(0.78, sizeToFit(name.textContent ?? "", 88, 2, 14) / 14)}em`;
     setText(item.children[2], page.notes[n] ?? "");
   });
   byId("sit").hidden = page.seat !== null || page.names.length >= page.size;

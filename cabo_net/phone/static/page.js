@@ -6,7 +6,7 @@ import { byId, make, setAttribute, setText } from "./dom.js";
 import { showLobby } from "./lobby.js";
 import { Playing } from "./playing.js";
 import { reviewPage } from "./review.js";
-import { ask, closeSheet, openName, openSheet } from "./sheets.js";
+import { ask, closeSheet, closeStaleQuestion, letBackEnd, openName, openSheet } from "./sheets.js";
 import { HostSocket } from "./socket.js";
 import { keep, recall, secret } from "./storage.js";
 import { newFace } from "./table.js";
@@ -57,6 +57,7 @@ let words;
 let waiting = null;
 let isPainting = false;
 let wantsSeat = false;
+let farewell = ""; // Why the seat was lost. The host does not know a browser with a new secret.
 let remark = -1; // The one that is shown, while the review is open.
 
 /** @type {HostSocket<{page?: Page, words?: Words}>} */
@@ -128,9 +129,11 @@ function receive(next) {
   if ((page.screen === "closed" && !page.waits) || page.isLast) socket.close();
   const isNewScreen = page.screen !== last.screen || page.isLesson !== last.isLesson;
   if (isNewScreen) playing.clear();
-  const isStale = (openName() === "ask" && page.question !== last.question && !page.claim) || (last.situation === "over" && page.situation !== "over");
-  if ((isNewScreen || isStale) && (openName() !== "chat" || !page.chat)) closeSheet();
+  const isPast = last.situation === "over" && page.situation !== "over";
+  if ((isNewScreen || isPast) && (openName() !== "chat" || !page.chat)) closeSheet();
+  closeStaleQuestion();
   show();
+  if (isNewScreen && page.names && !openName()) byId(page.screen === "lobby" ? "waiting" : "prompt").focus({ preventScroll: true });
   if (!page.names) return answerJoinPage();
   if (!page.isLesson) chat.show(page);
   if (String(page.actions) !== String(last.actions)) fillActions(page.actions, act);
@@ -138,29 +141,32 @@ function receive(next) {
   if (byId("actions").parentNode !== home) home.append(byId("actions"));
   fillSheet(openName(), page, words.labels);
   if (page.situation === "over" && last.situation !== "over") open("scores");
-  const claim = page.claim;
-  if (claim && claim[1] !== last.claim?.[1]) ask(claim[0], "", () => act("let-back", claim[1]));
+  byId("claim").hidden = !page.claim;
+  setText(byId("claim"), page.claim?.[0] ?? "");
 }
 
 function show() {
   const shown = remark < 0 ? page : reviewPage(page, remark, words.labels);
   const title = page.screen === "table" ? `${page.isAsked ? "▶ " : ""}${page.title} · Cabo` : "Cabo";
   setAttribute(document.body, "data-screen", shown.screen);
-  document.body.classList.toggle("aside", remark >= 0 || Boolean(page.isLesson));
+  const isAside = remark >= 0 || Boolean(page.isLesson);
+  document.body.classList.toggle("aside", isAside);
+  letBackEnd(isAside ? () => press("end-aside") : null);
   if (document.title !== title) document.title = title;
   if (shown.screen === "table") return playing.show(page.isLesson ? { ...page, heading: words.labels.lesson } : shown, words.table);
   playing.clear();
   setText(byId("heading"), words.labels.lobby);
   if (shown.screen === "lobby") showLobby(page);
-  else setText(byId("notice"), page.notice);
+  else setText(byId("notice"), page.notice || farewell);
 }
 
 function answerJoinPage() {
   if (page.forget) {
+    farewell = page.notice;
     keep("secret", "");
     socket.connect();
   } else if (page.question) {
-    ask(page.question, page.guide, () => join(false, true), () => join(false, false));
+    ask(page.question, page.guide, () => join(false, true), { onNo: () => join(false, false) });
   } else if (page.screen === "join" && !page.notice && recall("watching") === token()) {
     join(true);
   } else if (page.screen === "join" && wantsSeat) {
@@ -181,6 +187,7 @@ function open(name) {
  * @param {boolean | null} isBack
  */
 function join(watch, isBack = null) {
+  farewell = "";
   keep("name", nameField.value);
   keep("watching", watch ? token() : "");
   if (!watch) keep("left", "");
@@ -204,7 +211,8 @@ function review(index) {
 /** @param {string} action */
 function press(action) {
   const request = { do: "press", question: page.question, action };
-  if (action === "cabo") ask(words.labels.askCall, page.costOfCall, () => socket.send(request));
+  const onlyWhile = () => page.question === request.question;
+  if (action === "cabo") ask(words.labels.askCall, page.costOfCall, () => socket.send(request), { onlyWhile });
   else if (action === "review" || action === "later") review(remark + 1);
   else if (action === "earlier") review(remark - 1);
   else if (action === "end-aside" && remark >= 0) review(-1);
@@ -220,6 +228,10 @@ byId("join-form").onsubmit = (event) => {
   join(false);
 };
 byId("watch").onclick = () => join(true);
+byId("claim").onclick = () => {
+  const [question, seat] = page.claim ?? ["", ""];
+  ask(question, words.labels.costOfClaim, () => act("let-back", seat), { onlyWhile: () => page.claim?.[1] === seat });
+};
 byId("give-up").onclick = leave;
 byId("leave").onclick = () => ask(words.labels.askLeave, page.costOfLeaving, leave);
 for (const [id, action] of Object.entries({ sit: "sit", "end-aside": "end-aside", "lobby-review": "review" })) byId(id).onclick = () => press(action);

@@ -1,10 +1,13 @@
 // The sheets that open over the page. The Back button closes one, and the focus stays inside it.
 // Safari has <dialog> only from 15.4.
-import { byId, setAttribute, setText } from "./dom.js";
+import { byId, make, setAttribute, setText } from "./dom.js";
 
 /** @type {{name: string, opener: Element | null} | null} */
 let open = null;
 let isGoingBack = false;
+/** @type {(() => void) | null} */
+let endAside = null;
+let stillApplies = () => true;
 
 /** The name of the sheet that is open, if one is. */
 export const openName = () => open?.name;
@@ -36,9 +39,10 @@ export function closeSheet() {
  * @param {string} question
  * @param {string} consequence
  * @param {(() => void) | null} onYes With null, it only tells, and has one button that closes it.
- * @param {() => void} [onNo]
+ * @param {{onNo?: () => void, onlyWhile?: () => boolean}} [more]
  */
-export function ask(question, consequence, onYes, onNo) {
+export function ask(question, consequence, onYes, { onNo, onlyWhile = () => true } = {}) {
+  stillApplies = onlyWhile;
   setText(byId("ask-title"), question);
   setText(byId("ask-cost"), consequence);
   byId("ask-answers").hidden = !onYes;
@@ -52,6 +56,38 @@ export function ask(question, consequence, onYes, onNo) {
   openSheet("ask");
 }
 
+export function closeStaleQuestion() {
+  if (open?.name === "ask" && !stillApplies()) closeSheet();
+}
+
+/**
+ * @param {string} question
+ * @param {string[][]} answers Each has a value and a label.
+ * @param {(value: string) => void} onAnswer
+ */
+export function choose(question, answers, onAnswer) {
+  setText(byId("choose-title"), question);
+  const buttons = answers.map(([value, label]) => {
+    const button = make("button", "", label);
+    button.onclick = () => {
+      closeSheet();
+      onAnswer(value);
+    };
+    return button;
+  });
+  byId("answers").replaceChildren(...buttons);
+  openSheet("choose");
+}
+
+/**
+ * Says what the Back button ends while no sheet is open, such as the lesson. With null it leaves.
+ * @param {(() => void) | null} end
+ */
+export function letBackEnd(end) {
+  endAside = end;
+  matchHistory();
+}
+
 /** @param {boolean} isCovered */
 function cover(isCovered) {
   byId("backdrop").hidden = !isCovered;
@@ -59,16 +95,17 @@ function cover(isCovered) {
   setAttribute(byId("app"), "aria-hidden", isCovered ? "true" : null);
 }
 
-/** Keeps one entry in the history for as long as any sheet is open. */
+/** Keeps one entry in the history for as long as Back has something to close. */
 function matchHistory() {
-  if (isGoingBack || Boolean(open) === (history.state === "sheet")) return;
-  if (open) return history.pushState("sheet", "");
+  const isNeeded = Boolean(open || endAside);
+  if (isGoingBack || isNeeded === (history.state === "sheet")) return;
+  if (isNeeded) return history.pushState("sheet", "");
   isGoingBack = true;
   history.back();
 }
 
 addEventListener("popstate", () => {
-  if (!isGoingBack) closeSheet();
+  if (!isGoingBack) (open ? closeSheet : endAside)?.();
   isGoingBack = false;
   matchHistory();
 });

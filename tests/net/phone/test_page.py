@@ -211,7 +211,7 @@ def test_the_review_outlasts_a_table_that_has_closed(cabo, chromium):
     expect(phone.page.locator("#scores li").first).to_have_class("winner")
     phone.tap("#onward [data-action=review]")
     expect(phone.page.locator("#prompt")).to_contain_text("Better:")
-    phone.tap("#end-aside")
+    phone.page.go_back()
     expect(phone.page.locator("#prompt")).to_contain_text("win")
     assert not phone.errors
 
@@ -293,3 +293,26 @@ def test_a_browser_that_is_too_old_is_told_so_in_its_language(chromium, hosting)
     page.goto(hosting.link())
     expect(page.locator("#too-old")).to_be_visible()
     expect(page.locator("#too-old")).to_contain_text("trop ancien")
+
+
+def test_a_leader_approves_a_claim_with_two_taps_and_a_removed_player_is_told(cabo, chromium):
+    flags = ("--web-port", 0, "--stay", "--pace", 0)
+    link = cabo.start("host", "--headless", *LOOPBACK, *flags).said("Phones:")
+    browser = chromium()
+    ann, bob, cy = (Handset(browser, link, name) for name in ("Ann", "Bob", "Cy"))
+    with cy.page.expect_websocket() as reconnected:
+        ann.tap("#actions >> text=Remove", "#answers >> text=Cy")
+    reconnected.value.wait_for_event("framereceived")
+    expect(cy.page.locator("#notice")).to_contain_text("given up your seat")
+    ann.tap("#actions .main")
+    expect(bob.page.locator("#prompt")).to_be_focused()
+    bob.context.close()
+    expect(ann.page.locator(".others")).to_contain_text("connection lost")
+    again = Handset(browser, link, "Bob")
+    again.tap("#ask-yes")
+    expect(ann.page.locator("#claim")).to_have_text("Let Bob back in?")
+    expect(ann.page.locator("#ask-yes")).to_be_hidden()
+    ann.fits()
+    ann.tap("#claim", "#ask-yes")
+    expect(again.page.locator(".own .player b")).to_have_text("Bob (you)")
+    expect(ann.page.locator("#claim")).to_be_hidden()

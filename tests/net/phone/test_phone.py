@@ -13,7 +13,7 @@ from cabo.rules import PRESETS
 from cabo_net.menus.table import menu_of
 from cabo_net.phone.pages import page_of
 from cabo_net.phone.requests import Pick, Press
-from cabo_net.phone.viewer import PhoneViewer
+from cabo_net.phone.viewer import RESULT_SECONDS, PhoneViewer
 from cabo_net.words.catalogues import CODES
 from cabo_net.words.language import ENGLISH, Language
 from cabo_net.words.link import qr_lines
@@ -182,3 +182,14 @@ async def test_a_full_lobby_fits_80x24_with_its_code(hosting, language):
         labels = map(Language(language), menu_of(hosting).values())
         assert read_code(driver.lines) == hosting.link() and "HTTP" in driver.text
         assert all(label in driver.text for label in labels)
+
+
+def test_a_spectators_page_goes_on_to_the_lobby_by_itself():
+    hand = lost_call(Rules(max_rounds=1))
+    hand.phone.play_out(0)
+    last = replace(hand.phone.latest_state, goes_on=True)
+    watcher = Hand([0]).seat()
+    watcher.hear(replace(last, seat=None, view=hand.game.view(None)))
+    assert watcher.play_out(0) == RESULT_SECONDS and watcher.stage == "result"
+    watcher.play_out(RESULT_SECONDS)
+    assert watcher.stage == "between-games"

@@ -123,7 +123,7 @@ def test_a_phone_runs_a_table_behind_a_proxy_for_a_bot_and_a_terminal(cabo, chro
     phone = Handset(chromium(), link, "Ana", ignore_https_errors=True)
     bot = cabo.start("join", link, "--bot", "medium", env=proxy.trust)
     expect(phone.page.locator("#seats")).to_contain_text("medium")
-    phone.page.get_by_label("Add a bot").select_option("easy")
+    phone.tap("#actions >> text=Add a bot", "#answers >> text=easy")
     expect(phone.page.locator("#seats")).to_contain_text("easy")
     phone.fits()
     sockets = []
