@@ -4,6 +4,7 @@ import asyncio
 import socket
 import threading
 from contextlib import suppress
+from types import SimpleNamespace
 
 import aiohttp
 import pytest
@@ -13,7 +14,10 @@ from yarl import URL
 from cabo import CaboError, Record
 from cabo_net.client.guest import Guest
 from cabo_net.lan.addresses import parse_destination
+from cabo_net.lan.client_socket import ClientSocket, Keys
+from cabo_net.lan.connecting import connect
 from cabo_net.lan.listener import MAX_CONNECTIONS
+from cabo_net.messages import Hello, encode
 from harness import LOOPBACK, let_pass, moves_in, posix_only, wait_for, write
 from net.phone.handset import Handset
 from net.proxies import web_port_of
@@ -71,6 +75,29 @@ def test_a_new_link_shuts_out_a_terminal_that_has_no_seat(hosting):
         Guest(old, None, "Bao", "person")
     assert hosting.host.table.setup.web.admitted == [hosting.host.table.setup.seats[0].key]
     seated.close()
+
+
+def test_a_terminals_live_seat_opens_at_another_address_only_once_it_is_silent(hosting):
+    first, ticket = connect(parse_destination(hosting.link()), "table", "Ana", None)
+    ticket.release()
+
+    def dial():
+        ours, theirs = socket.socketpair()
+        hosting.host.tunnel_end(theirs, "192.0.2.7", False)
+        return ours
+
+    def is_answered(line):
+        line.send(encode(Hello("Ana")))
+        return line.receive(0.2)
+
+    keys = Keys(ticket.stored.secret_key, ticket.key, ticket.stored.host_key)
+    second = ClientSocket(SimpleNamespace(dial=dial, flush=lambda: None), keys)
+    wait_for(lambda: is_answered(first))
+    for _ in range(3):
+        assert not is_answered(second)
+        wait_for(lambda: is_answered(first))
+    assert wait_for(lambda: is_answered(second)) and hosting.host.table.setup.names == ["Ana"]
+    first.close(), second.close()
 
 
 async def test_a_strange_host_is_told_of_the_flag(hosting):
