@@ -5,7 +5,7 @@ from contextlib import suppress
 from playwright.sync_api import TimeoutError as NotThere
 from playwright.sync_api import expect
 
-SIZES = ((360, 560), (390, 844), (844, 390), (1280, 720))
+SIZES = ((360, 560), (390, 844), (640, 360), (844, 390), (1280, 720))
 MISFITS = """() => {
   const shown = [...document.querySelectorAll("button:enabled, input, select")]
     .filter((e) => e.checkVisibility({ visibilityProperty: true }));
