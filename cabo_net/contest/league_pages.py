@@ -1,6 +1,5 @@
 """A league's pages. Only those under a person's own link hold output, faults or games."""
 
-from datetime import UTC, datetime
 from typing import NamedTuple
 
 import segno
@@ -18,7 +17,7 @@ from cabo_net.web.links import Link
 from cabo_net.words.language import ENGLISH
 from cabo_net.words.rules import differences
 from cabo_tournaments.entries.service import FINGERPRINT_DIGITS
-from cabo_tournaments.entries.times import when
+from cabo_tournaments.entries.times import has_passed, when
 from cabo_tournaments.league.config import Person
 from cabo_tournaments.league.folder import League
 from cabo_tournaments.league.ladder import Ladder
@@ -73,7 +72,7 @@ class Pages:
             rules=now.config.rules.name,
             differences=ENGLISH(differences(now.config.rules)),
             deadline=deadline and when(deadline),
-            is_closed=deadline and deadline < datetime.now(UTC),
+            is_closed=has_passed(deadline),
             is_idle=is_idle,
             has_roster=now.config.has_roster,
             has_aliases=bool(now.config.aliases),
@@ -186,7 +185,7 @@ class Pages:
         deadline = now.ledger.deadline_of(person.owner)
         return {
             "deadline": deadline and when(deadline),
-            "is_closed": deadline and deadline < datetime.now(UTC),
+            "is_closed": has_passed(deadline),
             "receipts": [
                 (when(each.arrived, seconds=True), each.fingerprint[:FINGERPRINT_DIGITS], each)
                 for each in reversed(receipts[-RECEIPTS_LISTED:])

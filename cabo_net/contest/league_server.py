@@ -27,6 +27,7 @@ from cabo_net.rate_limit import RateLimiter
 from cabo_net.web.server import TunnelEnd, WebServer
 from cabo_net.web.site import Site
 from cabo_tournaments.entries.inbox import MAX_ENTRY_BYTES, Refusal
+from cabo_tournaments.entries.times import has_passed
 from cabo_tournaments.league.config import LeagueConfig, Person
 from cabo_tournaments.league.entries import LeagueEntries
 from cabo_tournaments.league.runner import LeagueRunner
@@ -87,8 +88,7 @@ class LeagueServer(WebServer):
 
     async def _show_board(self, request: web.Request) -> web.Response:
         now, is_idle = self._runner.now, self._runner.is_idle
-        deadline = now.ledger.deadline
-        facts = (now.ladder, is_idle, deadline and deadline < datetime.now(UTC))
+        facts = (now.ladder, is_idle, has_passed(now.ledger.deadline))
         if self._board[0] != facts and monotonic() - self._board[1] >= BOARD_SECONDS:
             self._board = facts, monotonic(), self._pages.board(now, is_idle).encode()
         return _html(self._board[2])

@@ -64,9 +64,8 @@ def replay_of(study: ReplayOptions) -> dict[str, Any]:
     winners = tuple(winners_despite(record.replay(), record.forfeits))
     for index, frame in enumerate(seen):
         remark = advice.get(index)
-        whole = picture_of(
-            remark.scene if remark else frame.scene, winners * (frame is seen[-1])
-        ) | {
+        scene = remark.scene if remark else frame.scene
+        whole = picture_of(scene, winners if frame is seen[-1] else ()) | {
             "move": frame.step,
             "says": ENGLISH(joined(" ", [*frame.log, note_of(frame.scene)])),
             "printed": "\n".join(line.strip() for line in frame.printed),

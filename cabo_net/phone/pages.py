@@ -171,9 +171,10 @@ def _table(phone: PhoneViewer, say: Language) -> Page:
 def _claim(phone: PhoneViewer, say: Language) -> list[str] | None:
     """Ask this player whether to let somebody back in: the question, and the seat's key."""
     state, question = phone.latest_state, _("Let {name} back in?")
-    seats = state.seats if state and phone.offered("let-back") else ()
-    asked = ([say(question.format(name=s.name)), s.key.hex()] for s in seats if s.is_claimed)
-    return next(asked, None)
+    seat = next((each for each in state.seats if each.is_claimed), None) if state else None
+    if not seat or not phone.offered("let-back"):
+        return None
+    return [say(question.format(name=seat.name)), seat.key.hex()]
 
 
 def _remark(remark: Remark, phone: PhoneViewer, say: Language) -> Page:

@@ -1,11 +1,10 @@
 """Reading a typed line as an answer, as steps of a move, or as a host's command."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
 from cabo.moves import Place
-from cabo.text import clean_name
+from cabo.text import clean_name, without_accents
 from cabo_net.actions import ACTIONS
 from cabo_net.messages import State
 from cabo_net.phrase import Words, _, joined
@@ -80,8 +79,7 @@ def read_action(word: str, rest: str, state: State) -> tuple[str, str] | None:
 
 def _bare(text: str) -> str:
     """Strip capitals, accents and punctuation."""
-    letters = unicodedata.normalize("NFKD", text.casefold().replace("đ", "d"))
-    return " ".join(re.findall(r"\w+", "".join(c for c in letters if not unicodedata.combining(c))))
+    return " ".join(re.findall(r"\w+", without_accents(text.casefold().replace("đ", "d"))))
 
 
 def _action(choice: Choice, word: str, say: Language) -> str | None:

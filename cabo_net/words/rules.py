@@ -202,17 +202,18 @@ def setting_line(rules: Rules, name: str) -> Phrase:
 
 def differences(rules: Rules) -> Words:
     """Describe how the rules differ from `standard`, or return nothing if they do not."""
-    usual = PRESETS["standard"]
-    names = (name for name in LINES if getattr(rules, name) != getattr(usual, name))
-    lines = joined(" · ", (setting_line(rules, name) for name in names))
-    return labelled(_("Unlike the standard rules"), lines) if lines else ""
+    return _changed_settings(_("Unlike the standard rules"), PRESETS["standard"], rules)
 
 
 def change_words(before: Rules, rules: Rules) -> Words:
     """Tell a change of the rules, setting by setting."""
+    return _changed_settings(_("The rules have changed"), before, rules)
+
+
+def _changed_settings(label: Phrase, before: Rules, rules: Rules) -> Words:
     names = (name for name in LINES if getattr(rules, name) != getattr(before, name))
     lines = joined(" · ", (setting_line(rules, name) for name in names))
-    return labelled(_("The rules have changed"), lines) if lines else ""
+    return labelled(label, lines) if lines else ""
 
 
 def rules_name(name: str) -> Phrase:

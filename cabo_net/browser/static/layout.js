@@ -154,11 +154,20 @@ function portraitHeights({ width, height, seat, hasWords }, others) {
   return [rest - spare, words, centre, own];
 }
 
+/**
+ * List the seats in order of play, with the player's own last.
+ * @param {number} count
+ * @param {number | null} seat
+ */
+export function seatsAfter(count, seat) {
+  return Array.from({ length: count }, (_, step) => ((seat ?? -1) + 1 + step) % count);
+}
+
 /** @param {Needs} needs */
 export function layOut(needs) {
   const { width, height, rows, seat } = needs;
   const all = box(GAP, 0, width - 2 * GAP, height);
-  const clockwise = rows.map((_, step) => ((seat ?? -1) + 1 + step) % rows.length);
+  const clockwise = seatsAfter(rows.length, seat);
   const others = clockwise.filter((each) => each !== seat);
   /** @type {SeatLayout[]} */
   const seats = [];

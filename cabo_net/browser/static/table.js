@@ -1,7 +1,7 @@
 // Draws a table, live or replayed. It knows no rule: it is given each picture whole.
 import { paintAvatar, paintFace } from "./art.js";
 import { fill, make, place, resize, setAttribute, setText, sizeToFit } from "./dom.js";
-import { layOut } from "./layout.js";
+import { layOut, seatsAfter } from "./layout.js";
 import { announce, flip, fly, mayMove, settle, shake } from "./motion.js";
 
 /**
@@ -106,7 +106,7 @@ export class Table {
       holdsCard: Boolean(this.controls && picture.hand && picture.toMove === seat),
       isEnded: Boolean(picture.scores),
     });
-    const clockwise = picture.rows.map((_, step) => ((seat ?? -1) + 1 + step) % picture.rows.length);
+    const clockwise = seatsAfter(picture.rows.length, seat);
     this.root.classList.toggle("ended", Boolean(picture.scores));
     this.root.classList.toggle("room", layout.isRoom);
     this.drawSeats(this.others, clockwise.filter((each) => each !== seat), layout.seats);

@@ -1,13 +1,12 @@
 // The lobby: who is there, the rules, and who starts.
-import { paintAvatar } from "./art.js";
 import { byId, make, resize, setText, sizeToFit } from "./dom.js";
+import { newAvatar } from "./table.js";
 
 /** @param {import("./page.js").Page} page */
 export function showLobby(page) {
-  const newSeat = (/** @type {number} */ n) => make("li", "", make("span", `avatar colour-${n}`), make("b", ""), make("small", ""));
+  const newSeat = (/** @type {number} */ n) => make("li", "", newAvatar(n), make("b", ""), make("small", ""));
   resize(byId("seats"), page.size, newSeat).forEach((item, n) => {
     item.classList.toggle("free", n >= page.names.length);
-    paintAvatar(/** @type {HTMLElement} */ (item.children[0]), n);
     setText(item.children[1], page.names[n] ?? page.freeSeat);
     const name = /** @type {HTMLElement} */ (item.children[1]);
     name.style.fontSize = `${Math.max(0.78, sizeToFit(name.textContent ?? "", 88, 2, 14) / 14)}em`;

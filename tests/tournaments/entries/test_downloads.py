@@ -6,6 +6,7 @@ import io
 import re
 import shutil
 import subprocess
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,7 @@ from cabo_bots.sandbox.reaper import remove_scratch
 from cabo_tournaments.entries.field import find_field
 from cabo_tournaments.store.folder import Tournament
 from cabo_tournaments.study.likeness import SimilarPair, families
-from harness import CALLER, KITCHEN_TABLE, ROOT, SCRIPTS, posix_only, write, zipped
+from harness import CALLER, KITCHEN_TABLE, ROOT, SCRIPTS, posix_only, tarred, write, zipped
 
 DRAWER = "def act(view):\n    return view.options[0]\n"
 
@@ -149,27 +150,41 @@ def patched(data, mark, offset, value):
 CROWDED = zipped({f"{n}.py": "" for n in range(101)})
 
 
-@pytest.mark.parametrize(
-    ("data", "words"),
-    [
-        (zipped({"../x.py": ""}), "outside"),
-        (zipped({"/etc/x.py": ""}), "outside"),
-        (zipped({"a\\..\\..\\x.py": ""}), "outside"),
-        (zipped({"big": bytes(2_000_000)}), "unpacks to over"),
-        (CROWDED.replace(b"PK\1\2", b"????"), "over 100 files"),  # Its list is never read.
-        (patched(CROWDED, b"PK\5\6", 8, b"\1\0\1\0"), "over 100 files"),  # It claims one.
-        (patched(zipped({"bot.py": CALLER}), b"PK\1\2", 8, b"\1"), "has a password"),
-        (nested(4), "nested 3 deep"),
-        (zipped({"bot.py": CALLER})[:-30], "cut short"),
-    ],
-    ids=range(9),
-)
-def test_a_bad_zip_is_refused(data, words, monkeypatch):
+def long_header():
+    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w:gz") as archive:
+        archive.addfile(tarfile.TarInfo("x" * 100_000))
+    return data.getvalue()
+
+
+BAD_ZIPS = [
+    (zipped({"../x.py": ""}), "outside"),
+    (zipped({"/etc/x.py": ""}), "outside"),
+    (zipped({"a\\..\\..\\x.py": ""}), "outside"),
+    (zipped({"big": bytes(2_000_000)}), "unpacks to over"),
+    (CROWDED.replace(b"PK\1\2", b"????"), "over 100 files"),  # Its list is never read.
+    (patched(CROWDED, b"PK\5\6", 8, b"\1\0\1\0"), "over 100 files"),  # It claims one.
+    (patched(zipped({"bot.py": CALLER}), b"PK\1\2", 8, b"\1"), "has a password"),
+    (nested(4), "nested 3 deep"),
+    (zipped({"bot.py": CALLER})[:-30], "cut short"),
+]
+BAD_TARS = [
+    (tarred({"../x.py": ""}), "outside"),
+    (tarred({"big": bytes(2_000_000)}), "unpacks to over"),
+    (tarred({f"{n}.py": "" for n in range(101)}), "over 100 files"),
+    (tarred({"bot.py": CALLER * 99})[:-60], "cut short"),
+    (long_header(), "header is too long"),
+    (b"words", "no tar file"),
+]
+BAD_ARCHIVES = [("x.zip", *case) for case in BAD_ZIPS] + [("x.tar.gz", *case) for case in BAD_TARS]
+
+
+@pytest.mark.parametrize(("name", "data", "words"), BAD_ARCHIVES, ids=range(len(BAD_ARCHIVES)))
+def test_a_bad_archive_is_refused(name, data, words, monkeypatch):
     monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 1_000_000)
     monkeypatch.setattr(archives, "MAX_FILES", 100)
-    Path("x.zip").write_bytes(data)
+    Path(name).write_bytes(data)
     with pytest.raises(CaboError, match=words):
-        gather(Path("x.zip"))
+        gather(Path(name))
 
 
 @pytest.mark.parametrize("seats", [2, 3])

@@ -1,6 +1,5 @@
 """Each platform's layout gives the right entrants, and an unknown one never merges people."""
 
-import io
 import json
 import shutil
 import tarfile
@@ -10,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from cabo import CaboError
-from cabo_bots.intake import archives
 from cabo_bots.intake.finding import gather
 from cabo_bots.sandbox.limits import MachineError
 from cabo_tournaments.entries.field import find_field
@@ -263,32 +261,6 @@ def test_a_zips_names_may_be_in_a_code_page(encoding, names):
     files = {f"{name}_{n}_assignsubmission_file\\a.py": BOT for n, name in enumerate(names)}
     Path("class.zip").write_bytes(zipped_in(encoding, files))
     assert [each.entry.name for each in find_field(["class.zip"], print)] == names
-
-
-def long_header():
-    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w:gz") as archive:
-        archive.addfile(tarfile.TarInfo("x" * 100_000))
-    return data.getvalue()
-
-
-@pytest.mark.parametrize(
-    ("data", "words"),
-    [
-        (tarred({"../x.py": ""}), "outside"),
-        (tarred({"big": bytes(2_000_000)}), "unpacks to over"),
-        (tarred({f"{n}.py": "" for n in range(101)}), "over 100 files"),
-        (tarred({"bot.py": BOT * 99})[:-60], "cut short"),
-        (long_header(), "header is too long"),
-        (b"words", "no tar file"),
-    ],
-    ids=range(6),
-)
-def test_a_bad_tar_file_is_refused(data, words, monkeypatch):
-    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 1_000_000)
-    monkeypatch.setattr(archives, "MAX_FILES", 100)
-    Path("x.tar.gz").write_bytes(data)
-    with pytest.raises(CaboError, match=words):
-        gather(Path("x.tar.gz"))
 
 
 def test_a_link_in_a_tar_file_is_not_followed():

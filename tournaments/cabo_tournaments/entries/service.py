@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from datetime import UTC, datetime
+from datetime import datetime
 
 from cabo import CaboError
 from cabo_bots.bundle import Bundle
@@ -12,7 +12,7 @@ from cabo_tournaments.entries.checking import CheckQueue, CheckSettings
 from cabo_tournaments.entries.inbox import Inbox, checked_name, claim_called
 from cabo_tournaments.entries.ledger import Ledger
 from cabo_tournaments.entries.spool import Receipt, Sender
-from cabo_tournaments.entries.times import as_understood, read_deadline, when
+from cabo_tournaments.entries.times import as_understood, has_passed, read_deadline, when
 from cabo_tournaments.store.folder import Locked, locked
 
 FINGERPRINT_DIGITS = 12
@@ -152,7 +152,7 @@ def deadline_words(ledger: Ledger) -> str:
     if not ledger.deadline:
         return "There is no deadline."
     words = f"The deadline is {when(ledger.deadline)}."
-    if ledger.deadline < datetime.now(UTC):
+    if has_passed(ledger.deadline):
         but = ", except from those with an extension" if ledger.extensions else ""
         words += f" It has passed, so submissions are refused{but}."
     return words

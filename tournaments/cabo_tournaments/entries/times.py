@@ -30,6 +30,10 @@ def in_spreadsheet(moment: datetime | None) -> str:
     return moment.astimezone().isoformat(" ", "seconds") if moment else ""
 
 
+def has_passed(deadline: datetime | None) -> bool:
+    return deadline is not None and deadline < datetime.now(UTC)
+
+
 def end_of_minute(moment: datetime) -> datetime:
     return moment.replace(second=59, microsecond=999_999)
 
