@@ -90,3 +90,29 @@ def test_ctrl_c_interrupts_a_batch(console):
     wait_for(lambda: run.read() is None or Path("out/results.sqlite").exists())
     run.type(b"\x03")
     assert run.status() == 130 and "Traceback" not in run.read()
+
+
+PRESSED_WHILE_STARTING = """
+import os, time
+from cabo_tournaments.play import workers
+
+try:
+    with workers._starting_processes():
+        print("starting", flush=True)
+        while not os.path.exists("pressed"):
+            time.sleep(0.05)
+    time.sleep(999)
+except KeyboardInterrupt:
+    raise SystemExit(130)
+"""
+
+
+def test_ctrl_c_is_not_lost_while_a_worker_starts(terminal):
+    python = Path(WINDOWS).with_name("python")
+    script = write("starts.py", PRESSED_WHILE_STARTING).name
+    run = terminal(script, program=("setsid", "--ctty", "--wait", python))
+    run.sees("starting")
+    run.type(b"\x03")
+    let_pass(1)  # Nothing shows when the press has arrived.
+    write("pressed", "")
+    assert run.status() == 130 and "Traceback" not in run.read()

@@ -156,7 +156,7 @@ def interruptible_result(future: Future[T]) -> T:
 def _starting_processes() -> Iterator[None]:
     """Keep a new worker from running the caller's script again, or finding its random.py."""
     main, had_safe_path = sys.modules["__main__"], "PYTHONSAFEPATH" in os.environ
-    with _ctrl_c_deferred():
+    with _ctrl_c_deferred(), _children_ignoring_ctrl_c():
         sys.modules["__main__"], os.environ["PYTHONSAFEPATH"] = ModuleType("__main__"), "1"
         try:
             yield
@@ -168,31 +168,42 @@ def _starting_processes() -> Iterator[None]:
 
 @contextmanager
 def _ctrl_c_deferred() -> Iterator[None]:
-    """Defer Ctrl-C until afterwards, and keep it from any process that is started meanwhile."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
     pressed = []
     handler = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
-    _block_ctrl_c(True)
     try:
         yield
     finally:
-        _block_ctrl_c(False)
         signal.signal(signal.SIGINT, handler)
         if pressed:
             signal.raise_signal(signal.SIGINT)
 
 
-def _block_ctrl_c(from_ctrl_c: bool) -> None:
-    """Block Ctrl-C. A new process inherits this, and passes it on to the bots that it starts."""
+@contextmanager
+def _children_ignoring_ctrl_c() -> Iterator[None]:
+    """Keep Ctrl-C from each process that is started meanwhile, and from the bots that it starts."""
     if sys.platform == "win32":
-        import ctypes
+        # A child would inherit it if this process ignored Ctrl-C, but a press would then be lost.
+        # A new process group ignores it too, and multiprocessing has no way to ask for one.
+        import _winapi
+        from subprocess import CREATE_NEW_PROCESS_GROUP
 
-        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, from_ctrl_c)
+        create: Any = _winapi.CreateProcess
+        vars(_winapi)["CreateProcess"] = lambda *given: create(
+            *given[:5], given[5] | CREATE_NEW_PROCESS_GROUP, *given[6:]
+        )
+        try:
+            yield
+        finally:
+            vars(_winapi)["CreateProcess"] = create
     else:
-        how = signal.SIG_BLOCK if from_ctrl_c else signal.SIG_UNBLOCK
-        signal.pthread_sigmask(how, {signal.SIGINT})
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
 
 
 def _play(job: Job) -> BatchResult:
