@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks import baselines, deadline, league, phone, scale, work
+from benchmarks import baselines, deadline, league, phone, scale, simulator, work
 from benchmarks.commands import CORES, pinned
 
 
@@ -27,6 +27,22 @@ class Line(NamedTuple):
 LINES = {
     "engine": Line("decisions/CPU s", work.engine, baselines.open_spiel, 1.2),
     "engine-2p": Line("decisions/CPU s", work.engine, lambda: baselines.open_spiel(players=2), 1.0),
+    "vector": Line("steps/CPU s", simulator.vector, lambda: baselines.open_spiel(players=2), 10),
+    "vector-medium": Line(
+        "steps/CPU s",
+        lambda: simulator.vector("medium"),
+        lambda: baselines.open_spiel(players=2),
+        10,
+    ),
+    "vector-cores": Line(
+        "steps/s",
+        lambda: simulator.in_processes(2),
+        lambda: simulator.in_processes(1),
+        1.7,
+        cores=2,
+    ),
+    "vector-memory": Line("kB a game", simulator.memory, lambda: 20, 1, is_ceiling=True),
+    "playouts": Line("playouts/CPU s", simulator.playouts, lambda: 200_000, 1),
     "tournament": Line("a second", work.tournament, baselines.pipe, 0.25),
     "class": Line("games/s", work.class_run, work.last_class_run, 0.95),
     "two-workers": Line("decisions/s", lambda: work.tournament(2), work.tournament, 1.7, cores=2),
@@ -47,17 +63,17 @@ RUNS = {
 def measure(name: str, line: Line, repeats: int) -> str:
     """The two sides take turns, so that a change in the machine's load meets both."""
     if len(CORES) < line.cores:
-        return f"{name:12} needs {line.cores} cores"
+        return f"{name:14} needs {line.cores} cores"
     try:
         with pinned(line.cores):
             pairs = [(line.baseline(), line.ours()) for _ in range(repeats)]
     except ModuleNotFoundError as error:
-        return f"{name:12} needs {error.name}: see docs/performance.md"
+        return f"{name:14} needs {error.name}: see docs/performance.md"
     ratios = [ours / baseline for baseline, ours in pairs]
     ratio, (baseline, ours) = median(ratios), map(median, zip(*pairs))
     is_met = ratio <= line.target if line.is_ceiling else ratio >= line.target
     return (
-        f"{name:12} {ours:,.1f} against {baseline:,.1f} {line.unit}: ratio {ratio:.3f} "
+        f"{name:14} {ours:,.1f} against {baseline:,.1f} {line.unit}: ratio {ratio:.3f} "
         f"({min(ratios):.3f} to {max(ratios):.3f}), target {'<' if line.is_ceiling else '>'}= "
         f"{line.target}, {'met' if is_met else 'MISSED'}"
     )

@@ -1,6 +1,7 @@
 import compileall
 import os
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -12,7 +13,6 @@ from terminal import Terminal
 
 # Started in the background, the suite would pass a deaf ear for Ctrl-C on to its commands.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-os.environ["NUMBA_DISABLE_JIT"] = "1"  # Tests hand lists to what training compiles for arrays.
 
 
 def pytest_addoption(parser):
@@ -26,10 +26,15 @@ def pytest_configure(config):
 
 
 def pytest_sessionstart(session):
-    """An editable install has no bytecode, and each of hundreds of processes would compile it."""
-    if not hasattr(session.config, "workerinput"):
-        for package in ("cabo", "cabo_net", "bots/cabo_bots", "tournaments/cabo_tournaments"):
-            compileall.compile_dir(ROOT / package, quiet=2)
+    """Compile once what many processes would each compile: our bytecode, and the simulator."""
+    if hasattr(session.config, "workerinput"):
+        return
+    for package in ("cabo", "cabo_net", "bots/cabo_bots", "tournaments/cabo_tournaments"):
+        compileall.compile_dir(ROOT / package, quiet=2)
+    if session.config.args_source == pytest.Config.ArgsSource.TESTPATHS:
+        lines = ("import cabo_bots.search", "from cabo_bots import rl; rl.vector_env(1).reset()")
+        for process in [subprocess.Popen([sys.executable, "-P", "-c", line]) for line in lines]:
+            process.wait()
 
 
 @pytest.fixture

@@ -85,10 +85,15 @@ def _preload():
     from cabo_bots.sandbox.confine import why_unconfined
     from cabo_bots.sandbox.limits import Limits
 
-    for package in map(import_module, ("cabo_bots", "cabo_tournaments", "cabo_net")):
-        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-            if not module.name.endswith((".rl", ".job_object")):
-                import_module(module.name)
+    def load(name):
+        for module in pkgutil.iter_modules(
+            getattr(import_module(name), "__path__", []), f"{name}."
+        ):
+            if not module.name.endswith((".rl", ".search", ".compiled", ".job_object")):
+                load(module.name)
+
+    for package in ("cabo_bots", "cabo_tournaments", "cabo_net"):
+        load(package)
     for library in ("dateutil.parser", "ifaddr", "polib", "rich.live", "segno", "zeroconf"):
         import_module(library)
     files.decode(b"chardet loads its models on first use")

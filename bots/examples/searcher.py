@@ -1,42 +1,35 @@
-"""A bot that searches: it deals the unseen cards at random, and plays each move out."""
+"""A bot that searches: it plays each move out on guesses at the hidden cards.
 
-import random
+It needs the `fast` extra. Try it: cabo match searcher.py hard
+"""
 
-import cabo
+import numpy as np
 
-GUESSES = 12
+from cabo_bots import search
 
-
-def points(view):
-    return [6.5 if card is None else card for card in view.rows[view.seat]]
-
-
-def quick_move(view):
-    """How everybody is assumed to play for the rest of the round."""
-    row = points(view)
-    worst = max(row)
-    slots = [slot for slot, card in enumerate(view.rows[view.seat]) if card == worst]
-    named = " ".join(map(str, slots or [row.index(worst)]))
-    if view.phase == "drawn":
-        return f"replace {named}" if view.drawn < worst * max(1, len(slots)) else "discard"
-    if "cabo" in view.options and sum(row) <= 10:
-        return "cabo"
-    if "take 0" in view.options and view.discards[-1] < min(4, worst):
-        return f"take {named}"
-    return view.options[0]
+PLAYOUTS = 1600  # For each halving of the moves.
+PATIENCE = 2  # Playouts play worse than we will, so a call must beat them by this many points.
+tracker = search.Tracker()  # It remembers what the others' moves gave away.
 
 
-def lead_after(move, seat, guess):
-    game, rounds = guess.copy(), len(guess.scores)
-    game.play(seat, move)
-    while not game.over and game.round == guess.round:
-        game.play(game.to_move, quick_move(game.view(game.to_move)))
-    scores = game.scores[rounds]
-    return sum(scores) / len(scores) - scores[seat]
+def ranked(view, moves):
+    """Sort moves by a rough chance of winning the game, the best first."""
+    rules = view.rules
+    totals = view.totals + search.playouts(view, moves, 1 + PLAYOUTS // len(moves), tracker=tracker)
+    lands = totals == rules.score_limit
+    lands |= (totals > rules.score_limit) & (rules.reset_when == "at-least")
+    totals = np.where(lands & ~np.array(view.reset_used), rules.reset_to, totals)
+    lead = np.delete(totals, view.seat, axis=2).min(axis=2) - totals[:, :, view.seat]
+    lead = lead - PATIENCE * np.array([[move == "cabo"] for move in moves])
+    # A lead is the safer, the fewer points are still to be played for.
+    to_come = np.maximum(0, rules.score_limit + 1 - totals.max(axis=2))
+    chances = np.tanh(lead / (1 + 5 * np.sqrt(to_come))).mean(axis=1)
+    return [moves[index] for index in np.argsort(-chances)]
 
 
 def act(view):
-    if view.phase not in ("turn", "drawn"):
-        return view.options[0]
-    guesses = [cabo.Game.from_view(view, seed=random.getrandbits(64)) for _ in range(GUESSES)]
-    return max(view.options, key=lambda move: sum(lead_after(move, view.seat, g) for g in guesses))
+    tracker.follow(view)
+    moves = view.options if view.phase in ("turn", "drawn") else view.options[:1]
+    while len(moves) > 1:
+        moves = ranked(view, moves)[: (len(moves) + 1) // 2]
+    return moves[0]

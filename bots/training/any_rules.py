@@ -5,7 +5,7 @@ from random import random, randrange
 from cabo_bots.sim import flat as f
 from training.compiled import Array, compiled
 
-STANDARD, NO_RESET, SECOND_CHANCE, FIRST_EDITION, HOUSE = KINDS = range(5)
+STANDARD, NO_RESET, SECOND_CHANCE, FIRST_EDITION, HOUSE = RULE_KINDS = range(5)
 KIND_NAMES = ("standard", "no reset", "second-chance", "first-edition", "house")
 
 

@@ -5,30 +5,42 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cabo import DECK
 from cabo.rules import MAX_PLAYERS
+from cabo_bots.builtin import flat_forgetful
 from cabo_bots.builtin.expert.choices import MOST, list_choices
 from cabo_bots.builtin.expert.features import blend, describe, width
-from cabo_bots.builtin.expert.reading import ODDS, count_unseen, read_rows, reset_worth
-from cabo_bots.builtin.expert.stories import note_move, story
-from cabo_bots.sim import flat as f
-from cabo_bots.sim.game import (
-    add_scores,
-    copy,
-    make_move,
-    round_is_over,
-    score_round,
-    shuffle,
+from cabo_bots.builtin.expert.profiles import (
+    COUNTER,
+    KINDS,
+    SIGNS,
+    STRONG,
+    believe,
+    note_round_end,
+    note_signs,
 )
-from training.any_rules import KINDS, pick_rules
+from cabo_bots.builtin.expert.reading import (
+    MEAN_SHIFT,
+    ODDS,
+    count_unseen,
+    read_rows,
+    reset_worth,
+    teller,
+)
+from cabo_bots.builtin.expert.stories import STORIES, note_move, story
+from cabo_bots.sim import flat as f
+from cabo_bots.sim import game as g
+from training.any_rules import RULE_KINDS, pick_rules
 from training.compiled import Array, compiled
-from training.sparring import TRAITS, pick_style, spar
+from training.sparring import TRAITS, pick_style, quick_move, spar
 
-STANDING_WIDTH = 72
+STANDING_WIDTH = 72 + KINDS
 KAMIKAZE = (12, 13, 12, 13)
-LEARNER, FROZEN, SPARRING = PLAYER_KINDS = range(3)
+LEARNER, FROZEN, SPARRING = range(3)
 """Who sits in a seat. The first two are networks."""
 WINS, GAMES = range(2)
+SAMPLES = 1 << 16
+SPARRING_SHARES = (0.0, 0.68, 0.14, 0.09, 0.09)
+"""By kind of player."""
 
 
 class Mix(NamedTuple):
@@ -50,11 +62,10 @@ class Arena(NamedTuple):
     mix: Mix
     # By game:
     flats: Array
-    decks: Array
-    mover: Array
-    starter: Array
     rules: Array  # Their kind.
-    seated: Array  # Per seat, one of PLAYER_KINDS.
+    seated: Array  # Per seat: LEARNER, FROZEN or SPARRING.
+    kinds: Array  # Per seat, its true kind of player.
+    profiles: Array
     styles: Array
     last: Array  # Per seat, the number of its latest decision in this round.
     spans: Array  # Where its candidate moves start and end, among those of the mover's network.
@@ -67,21 +78,24 @@ class Arena(NamedTuple):
     ended: Array  # Its last decision.
     standings: Array  # Before and after the round.
     results: Array  # Its margin in points, its share of the win or -1, and the rounds to come.
-    counts: Array  # Of those learners.
-    # By story and value:
+    counts: Array  # Of those learners, and of the samples so far.
+    samples: Array  # A ring of profiles, each with its true kind in place of the first sign.
+    sign_weights: Array  # For each network.
+    # By kind of player, story and value:
     odds: Array  # For each network.
     found: Array
     expected: Array
-    tally: Array  # By kind of opponent and of rules, where all opponents were of one kind.
+    tally: Array  # By kind of opponent and of rules, where all were of one kind, and not LEARNER.
     # Room to work in:
     sight: Array
     after: Array
     unseen: Array
+    likely: Array
+    beliefs: Array
     listed: Array
-    scores: Array
 
 
-def new_arena(games: int, mix: Mix, odds: Array) -> Arena:
+def new_arena(games: int, mix: Mix, odds: Array, sign_weights: Array) -> Arena:
     def ints(*shape: int) -> Array:
         return np.zeros(shape, np.int64)
 
@@ -90,10 +104,9 @@ def new_arena(games: int, mix: Mix, odds: Array) -> Arena:
 
     arena = Arena(
         mix=mix,
-        flats=ints(games, f.FLAT_SIZE),
-        decks=ints(games, len(DECK)),
-        mover=ints(games),
-        starter=ints(games),
+        flats=ints(games, g.GAME_SIZE),
+        kinds=ints(games, MAX_PLAYERS),
+        profiles=floats(games, MAX_PLAYERS * SIGNS),
         rules=ints(games),
         seated=ints(games, MAX_PLAYERS),
         styles=floats(games, MAX_PLAYERS, TRAITS),
@@ -105,16 +118,19 @@ def new_arena(games: int, mix: Mix, odds: Array) -> Arena:
         ended=ints(games * 10),
         standings=floats(2, games * 10, STANDING_WIDTH),
         results=floats(games * 10, 3),
-        counts=ints(1),
+        counts=ints(2),
+        samples=floats(SAMPLES, SIGNS),
+        sign_weights=np.array([sign_weights, sign_weights]),
         odds=np.array([odds, odds]),
         found=np.zeros(odds.shape),
         expected=np.zeros(odds.shape),
-        tally=np.zeros((len(PLAYER_KINDS), len(KINDS), 2)),
+        tally=np.zeros((KINDS, len(RULE_KINDS), 2)),
         sight=ints(f.FLAT_SIZE),
         after=ints(f.FLAT_SIZE),
         unseen=floats(14),
         listed=ints(MOST),
-        scores=ints(MAX_PLAYERS),
+        likely=floats(14),
+        beliefs=floats(MAX_PLAYERS * KINDS),
     )
     step(arena, ints(games) - 1)
     return arena
@@ -136,28 +152,36 @@ def step(arena: Arena, moves: Array) -> None:
                 start_game(arena, game)
             else:
                 make(arena, game, move)
-            flat, seat = arena.flats[game], arena.mover[game]
-            who = arena.seated[game, seat]
-            odds = arena.odds[FROZEN if who == FROZEN else LEARNER]
-            look(flat, seat, arena.sight, arena.unseen, odds)
+            flat = arena.flats[game]
+            seat = flat[f.MOVER]
+            who, style = arena.seated[game, seat], arena.styles[game, seat]
+            move = quick_move(flat, style) if who == SPARRING else f.NONE
+            if move != f.NONE:
+                continue
+            network = FROZEN if who == FROZEN else LEARNER
+            odds = arena.odds[network]
+            believe(
+                flat[f.PLAYERS], arena.profiles[game], arena.sign_weights[network], arena.beliefs
+            )
+            look(arena, flat, seat, odds)
             count = list_choices(arena.sight, seat, arena.listed)
             if who != SPARRING:
                 break
-            style = arena.styles[game, seat]
             move = spar(arena.sight, seat, style, arena.unseen, arena.listed, count, arena.after)
         first = arena.candidates[who]
         arena.spans[game, 0] = first
         arena.spans[game, 1] = arena.candidates[who] = first + count
         for index in range(count):
             arena.moves[who, first + index] = arena.listed[index]
-            copy(arena.sight, arena.after)
+            g.copy(arena.sight, arena.after)
             note_move(arena.after, seat, arena.listed[index])
             f.play_out(arena.after, seat, arena.listed[index])
             out = arena.inputs[who, first + index]
             clear(out)
-            describe(arena.after, seat, arena.unseen, odds, out)
+            describe(arena.after, seat, arena.unseen, odds, arena.beliefs, out)
         if flat[f.HAND] == f.NONE and who == LEARNER:
-            count_stories(flat, arena.sight, arena.unseen, arena.found, arena.expected)
+            count_stories(arena, game, seat)
+            sample_profile(arena, game, f.next_seat(flat, seat))
 
 
 @compiled
@@ -167,53 +191,77 @@ def clear(out: Array) -> None:
 
 
 @compiled
-def look(flat: Array, seat: int, sight: Array, unseen: Array, odds: Array) -> None:
-    """Copy the round without what this seat has not seen."""
-    copy(flat, sight)
+def look(arena: Arena, flat: Array, seat: int, odds: Array) -> None:
+    """Copy the round without what this seat has not seen, and read its hidden cards."""
+    sight = arena.sight
+    g.copy(flat, sight)
     for owner in range(flat[f.PLAYERS]):
         for index in range(f.place(owner, 0), f.place(owner, flat[f.SIZES + owner])):
-            if not flat[index] & f.seen_bit(seat):
-                sight[index] = flat[index] & ~f.VALUE | f.HIDDEN
-    count_unseen(sight, unseen)
-    read_rows(sight, unseen, odds)
+            sight[index] = flat[index] & (1 << MEAN_SHIFT) - 1 & ~f.VALUE
+            sight[index] |= f.seen_value(flat[index], seat)
+    count_unseen(sight, arena.unseen)
+    read_rows(sight, seat, arena.unseen, odds, arena.beliefs, arena.likely)
 
 
 @compiled
-def count_stories(flat: Array, sight: Array, unseen: Array, found: Array, expected: Array) -> None:
+def count_stories(arena: Arena, game: int, seat: int) -> None:
+    flat = arena.flats[game]
     for owner in range(flat[f.PLAYERS]):
+        kind = arena.kinds[game, teller(flat, seat, owner)]
         for index in range(f.place(owner, 0), f.place(owner, flat[f.SIZES + owner])):
-            if sight[index] & f.VALUE == f.HIDDEN:
-                start = story(flat[index]) * ODDS
-                found[start + (flat[index] & f.VALUE)] += 1
+            if arena.sight[index] & f.VALUE == f.HIDDEN:
+                start = (kind * STORIES + story(flat[index])) * ODDS
+                arena.found[start + (flat[index] & f.VALUE)] += 1
                 for value in range(14):
-                    expected[start + value] += unseen[value]
+                    arena.expected[start + value] += arena.unseen[value]
+
+
+@compiled
+def sample_profile(arena: Arena, game: int, seat: int) -> None:
+    """Keep a profile now and then. Learners see two in self-play, so those count half."""
+    if random() < (0.05 if arena.seated[game, seat] == LEARNER else 0.1):
+        sample = arena.samples[arena.counts[1] % SAMPLES]
+        arena.counts[1] += 1
+        for sign in range(SIGNS):
+            sample[sign] = arena.profiles[game, seat * SIGNS + sign]
+        sample[0] = arena.kinds[game, seat]
 
 
 @compiled
 def start_game(arena: Arena, game: int) -> None:
-    flat = arena.flats[game]
+    flat, mix = arena.flats[game], arena.mix
     clear(flat)
-    mix = arena.mix
+    clear(arena.profiles[game])
+    flat[g.SHUFFLES], flat[g.CHOICES] = randrange(*g.SEEDS), randrange(*g.SEEDS)
     flat[f.PLAYERS] = players = randrange(mix.fewest, mix.most + 1)
     arena.rules[game] = pick_rules(flat, mix.standard)
-    lot = random()
+    who, kind = pick_player(mix)
     for seat in range(players):
-        lot = lot if random() < 0.7 else random()  # Most tables are mostly of one kind.
-        other = LEARNER if lot < mix.self_play else FROZEN
-        other = SPARRING if lot >= mix.self_play + mix.frozen else other
-        arena.seated[game, seat] = other if seat else LEARNER
-        pick_style(arena.styles[game, seat])
-    arena.starter[game] = randrange(players)
+        if random() < 0.3:  # Most tables are mostly of one kind.
+            who, kind = pick_player(mix)
+        arena.seated[game, seat] = who if seat else LEARNER
+        arena.kinds[game, seat] = kind if seat else STRONG
+        pick_style(arena.styles[game, seat], kind)
+    flat[f.STARTER] = randrange(players)
     deal(arena, game)
 
 
 @compiled
+def pick_player(mix: Mix) -> tuple[int, int]:
+    lot = random()
+    if lot < mix.self_play + mix.frozen:
+        return LEARNER if lot < mix.self_play else FROZEN, STRONG
+    kind, lot = COUNTER, random()
+    while kind < KINDS - 1 and lot >= SPARRING_SHARES[kind]:
+        kind, lot = kind + 1, lot - SPARRING_SHARES[kind]
+    return SPARRING, kind
+
+
+@compiled
 def deal(arena: Arena, game: int) -> None:
-    flat, deck = arena.flats[game], arena.decks[game]
-    for index in range(52):
-        deck[index] = DECK[index]
-    shuffle(deck, 52)
-    players = flat[f.PLAYERS]
+    flat = arena.flats[game]
+    players, deck = flat[f.PLAYERS], flat[g.DECK :]
+    g.gather(flat)
     # A kamikaze is too rare to be learned by chance, so now and then one is nearly dealt.
     lucky, gifts = randrange(players), randrange(3, 5) * (random() < 0.012)
     for slot in range(gifts):
@@ -221,13 +269,10 @@ def deal(arena: Arena, game: int) -> None:
         while deck[other] != KAMIKAZE[slot ^ game & 1] or index < other <= index + slot:
             other = randrange(52)
         deck[index], deck[other] = deck[other], deck[index]
+    g.deal(flat)
     for seat in range(players):
-        flat[f.SIZES + seat], arena.last[game, seat] = 4, -1
-        for slot in range(4):
-            seen = slot < 2 or (seat == lucky and slot < gifts)
-            flat[f.place(seat, slot)] = deck[51 - 4 * seat - slot] | f.seen_bit(seat) * seen
-    flat[f.DECK_SIZE] = 51 - 4 * players
-    flat[f.PILE], flat[f.PILE_SIZE] = deck[51 - 4 * players], 1
+        arena.last[game, seat] = -1
+        f.look(flat, seat, (1 << max(2, gifts * (seat == lucky))) - 1)
     # Good players seldom have long rows, but people do.
     clumsy = randrange(players)
     for slot in range(4, 4 + randrange(1, 5) * (random() < 0.025)):
@@ -235,58 +280,50 @@ def deal(arena: Arena, game: int) -> None:
         flat[f.SIZES + clumsy] += 1
         shown = f.SEEN_BY_ALL * (random() < 0.7)
         flat[f.place(clumsy, slot)] = deck[flat[f.DECK_SIZE]] | shown
-    flat[f.CALLER], flat[f.HAND], flat[f.TURNS] = f.NONE, f.NONE, 0
-    arena.mover[game] = arena.starter[game]
 
 
 @compiled
 def make(arena: Arena, game: int, move: int) -> None:
-    flat, seat = arena.flats[game], arena.mover[game]
+    flat = arena.flats[game]
+    seat = flat[f.MOVER]
+    note_signs(flat, seat, move, arena.profiles[game])
     note_move(flat, seat, move)
-    make_move(flat, arena.decks[game], seat, move)
-    if move != f.DRAW:
-        arena.mover[game] = (seat + 1) % flat[f.PLAYERS]
-        if round_is_over(flat, arena.mover[game]):
-            end_round(arena, game)
+    flat_forgetful.note_move(flat, seat, move)
+    g.make_move(flat, seat, move)
+    while flat[f.PHASE] == f.PLACING:
+        g.make_move(flat, seat, f.RIGHT)
+    if flat[f.PHASE] == f.OVER:
+        end_round(arena, game)
 
 
 @compiled
 def end_round(arena: Arena, game: int) -> None:
-    flat, scores, before = arena.flats[game], arena.scores, arena.after
-    players, starter = flat[f.PLAYERS], arena.starter[game]
-    copy(flat, before)
-    score_round(flat, scores)
-    over = add_scores(flat, scores)
-    best, winners, kinds, points, highest = 1 << 30, 0, 0, 0, 0
-    for turn in range(players):
-        seat = (starter + turn) % players
-        if scores[seat] < scores[arena.starter[game]]:
-            arena.starter[game] = seat
-        rank = flat[f.TOTALS + seat] * 1000 + scores[seat]
-        winners = 1 if rank < best else winners + (rank == best)
-        best = min(best, rank)
-        kinds |= (seat > 0) << arena.seated[game, seat]
-        points += scores[seat]
-        highest = max(highest, before[f.TOTALS + seat])
+    flat, before, kinds = arena.flats[game], arena.after, arena.kinds[game]
+    players = flat[f.PLAYERS]
+    note_round_end(flat, arena.profiles[game])
+    g.copy(flat, before)
+    over = g.finish_round(flat)
+    winners, winner_count = g.winners(flat)
+    points = highest = 0
+    is_tallied = over
     for seat in range(players):
-        if arena.seated[game, seat] != LEARNER:
-            continue
-        won = (flat[f.TOTALS + seat] * 1000 + scores[seat] == best) / winners
-        margin = (points - scores[seat]) / (players - 1) - scores[seat]
-        row = arena.counts[0]
-        if row < len(arena.ended):
+        points += flat[g.SCORES + seat]
+        highest = max(highest, before[f.TOTALS + seat])
+        is_tallied &= seat == 0 or (arena.seated[game, seat] != LEARNER and kinds[seat] == kinds[1])
+    for seat in range(players):
+        row, score = arena.counts[0], flat[g.SCORES + seat]
+        if arena.seated[game, seat] == LEARNER and row < len(arena.ended):
             arena.counts[0] += 1
             arena.ended[row] = arena.last[game, seat]
-            describe_standing(before, seat, starter, arena.standings[0, row])
-            describe_standing(flat, seat, arena.starter[game], arena.standings[1, row])
-            arena.results[row, 0] = margin
-            arena.results[row, 1] = won if over else -1
+            describe_standing(before, seat, kinds, arena.standings[0, row])
+            describe_standing(flat, seat, kinds, arena.standings[1, row])
+            arena.results[row, 0] = (points - score) / (players - 1) - score
+            arena.results[row, 1] = (winners >> seat & 1) / winner_count if over else -1
             to_come = 1 + (flat[f.LIMIT] - highest) / 10
             arena.results[row, 2] = min(to_come, before[f.ROUNDS_LEFT] or 1000)
-        for kind in (FROZEN, SPARRING):
-            if over and kinds == 1 << kind:
-                arena.tally[kind, arena.rules[game], WINS] += won
-                arena.tally[kind, arena.rules[game], GAMES] += 1
+    if is_tallied:
+        arena.tally[kinds[1], arena.rules[game], WINS] += (winners & 1) / winner_count
+        arena.tally[kinds[1], arena.rules[game], GAMES] += 1
     if over:
         start_game(arena, game)
     else:
@@ -294,18 +331,22 @@ def end_round(arena: Arena, game: int) -> None:
 
 
 @compiled
-def describe_standing(flat: Array, seat: int, starter: int, out: Array) -> None:
-    """Write the totals between rounds: mine, the best and worst of the others, and their mean."""
+def describe_standing(flat: Array, seat: int, kinds: Array, out: Array) -> None:
+    """Write the totals between rounds: mine, the best and worst of the others, and their mean.
+
+    The others' true kinds are there too. They only weigh the reward, and no player sees them.
+    """
     clear(out)
     players, mine = flat[f.PLAYERS], flat[f.TOTALS + seat]
     best = worst = (seat + 1) % players
     for other in range(players):
         if other != seat:
             out[0] += (flat[f.TOTALS + other] - mine) / (players - 1) / 30
+            out[STANDING_WIDTH - KINDS + kinds[other]] += 1 / (players - 1)
             best = other if flat[f.TOTALS + other] < flat[f.TOTALS + best] else best
             worst = other if flat[f.TOTALS + other] > flat[f.TOTALS + worst] else worst
     out[1] = (flat[f.TOTALS + best] - mine) / 20
-    out[2] = starter == seat
+    out[2] = flat[f.STARTER] == seat
     out[3] = flat[f.RESET_TO] / 50 - 1
     out[2 + min(players, 5)] = 1
     at = 8

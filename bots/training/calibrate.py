@@ -43,11 +43,12 @@ def claims(seed: str) -> Iterator[Claim]:
     bots, tracker = [built_in(opponent, rng.getrandbits(32)) for _ in range(players)], Tracker()
     while (seat := game.to_move) is not None:
         view = game.view(seat)
-        flat = [] if seat else tracker.follow(view)
+        if not seat:
+            tracker.follow(view)
         if seat or view.phase not in ("turn", "drawn"):
             game.play(seat, bots[seat].act(view))
             continue
-        pricing = Pricing(view, MoveEvaluator(flat, 0))
+        pricing = Pricing(view, MoveEvaluator(tracker.follow(view)))
         move, why, *_ = advise(view, pricing)
         game.play(0, move)
         if move == "draw" and why.chance is not None:

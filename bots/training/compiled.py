@@ -1,28 +1,21 @@
-"""Lets numba compile the functions that `expert` plays with. Without it, they run as written."""
+"""Lets numba compile the functions that `expert` plays with, and those of its training."""
 
-from collections.abc import Callable
-from importlib.util import find_spec
-from inspect import getmembers, isfunction
-from typing import Any, TypeVar, cast
+from typing import cast
 
-from cabo_bots.builtin.expert import choices, features, reading, stories
+import numba
+
+from cabo_bots.builtin import flat_forgetful
+from cabo_bots.builtin.expert import choices, features, profiles, reading, stories
 from cabo_bots.sim import flat, game
+from cabo_bots.sim.compiled import OPTIONS, Array, Function, allow_compiling
 
-Array = Any  # Compiled code passes arrays where play passes lists.
-Function = TypeVar("Function", bound=Callable[..., Any])
+__all__ = ["Array", "compiled"]
 
-# Nothing allocates, so reference counting can go: it took most of the time.
-OPTIONS: Any = {"_nrt": False, "fastmath": {"contract", "reassoc", "arcp"}, "error_model": "numpy"}
+FAST_MATH = {"contract", "reassoc", "arcp"}
 
-if HAS_NUMBA := bool(find_spec("numba")):
-    import numba
-    from numba.extending import register_jitable
-
-    for module in (flat, game, stories, reading, choices, features):
-        for _, member in getmembers(module, isfunction):
-            if member.__module__ == module.__name__:
-                register_jitable(**OPTIONS)(member)
+allow_compiling(flat, game, flat_forgetful)
+allow_compiling(stories, profiles, reading, choices, features, fastmath=FAST_MATH)
 
 
 def compiled(function: Function) -> Function:
-    return cast(Function, numba.njit(**OPTIONS)(function)) if HAS_NUMBA else function
+    return cast(Function, numba.njit(**OPTIONS, fastmath=FAST_MATH)(function))

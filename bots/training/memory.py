@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cabo_bots.builtin.expert.network import POINTS
+from cabo_bots.sim.flat import MOVER
 from training.arena import LEARNER, Arena
 from training.compiled import Array, compiled
 
@@ -43,7 +44,7 @@ def choose(
 ) -> None:
     """Pick each game's move, and keep the learner's from `at` on."""
     for game in range(len(moves)):
-        seat, slot = arena.mover[game], at + game
+        seat, slot = arena.flats[game, MOVER], at + game
         who, start, end = arena.seated[game, seat], arena.spans[game, 0], arena.spans[game, 1]
         picked = other = start
         best = second = -1e9

@@ -8,6 +8,9 @@ from torch import nn
 
 from training.compiled import Array, compiled
 
+CHUNK = 512
+"""So many rows stay in the processor's cache between layers."""
+
 
 class Network(nn.Module):
     """A stack of linear layers, as it is trained."""
@@ -23,17 +26,26 @@ class Network(nn.Module):
         """Evaluate the first `count` rows, quickly where each is much like the last."""
         first = self.layers[0]
         weight, bias = first.weight.detach().T.contiguous().numpy(), first.bias.detach().numpy()
-        sums = np.empty((count, len(bias)), np.float32)
-        add_changes(inputs, weight, bias, sums)
-        with torch.no_grad():
-            return self._finish(torch.from_numpy(sums)).numpy()
+        changed, changes = (
+            np.zeros(len(weight) + 4, np.int64),
+            np.zeros(len(weight) + 4, np.float32),
+        )
+        sums, values = np.empty((CHUNK, len(bias)), np.float32), np.empty(count, np.float32)
+        for start in range(0, count, CHUNK):
+            rows = sums[: count - start]
+            add_changes(inputs[start:], weight, bias, rows, changed, changes)
+            with torch.no_grad():
+                values[start : start + CHUNK] = self._finish(torch.from_numpy(rows)).numpy()
+        return values
 
     def arrays(self, name: str) -> dict[str, Array]:
         return {f"{name}.{key}": value.numpy() for key, value in self.state_dict().items()}
 
     def load(self, name: str, stored: Array) -> None:
+        """Take stored weights. Those of a smaller table serve for the first inputs."""
         for key, value in self.state_dict().items():
-            value.copy_(torch.from_numpy(stored[f"{name}.{key}"]))
+            given = torch.from_numpy(stored[f"{name}.{key}"])
+            value.zero_()[..., : given.shape[-1]] = given
 
     def _finish(self, signal: torch.Tensor) -> torch.Tensor:
         for layer in self.layers[1:]:
@@ -42,13 +54,45 @@ class Network(nn.Module):
 
 
 @compiled
-def add_changes(inputs: Array, weight: Array, bias: Array, sums: Array) -> None:
+def add_changes(
+    inputs: Array, weight: Array, bias: Array, sums: Array, changed: Array, changes: Array
+) -> None:
+    """Work out each row's first layer from the last row's, four changed inputs at a time."""
     for row in range(len(sums)):
+        new, old, count = inputs[row], inputs[max(0, row - 1)], 0
+        for index in range(len(new)):
+            changed[count], changes[count] = index, new[index] - old[index] if row else new[index]
+            count += changes[count] != 0
+        changes[count] = changes[count + 1] = changes[count + 2] = 0
         out, last = sums[row], sums[row - 1] if row else bias
         for unit in range(len(out)):
             out[unit] = last[unit]
-        for index in range(len(weight)):
-            change = inputs[row, index] - inputs[row - 1, index] if row else inputs[row, index]
-            if change:
-                for unit in range(len(out)):
-                    out[unit] += change * weight[index, unit]
+        for at in range(0, count, 4):
+            a, b, c, d = changes[at], changes[at + 1], changes[at + 2], changes[at + 3]
+            p, q = weight[changed[at]], weight[changed[at + 1]]
+            r, s = weight[changed[at + 2]], weight[changed[at + 3]]
+            for unit in range(len(out)):
+                out[unit] += a * p[unit] + b * q[unit] + c * r[unit] + d * s[unit]
+
+
+class Muon:
+    """Gradient descent with momentum, in which each matrix's step is made nearly orthogonal.
+
+    torch has one, but it works in bfloat16, which most CPUs only emulate.
+    """
+
+    def __init__(self, matrices: list[torch.Tensor]) -> None:
+        self._momenta = {matrix: torch.zeros_like(matrix) for matrix in matrices}
+
+    @torch.no_grad()
+    def step(self, rate: float, decay: float) -> None:
+        for matrix, momentum in self._momenta.items():
+            step = matrix.grad.lerp(momentum.lerp_(matrix.grad, 0.05), 0.95)
+            step /= step.norm() + 1e-9
+            for _ in range(4):  # The Newton-Schulz iteration.
+                square = step @ step.T
+                step = step.addmm(
+                    square.addmm(square, square, beta=-4.775, alpha=2.0315), step, beta=3.4445
+                )
+            matrix.mul_(1 - rate * decay).sub_(step, alpha=0.2 * rate * step.shape[1] ** 0.5)
+            matrix.grad = None

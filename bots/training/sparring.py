@@ -1,19 +1,24 @@
-"""The field that `expert` trains against: card counters in many styles, from rash to careful.
+"""The field that `expert` trains against: card counters in many styles, and weaker players.
 
 None of them is `hard`, which is held out so that the figures against it mean something.
 """
 
 from math import exp, sqrt
-from random import random
+from random import random, randrange
 
-from cabo_bots.builtin.expert.reading import Floats, mean, variance
+from cabo_bots.builtin import flat_forgetful
+from cabo_bots.builtin.expert.profiles import HASTY, RASH, WARY, Floats
+from cabo_bots.builtin.expert.reading import mean, variance
+from cabo_bots.builtin.forgetful import Habits
+from cabo_bots.search import policy
 from cabo_bots.sim import flat as f
 from cabo_bots.sim.game import copy
 from training.compiled import compiled
 
-TRAITS = 12
+TRAITS = 19
 KNOWING, SHRINKING, PAIRING, FEEDING, SPYING, HARMING = range(6)
-PATIENCE, NERVE, CALLS_AT, READS, LAST_TURN, SLIPS = range(6, TRAITS)
+PATIENCE, NERVE, CALLS_AT, READS, LAST_TURN, SLIPS = range(6, 12)
+FORGETS, FADING, OVERLOOKING, BLIND_LAP, WHIMS, CARES, QUICK = range(12, TRAITS)
 
 
 @compiled
@@ -22,20 +27,52 @@ def between(low: float, high: float) -> float:
 
 
 @compiled
-def pick_style(style: Floats) -> None:
-    simple = random() < 0.2
-    style[KNOWING] = between(0.3, 3)
-    style[SHRINKING] = between(0, 2.5)
-    style[PAIRING] = between(0, 0.2) if simple else between(0.2, 0.7)
+def pick_style(style: Floats, kind: int) -> None:
+    simple = kind in (WARY, HASTY, RASH)
+    style[FORGETS] = simple and random() < 0.8
+    style[CARES] = kind == WARY
+    carelessness = between(0, 0.5) if kind == WARY else between(0.2, 1.3)
+    style[FADING] = 0.04 * carelessness * between(0.7, 1.3) * (random() < 0.85)
+    style[OVERLOOKING] = 0.35 * carelessness * between(0.3, 1.3)
+    is_blind = kind == RASH and random() < 0.8
+    style[BLIND_LAP] = (0 if random() < 0.7 else randrange(1, 4)) if is_blind else 1000
+    style[WHIMS] = between(0.5, 1.2) if kind == RASH and (not is_blind or random() < 0.3) else 0
+    style[QUICK] = not simple and random() < 0.35
+    style[KNOWING] = between(0.3, 3) if simple else between(1, 5)
+    style[SHRINKING] = between(0, 2.5) if simple else between(1, 5)
+    style[PAIRING] = between(0, 0.2) if simple else between(0.4, 1.4)
     style[FEEDING] = 0 if simple else between(0, 0.6)
     style[SPYING] = between(-0.5, 0.5) if simple else between(0.1, 1.5)
     style[HARMING] = between(-0.5, 0.5) if simple else between(0.4, 1.2)
     style[PATIENCE] = between(-0.5, 2)
-    style[NERVE] = between(0, 0.4) if simple else between(0.45, 0.88)
-    style[CALLS_AT] = between(4, 13) if simple or random() < 0.2 else 30
+    style[NERVE] = -1 if kind == HASTY else between(0, 0.4) if simple else between(0.45, 0.8)
+    style[CALLS_AT] = between(5, 13) if simple or random() < 0.05 else 30
+    style[CALLS_AT] += between(0, 5) * (kind == HASTY)
     style[READS] = between(0, 1) if simple else between(0.7, 1.1)
     style[LAST_TURN] = between(0.5, 4)
     style[SLIPS] = between(0, 0.08) if simple else 0
+
+
+@compiled
+def quick_move(flat: f.Flat, style: Floats) -> int:
+    """Return the move of a style that reads no stories, or NONE if `spar` is to choose."""
+    if style[QUICK]:
+        return policy.choose(flat, policy.TUNED, False)
+    may_call = flat[f.PHASE] == f.STARTING and flat[f.CALLER] == f.NONE
+    if may_call and flat[f.TURNS] // flat[f.PLAYERS] >= style[BLIND_LAP]:
+        return f.CABO
+    if random() < style[WHIMS]:
+        slot = randrange(flat[f.SIZES + flat[f.MOVER]])
+        if flat[f.PHASE] == f.DRAWN:
+            return f.DISCARD if random() < 0.4 else f.pack(f.REPLACE, slot, 0)
+        if may_call and random() < 0.15:
+            return f.CABO
+        return f.pack(f.TAKE, slot, 0) if flat[f.PILE_SIZE] and random() < 0.7 else f.DRAW
+    if not style[FORGETS]:
+        return f.NONE
+    fading, overlooking = float(style[FADING]), float(style[OVERLOOKING])
+    habits = Habits(fading, 13 * fading, 0.3, overlooking, int(style[CALLS_AT]), style[CARES] > 0)
+    return flat_forgetful.choose(flat, habits)
 
 
 @compiled

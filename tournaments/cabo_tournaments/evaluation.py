@@ -2,19 +2,18 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from copy import deepcopy
 from math import sqrt
-from os import PathLike, fspath
 from statistics import pvariance
 from typing import NamedTuple
 
-from cabo import Bot, CaboError, Game, Record, View, files
+from cabo import Bot, CaboError, Game, Record, files
 from cabo.rules import RulesLike, load_rules, rules_from
 from cabo_bots.builtin import STAND_IN, built_in
-from cabo_bots.entry import Entry, find_bot
-from cabo_bots.intake.installing import trial_copy
+from cabo_bots.entry import Entry
+from cabo_bots.intake.installing import AnyBot, ready
 from cabo_bots.player import Player, require_loading
 from cabo_bots.referee import Stopwatch, play_game
 from cabo_tournaments.plan.schedule import Schedule
@@ -25,7 +24,6 @@ from cabo_tournaments.play.workers import local_workers
 from cabo_tournaments.rating.standings import WHOLE
 from cabo_tournaments.store.results import SeatResult, seat_results
 
-AnyBot = str | PathLike[str] | Bot | Callable[[View], str]
 Played = Iterator[tuple[int, list[SeatResult]]]
 """Each game's deal and seats."""
 
@@ -65,7 +63,7 @@ def evaluate(
     schedule, secret = Schedule.plan(seats, settings), Secret.new(settings.seed)
     wins, forfeits = Counter[int](), list[str]()
     with ExitStack() as stack:
-        first, other = (_ready(each, settings, stack) for each in (bot, opponent))
+        first, other = (ready(each, settings.limits, stack) for each in (bot, opponent))
         table = [first, other, *(deepcopy(other) for _ in range(seats - 2))]
         if entries := [each for each in table if isinstance(each, Entry)]:
             require_loading(entries[:2], settings.limits)
@@ -85,26 +83,6 @@ def evaluate(
             f"{len(forfeits)} seats were forfeited, first for {forfeits[0]}", stacklevel=2
         )
     return _summed([each / WHOLE for each in wins.values()], seats)
-
-
-class _Function(Bot):
-    def __init__(self, act: Callable[[View], str]) -> None:
-        self._act = act
-
-    def act(self, view: View) -> str:
-        return self._act(view)
-
-
-def _ready(bot: AnyBot, settings: Settings, stack: ExitStack) -> Entry | Bot:
-    if isinstance(bot, str | PathLike):
-        return stack.enter_context(
-            trial_copy(find_bot(fspath(bot)), settings.limits, lambda _: None)
-        )
-    if isinstance(bot, type) or not (isinstance(bot, Bot) or callable(bot)):
-        raise CaboError(
-            f"A bot is a name, a path, an instance of cabo.Bot or a function, not {bot!r}."
-        )
-    return bot if isinstance(bot, Bot) else _Function(bot)
 
 
 def _play_here(

@@ -11,7 +11,7 @@ BUILT_INS = {
     "hard": "Counts cards, reads your row, and calls on its chance of being lowest.",
     "expert": "Learned in self-play. Plays for the whole game, resets and kamikazes included.",
 }
-EDITIONS = {"expert": "1.1.0"}
+EDITIONS = {"expert": "1.2.0"}
 """For each built-in whose play has changed, the release that last changed it. Results keep it, so
 that two different players are never rated as one. A test holds each built-in to its edition."""
 STAND_IN = "medium"

@@ -1,7 +1,7 @@
 """Rules of thumb, played from a memory that fades as a person's does."""
 
 import random
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from cabo import Bot, View
 from cabo.moves import write
@@ -14,8 +14,7 @@ AVERAGE = 6.5
 Row = list[int | None]
 
 
-@dataclass(frozen=True)
-class Habits:
+class Habits(NamedTuple):
     """How well a forgetful bot remembers and plays."""
 
     fading: float

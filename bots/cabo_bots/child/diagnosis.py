@@ -33,6 +33,8 @@ def diagnose(kind: FaultKind, error: BaseException, home: Path) -> BotFault:
 
 def _advice(error: BaseException, is_folder: bool) -> str:
     match error:
+        case ModuleNotFoundError() if "extra" in str(error):  # Its own words name the way out.
+            return ""
         case ModuleNotFoundError():
             advice = "a library must be installed beside Cabo"
             return advice if is_folder else f"{advice}; {_ALONE}"

@@ -2,15 +2,16 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from os import PathLike, fspath
 from pathlib import Path
 
 import msgspec
 
-from cabo import CaboError
+from cabo import Bot, CaboError, View
 from cabo_bots.bundle import BUILT, MAX_BYTES, Bundle, File, fingerprint
 from cabo_bots.child.fault import BotFault
-from cabo_bots.entry import Entry
+from cabo_bots.entry import Entry, find_bot
 from cabo_bots.intake.finding import PROGRAMS, Found, gather
 from cabo_bots.sandbox.clock import TimeSpent
 from cabo_bots.sandbox.launch import BUILD_HOME, build_command_for
@@ -18,6 +19,8 @@ from cabo_bots.sandbox.limits import BUILD_MEMORY_MB, BUILD_SECONDS, Limits, Mac
 from cabo_bots.sandbox.log import Log
 from cabo_bots.sandbox.process import BotProcess
 from cabo_bots.sandbox.reaper import remove_scratch
+
+AnyBot = str | PathLike[str] | Bot | Callable[[View], str]
 
 
 def install(bundle: Bundle, home: Path, limits: Limits) -> Path:
@@ -67,6 +70,25 @@ def trial_copy(entry: Entry, limits: Limits, tell: Callable[[str], None]) -> Ite
         with named(entry.name):
             copy = install(bundle, Path(trial, "bot"), limits)
         yield entry.at(copy)
+
+
+class _Function(Bot):
+    def __init__(self, act: Callable[[View], str]) -> None:
+        self._act = act
+
+    def act(self, view: View) -> str:
+        return self._act(view)
+
+
+def ready(bot: AnyBot, limits: Limits, stack: ExitStack) -> Entry | Bot:
+    """Install a bot that is named, until the stack closes. Any other runs in this process."""
+    if isinstance(bot, str | PathLike):
+        return stack.enter_context(trial_copy(find_bot(fspath(bot)), limits, lambda _: None))
+    if isinstance(bot, type) or not (isinstance(bot, Bot) or callable(bot)):
+        raise CaboError(
+            f"A bot is a name, a path, an instance of cabo.Bot or a function, not {bot!r}."
+        )
+    return bot if isinstance(bot, Bot) else _Function(bot)
 
 
 def cached_copy(entry: Entry, limits: Limits, cache: Path, tell: Callable[[str], None]) -> Entry:

@@ -16,6 +16,7 @@ import msgspec
 
 import cabo
 from cabo_bots.child.fault import BotFault
+from cabo_bots.sandbox import compiled_code
 from cabo_bots.sandbox.limits import Limits
 from cabo_bots.sandbox.manifest import read_command
 
@@ -93,6 +94,7 @@ def environment(home: Path, own: Path, limits: Limits, seed: int) -> dict[str, s
     heap = max(16, (limits.memory_mb - _JVM_OWN_MB) * 3 // 4)
     java = {"JAVA_TOOL_OPTIONS": f"-Xmx{heap}m {_JVM_OPTIONS}", "CLASSPATH": str(own)}
     fixed = {"LANG": "C.UTF-8", "PYTHONHASHSEED": str(seed % 2**32)}
+    fixed["NUMBA_CACHE_DIR"] = str(home / compiled_code.FOLDER)
     return dict.fromkeys(homes, str(home)) | one_thread | java | system | fixed
 
 

@@ -17,7 +17,7 @@ from typing import cast
 from cabo_bots.child.fault import BotFault, FaultKind
 from cabo_bots.child.packed import Packer
 from cabo_bots.child.protocol import MARK, VERSION, Request, as_line, read_answer
-from cabo_bots.sandbox import confine, launch, machine, reaper
+from cabo_bots.sandbox import compiled_code, confine, launch, machine, reaper
 from cabo_bots.sandbox.clock import Clock, TimeSpent
 from cabo_bots.sandbox.group import Group
 from cabo_bots.sandbox.limits import MAX_ANSWER_BYTES, Limits, MachineError
@@ -106,6 +106,7 @@ class BotProcess:
         self._scratch = self._path if self._is_build else Path(tempfile.mkdtemp(prefix="cabo-bot-"))
         if not self._is_build:
             undo.callback(reaper.remove_scratch, str(self._scratch))
+            compiled_code.copy_for(self._path, self._scratch)
         with ExitStack() as theirs:
             self._setup_errors, error_pipe = _pipe(undo, theirs)
             log_reading, log_writing = _pipe(undo, theirs)

@@ -1,8 +1,11 @@
-"""From the engine's views to flat rounds, and between flat moves and the notation."""
+"""From the engine's views to flat rounds, from flat games to records, and moves both ways."""
 
-from cabo import View
+from collections.abc import Sequence
+
+from cabo import Game, Record, Rules, View
 from cabo.moves import parse, write
 from cabo_bots.sim import flat as f
+from cabo_bots.sim import game as g
 
 
 def flatten(view: View) -> f.Flat:
@@ -11,11 +14,9 @@ def flatten(view: View) -> f.Flat:
     flat = [0] * f.place(players, 0)
     flat[f.PLAYERS], flat[f.TURNS], flat[f.DECK_SIZE] = players, view.turns, view.deck_size
     flat[f.CALLER] = f.NONE if view.caller is None else view.caller
-    flat[f.HAND] = f.NONE
-    if view.phase in ("drawn", "place") and view.to_move is not None:
-        drawn = f.HIDDEN if view.drawn is None else view.drawn
-        is_penalty = view.drawn is None and view.seat == view.to_move
-        flat[f.HAND] = drawn | (0 if is_penalty else f.seen_bit(view.to_move))
+    flat[f.PHASE], flat[f.STARTER] = f.PHASES.index(view.phase), view.starter
+    flat[f.MOVER] = f.NONE if view.to_move is None else view.to_move
+    flat[f.HAND] = _hand(view) if view.phase in ("drawn", "place") else f.NONE
     flat[f.PENALTY_DUE] = int(view.penalty_due)
     flat[f.MISSED_STAY_UP] = int(rules.failed_cards_stay_up)
     flat[f.BAD_MISS_BY_VALUES] = int(rules.bad_miss == "values")
@@ -44,6 +45,15 @@ def flatten(view: View) -> f.Flat:
     return flat
 
 
+def _hand(view: View) -> int:
+    """Return the card in hand. While it is being placed, the last move tells where it came from."""
+    card = f.HIDDEN if view.drawn is None else view.drawn
+    verb = parse(view.events[-1].move).verb if view.phase == "place" else "draw"
+    if verb == "take":
+        return card | f.SEEN_BY_ALL | (f.FACE_UP if view.rules.taken_cards_stay_up else 0)
+    return card if verb in ("left", "right") else card | f.seen_bit(view.to_move or 0)
+
+
 def read_move(text: str) -> int:
     move = parse(text)
     slot, *others = move.slots or (0,)
@@ -53,9 +63,35 @@ def read_move(text: str) -> int:
 
 def write_move(move: int) -> str:
     verb, slot, rest = f.unpack(move)
-    numbers = [slot] if verb in (f.TAKE, f.REPLACE, f.PEEK, f.SWAP) else []
+    numbers = [slot] if verb in (f.TAKE, f.REPLACE, f.PEEK, f.SWAP, f.LOOK) else []
     if verb in (f.SPY, f.SWAP):
         numbers += divmod(rest - f.ROWS, f.ROW)
     else:
         numbers += [other for other in range(rest.bit_length()) if rest >> other & 1]
     return write(f.VERBS[verb], *numbers)
+
+
+def record_of(names: Sequence[str], rules: Rules, seed: int, moves: Sequence[int]) -> Record:
+    """Play a flat game again from its seed, to learn its decks, and have the engine record it."""
+    flat, players = [0] * g.GAME_SIZE, len(names)
+    flat[g.SHUFFLES] = seed
+    g.start_game(flat, flatten(Game(players, rules).view(0)))
+
+    def deck(size: int) -> list[int]:
+        return flat[g.DECK : g.DECK + size][::-1]
+
+    starter, seats, decks = flat[f.STARTER], [], [deck(g.CARDS)]
+    reshuffles: list[list[list[int]]] = [[]]
+    for move in moves:
+        seats.append(flat[f.MOVER])
+        cards_left = flat[f.DECK_SIZE]
+        g.make_move(flat, flat[f.MOVER], move)
+        if flat[f.DECK_SIZE] > cards_left:
+            reshuffles[-1].append(deck(flat[f.DECK_SIZE]))
+        if flat[f.PHASE] == f.OVER and not g.next_round(flat):
+            decks.append(deck(g.CARDS))
+            reshuffles.append([])
+    game = Game(players, rules, decks=decks, starter=starter, reshuffles=reshuffles)
+    for seat, move in zip(seats, moves):
+        game.play(seat, write_move(move))
+    return Record.of(game, names)

@@ -3,7 +3,7 @@
 The same code serves the true round and one seat's picture of it, in which cards are HIDDEN.
 """
 
-from cabo.rules import BAD_MISS_SIZE, MAX_PLAYERS
+from cabo.rules import BAD_MISS_SIZE, MAX_PLAYERS, MAX_TURNS, ROW_SIZE
 
 Flat = list[int]
 
@@ -22,7 +22,8 @@ LIMIT, RESET_TO, RESET_EXACTLY, ENDS_AT, CALL_PENALTY, KAMIKAZE_PENALTY = range(
 MISSED_STAY_UP, BAD_MISS_BY_VALUES, TAKEN_GO_DOWN, MISS_DISCARDS, RESHUFFLES = range(13, 18)
 LOWEST_SCORES_ZERO, RESETS_AGAIN, CALLER_LOSES_TIES, CALLER_LOCKED, ROUNDS_LEFT = range(18, 23)
 """ROUNDS_LEFT counts this round, and is 0 if there is no limit."""
-TOTALS = 23
+PHASE, MOVER, STARTER = range(23, 26)
+TOTALS = 26
 RESET_USED = TOTALS + MAX_PLAYERS
 SIZES = RESET_USED + MAX_PLAYERS
 PILE = SIZES + MAX_PLAYERS
@@ -30,12 +31,17 @@ ROWS = PILE + 52
 ROW = 52
 FLAT_SIZE = ROWS + MAX_PLAYERS * ROW
 
-VERBS = ("draw", "take", "cabo", "discard", "replace", "peek", "spy", "swap", "left", "right")
-DRAW, TAKE, CABO, DISCARD, REPLACE, PEEK, SPY, SWAP, LEFT, RIGHT = range(len(VERBS))
+PHASES = ("look", "turn", "drawn", "place", "over")
+LOOKING, STARTING, DRAWN, PLACING, OVER = range(len(PHASES))
+VERBS = (
+    *("draw", "take", "cabo", "discard", "replace"),
+    *("peek", "spy", "swap", "left", "right", "look"),
+)
+DRAW, TAKE, CABO, DISCARD, REPLACE, PEEK, SPY, SWAP, LEFT, RIGHT, LOOK = range(len(VERBS))
 
 
 def pack(verb: int, slot: int, rest: int) -> int:
-    """Encode a move. `rest` has a bit for each further slot of an exchange, or is a `place`."""
+    """Encode a move. `rest` has a bit for each further slot that it names, or is a `place`."""
     return verb | slot << 4 | rest << 10
 
 
@@ -54,21 +60,19 @@ def seen_bit(seat: int) -> int:
 
 
 def play(flat: Flat, seat: int, move: int) -> None:
-    """Make a move. A drawn card is HIDDEN until the caller fills it in."""
+    """Make a legal move. A drawn card is HIDDEN until the caller fills it in."""
     verb, slot, rest = unpack(move)
     if verb == DRAW:
-        flat[HAND] = HIDDEN | seen_bit(seat)
+        flat[HAND], flat[PHASE] = HIDDEN | seen_bit(seat), DRAWN
         flat[DECK_SIZE] -= 1
-    elif verb == CABO:
-        flat[CALLER] = seat
-        flat[TURNS] += 1
-    elif verb == TAKE:
-        flat[PILE_SIZE] -= 1
-        flat[HAND] = flat[PILE + flat[PILE_SIZE]] | SEEN_BY_ALL
-        flat[HAND] |= 0 if flat[TAKEN_GO_DOWN] else FACE_UP
+    elif verb in (TAKE, REPLACE):
+        if verb == TAKE:
+            flat[PILE_SIZE] -= 1
+            flat[HAND] = flat[PILE + flat[PILE_SIZE]] | SEEN_BY_ALL
+            flat[HAND] |= 0 if flat[TAKEN_GO_DOWN] else FACE_UP
         exchange(flat, seat, slot, rest)
-    elif verb == REPLACE:
-        exchange(flat, seat, slot, rest)
+    elif verb == LOOK:
+        look(flat, seat, 1 << slot | rest)
     elif verb >= LEFT:
         lengthen(flat, seat, verb == LEFT)
     else:
@@ -79,15 +83,50 @@ def play(flat: Flat, seat: int, move: int) -> None:
             flat[mine], flat[rest] = flat[rest], flat[mine]
         elif verb == SPY:
             flat[rest] |= seen_bit(seat)
-        throw(flat, flat[HAND])
-        end_turn(flat)
+        if verb == CABO:
+            flat[CALLER] = seat
+        else:
+            throw(flat, flat[HAND])
+        end_turn(flat, seat)
 
 
 def play_out(flat: Flat, seat: int, move: int) -> None:
     """Make a move, and place the cards that an exchange brings if it fails."""
     play(flat, seat, move)
-    while flat[HAND] != NONE and move != DRAW:
-        lengthen(flat, seat, False)
+    while flat[PHASE] == PLACING:
+        play(flat, seat, RIGHT)
+
+
+def look(flat: Flat, seat: int, slots: int) -> None:
+    for slot in range(ROW_SIZE):
+        if slots >> slot & 1:
+            flat[place(seat, slot)] |= seen_bit(seat)
+    for step in range(flat[PLAYERS]):
+        flat[MOVER] = (flat[STARTER] + step) % flat[PLAYERS]
+        if not has_looked(flat, flat[MOVER]):
+            return
+    flat[PHASE], flat[MOVER] = STARTING, flat[STARTER]
+
+
+def has_looked(flat: Flat, seat: int) -> bool:
+    cards = 0
+    for slot in range(ROW_SIZE):
+        cards |= flat[place(seat, slot)]
+    return cards & seen_bit(seat) != 0
+
+
+def seen_value(card: int, seat: int) -> int:
+    """Return a card's value if this seat has seen it, or else HIDDEN."""
+    return card & VALUE if card & seen_bit(seat) else HIDDEN
+
+
+def next_seat(flat: Flat, seat: int) -> int:
+    return seat + 1 if seat + 1 < flat[PLAYERS] else 0
+
+
+def can_reach(flat: Flat, other: int) -> bool:
+    """Return whether another player's cards may be spied on and swapped with."""
+    return other != flat[CALLER] or not flat[CALLER_LOCKED]
 
 
 def count_named(flat: Flat, seat: int, slot: int, rest: int) -> tuple[int, int]:
@@ -111,10 +150,10 @@ def exchange(flat: Flat, seat: int, slot: int, rest: int) -> None:
                 flat[start + other] |= SEEN_BY_ALL | (FACE_UP if flat[MISSED_STAY_UP] else 0)
         if flat[MISS_DISCARDS]:
             throw(flat, flat[HAND])
-            end_turn(flat)
+            end_turn(flat, seat)
             return
         is_bad = (kinds if flat[BAD_MISS_BY_VALUES] else count) >= BAD_MISS_SIZE
-        flat[PENALTY_DUE] = int(is_bad and flat[DECK_SIZE] > 0)
+        flat[PHASE], flat[PENALTY_DUE] = PLACING, 1 if is_bad and flat[DECK_SIZE] else 0
         return
     old, flat[start + slot] = flat[start + slot], flat[HAND]
     kept = 0
@@ -125,7 +164,7 @@ def exchange(flat: Flat, seat: int, slot: int, rest: int) -> None:
     flat[SIZES + seat] = kept
     for _ in range(count):
         throw(flat, old)
-    end_turn(flat)
+    end_turn(flat, seat)
 
 
 def lengthen(flat: Flat, seat: int, at_left: bool) -> None:
@@ -140,7 +179,7 @@ def lengthen(flat: Flat, seat: int, at_left: bool) -> None:
         flat[HAND], flat[PENALTY_DUE] = HIDDEN, 0
         flat[DECK_SIZE] -= 1
     else:
-        end_turn(flat)
+        end_turn(flat, seat)
 
 
 def throw(flat: Flat, card: int) -> None:
@@ -148,10 +187,14 @@ def throw(flat: Flat, card: int) -> None:
     flat[PILE_SIZE] += 1
 
 
-def end_turn(flat: Flat) -> None:
-    flat[HAND] = NONE
+def end_turn(flat: Flat, seat: int) -> None:
+    flat[HAND], flat[PHASE], flat[MOVER] = NONE, STARTING, next_seat(flat, seat)
     flat[TURNS] += 1
-    if flat[RESHUFFLES] and flat[DECK_SIZE] == 0 and flat[PILE_SIZE] > 1:
+    is_stalled = flat[CALLER] == NONE and flat[TURNS] >= MAX_TURNS
+    is_out_of_cards = flat[DECK_SIZE] == 0 and (not flat[RESHUFFLES] or flat[PILE_SIZE] < 2)
+    if flat[MOVER] == flat[CALLER] or is_stalled or is_out_of_cards:
+        flat[PHASE] = OVER
+    elif flat[DECK_SIZE] == 0:
         # The new deck's cards are left just past the pile's end, for the caller to shuffle.
         flat[DECK_SIZE], flat[PILE_SIZE] = flat[PILE_SIZE] - 1, 1
         top = PILE + flat[DECK_SIZE]

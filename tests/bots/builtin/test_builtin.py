@@ -3,6 +3,7 @@ import runpy
 import subprocess
 import sys
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from cabo.rules import rules_from
 from cabo_bots import builtin
 from cabo_bots.builtin import BUILT_INS, built_in
 from cabo_bots.builtin.expert.evaluator import MoveEvaluator
+from cabo_bots.builtin.expert.profiles import HASTY, KINDS, RASH, SIGNS, WARY
 from cabo_bots.builtin.expert.tracking import Tracker, replay, with_usual_stories
 from cabo_bots.builtin.notes import Notes
 from cabo_bots.builtin.patience import LAST_CALL
@@ -119,13 +121,14 @@ def test_expert_raises_its_row_to_land_on_the_limit():
         assert built_in("expert", 0).act(late) == "discard"
 
 
-def test_expert_completes_a_kamikaze():
-    game = Game(2, decks=[stacked(12, 13, 12, 1, 5, 6, 5, 6, 9, 7, 3, 8, 13)])
+@pytest.mark.parametrize(("fourth", "top", "best"), [(1, 13, "take 3"), (13, 0, "cabo")])
+def test_expert_completes_a_kamikaze_and_calls_on_it(fourth, top, best):
+    game = Game(2, decks=[stacked(12, 13, 12, fourth, 5, 6, 5, 6, 9, 7, 3, 8, top)])
     for move in ("look 0 1", "look 0 1", "draw", "peek 2", "draw", "discard", "draw", "peek 3"):
         game.play(game.to_move, move)
     game.play(1, "draw")
     game.play(1, "discard")
-    assert built_in("expert", 0).act(game.view(0)) == "take 3"
+    assert built_in("expert", 0).act(game.view(0)) == best
 
 
 def test_hard_and_expert_read_a_card_from_the_one_that_it_replaced():
@@ -135,7 +138,7 @@ def test_hard_and_expert_read_a_card_from_the_one_that_it_replaced():
         view = game.view(game.to_move)
         if view.seat == 0:
             notes.follow(view)
-            evaluator = MoveEvaluator(tracker.follow(view), 0)
+            evaluator = MoveEvaluator(tracker.follow(view))
         game.play(view.seat, move)
     assert [note.ceiling for note in notes.rows[1]] == [3, 4, 13, 13]
     # The card that replaced a 4 need not be lower: `expert` also gives one up for a pair or a
@@ -153,7 +156,7 @@ def test_replaying_events_keeps_step_with_the_engine(players):
         if view.seat == 0:
             laid = with_usual_stories(view)
             if view.phase != "look":
-                assert all(replay(table, event) for event in view.events)
+                assert all(replay(table, [0] * SIGNS * players, event) for event in view.events)
                 assert table[t.SIZES : t.PILE] == laid[t.SIZES : t.PILE]
                 assert table[t.PILE :][: table[t.PILE_SIZE]] == list(view.discards)
                 for seat, row in enumerate(view.rows):
@@ -162,6 +165,34 @@ def test_replaying_events_keeps_step_with_the_engine(players):
                 assert all(write_move(read_move(move)) == move for move in view.options)
             table = laid
         game.play(view.seat, act(view) if view.seat else view.options[-1 - (view.phase == "turn")])
+
+
+def calls_blind(view):
+    return "cabo" if "cabo" in view.options else view.options[0]
+
+
+def belief_after_a_game(rival, seed, tracker):
+    """Return what `expert` takes its rival for at its last move."""
+    game, expert = Game(2, seed=seed), built_in("expert", 0)
+
+    def act(view):
+        act.position = tracker.follow(view)
+        return expert.act(view)
+
+    play(game, [act, rival])
+    return MoveEvaluator(act.position).beliefs[KINDS:]
+
+
+@pytest.mark.parametrize(
+    ("rival", "is_weak"), [("easy", True), ("medium", True), ("hard", False), ("expert", False)]
+)
+def test_expert_learns_in_each_game_whether_its_rival_is_weak(rival, is_weak):
+    tracker, weakness = Tracker(), []
+    for seed in range(6):
+        assert belief_after_a_game(calls_blind, seed, tracker)[RASH] > 0.5
+        beliefs = belief_after_a_game(built_in(rival, seed).act, seed, tracker)
+        weakness.append(beliefs[WARY] + beliefs[HASTY] + beliefs[RASH])
+    assert fmean(weakness) > 0.7 if is_weak else fmean(weakness) < 0.3
 
 
 def test_the_weights_are_small():

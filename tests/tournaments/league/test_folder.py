@@ -170,14 +170,15 @@ def test_a_changed_built_in_is_a_new_version_and_its_games_stay_with_the_old(mon
     club = Club()
     club.add("Ana")
     before = club.play_until(lambda ladder: games_of(ladder, "expert"))
+    pin = ANCHORS["expert"]
     monkeypatch.setitem(EDITIONS, "expert", "99")
-    monkeypatch.setitem(ANCHORS, "expert", 2000)
+    monkeypatch.setitem(ANCHORS, "expert", 2100)
     with club.league.editing() as config:
         assert config.follow_built_ins() == ["expert"] and not config.follow_built_ins()
     ladder = club.play_until(lambda ladder: games_of(ladder, "expert"))
     old, new = ladder.by_name["expert"]
-    assert (old.tally.games, ladder.rating(old).value) == (games_of(before, "expert"), 1950)
-    assert [(row.version, row.rating) for row in ladder.rows if row.bot == "expert"] == [(2, 2000)]
+    assert (old.tally.games, ladder.rating(old).value) == (games_of(before, "expert"), pin)
+    assert [(row.version, row.rating) for row in ladder.rows if row.bot == "expert"] == [(2, 2100)]
     assert {old.id, new.id} <= set(ladder.opponents(ladder.current[0].id))
 
 

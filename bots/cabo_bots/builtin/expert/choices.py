@@ -5,7 +5,6 @@ from cabo_bots.builtin.patience import LAST_CALL
 from cabo_bots.sim.flat import (
     CABO,
     CALLER,
-    CALLER_LOCKED,
     CALLER_LOSES_TIES,
     DISCARD,
     DRAW,
@@ -27,6 +26,7 @@ from cabo_bots.sim.flat import (
     TURNS,
     VALUE,
     Flat,
+    can_reach,
     pack,
     place,
 )
@@ -59,16 +59,20 @@ def list_choices(flat: Flat, seat: int, moves: list[int]) -> int:
     elif 9 <= drawn <= 12:
         for step in range(1, flat[PLAYERS]):
             other = (seat + step) % flat[PLAYERS]
-            if other != flat[CALLER] or not flat[CALLER_LOCKED]:
+            if can_reach(flat, other):
                 count = offer_targets(flat, seat, other, drawn <= 10, moves, count)
     return count
 
 
 def must_call(flat: Flat, seat: int) -> bool:
-    """Decide whether to force a call: late in the round, or on 0s with no reset on offer."""
-    highest = 0
+    """Decide whether to force a call: late, on a kamikaze, or on 0s with no reset on offer."""
+    highest = twelves = thirteens = 0
     for index in range(place(seat, 0), place(seat, flat[SIZES + seat])):
         highest = max(highest, flat[index] & VALUE)
+        twelves += flat[index] & VALUE == 12
+        thirteens += flat[index] & VALUE == 13
+    if twelves == 2 and thirteens == 2 and flat[SIZES + seat] == 4:
+        return True
     top = flat[PILE + flat[PILE_SIZE] - 1] if flat[PILE_SIZE] else 0
     lands = reset_worth(flat, seat) >= WORTH_STEERING and flat[TOTALS + seat] + top == flat[LIMIT]
     return flat[TURNS] >= LAST_CALL or (highest == 0 and not lands and not flat[CALLER_LOSES_TIES])

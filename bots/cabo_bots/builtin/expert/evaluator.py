@@ -8,9 +8,10 @@ from cabo.options import allows
 from cabo_bots.builtin.expert.choices import MOST, list_choices
 from cabo_bots.builtin.expert.features import describe, width
 from cabo_bots.builtin.expert.network import network_for
-from cabo_bots.builtin.expert.reading import ODDS, Floats, count_unseen, mean, read_rows
-from cabo_bots.builtin.expert.stories import STORY, note_move, story
-from cabo_bots.builtin.expert.tracking import Tracker
+from cabo_bots.builtin.expert.profiles import KINDS, Floats, believe
+from cabo_bots.builtin.expert.reading import count_unseen, mean, read_card, read_rows, teller
+from cabo_bots.builtin.expert.stories import STORY, note_move
+from cabo_bots.builtin.expert.tracking import Position, Tracker
 from cabo_bots.sim import flat as f
 from cabo_bots.sim.conversion import write_move
 
@@ -24,22 +25,26 @@ class Expert(Bot):
         self._tracker = Tracker()
 
     def act(self, view: View) -> str:
-        assert view.seat is not None
-        flat = self._tracker.follow(view)
+        position = self._tracker.follow(view)
         if view.phase not in ("turn", "drawn"):
             return view.options[-1]
-        return write_move(MoveEvaluator(flat, view.seat).best(view))
+        return write_move(MoveEvaluator(position).best(view))
 
 
 class MoveEvaluator:
     """Prices a seat's moves in points, of which the chance of winning the game is a part."""
 
-    def __init__(self, flat: f.Flat, seat: int) -> None:
-        self._flat, self._seat = flat, seat
-        self._network = network_for(flat[f.PLAYERS])
-        self._unseen = [0.0] * 14
-        count_unseen(flat, self._unseen)
-        read_rows(flat, self._unseen, self._network.odds)
+    def __init__(self, position: Position) -> None:
+        self._flat, self._seat, players = (
+            position.flat.copy(),
+            position.seat,
+            position.flat[f.PLAYERS],
+        )
+        self._position, self._network = position, network_for(players)
+        self._unseen, self.beliefs = [0.0] * 14, [0.0] * (players * KINDS)
+        count_unseen(self._flat, self._unseen)
+        believe(players, position.profiles, self._network.sign_weights, self.beliefs)
+        self._read(self._flat)
 
     def best(self, view: View) -> int:
         return self.ranked(view)[0][1]
@@ -70,17 +75,28 @@ class MoveEvaluator:
             f.play_out(flat, self._seat, move)
             cost_a_penalty = flat[f.SIZES + self._seat] > self._flat[f.SIZES + self._seat] + 1
             if cost_a_penalty:
-                read_rows(flat, self._unseen, self._network.odds)
+                self._read(flat)
             positions.append(self._describe(flat))
         return fmean(self._network.worth(positions))
+
+    def without_reset(self, seat: int) -> "MoveEvaluator":
+        """Return an evaluator of this position as it would be if that seat could not reset."""
+        flat = self._position.flat.copy()
+        flat[f.RESET_USED + seat] = 1
+        return MoveEvaluator(self._position._replace(flat=flat))
 
     def mean(self, seat: int, slot: int) -> float:
         return mean(self._flat[f.place(seat, slot)])
 
     def likelihoods(self, seat: int, slot: int) -> Floats:
         """Return how much the story of a hidden card favours each value."""
-        start = story(self._flat[f.place(seat, slot)]) * ODDS
-        return self._network.odds[start : start + 14]
+        card, likely = self._flat[f.place(seat, slot)], [0.0] * 14
+        told_by = teller(self._flat, self._seat, seat)
+        read_card(card, told_by, self._network.odds, self.beliefs, likely)
+        return likely
+
+    def _read(self, flat: f.Flat) -> None:
+        read_rows(flat, self._seat, self._unseen, self._network.odds, self.beliefs, [0.0] * 14)
 
     def _after(self, move: int) -> f.Flat:
         flat = self._flat.copy()
@@ -90,5 +106,5 @@ class MoveEvaluator:
 
     def _describe(self, flat: f.Flat) -> Floats:
         position = [0.0] * width(flat[f.PLAYERS])
-        describe(flat, self._seat, self._unseen, self._network.odds, position)
+        describe(flat, self._seat, self._unseen, self._network.odds, self.beliefs, position)
         return position

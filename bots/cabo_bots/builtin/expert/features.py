@@ -6,7 +6,8 @@ is about to show (a drawn, peeked or thrown card) is still HIDDEN here.
 
 from math import sqrt
 
-from cabo_bots.builtin.expert.reading import ODDS, Floats, mean, reset_worth, variance
+from cabo_bots.builtin.expert.profiles import KINDS, Floats
+from cabo_bots.builtin.expert.reading import ODDS, mean, reset_worth, variance
 from cabo_bots.builtin.expert.stories import CALLED, story, waited
 from cabo_bots.sim.flat import (
     CALL_PENALTY,
@@ -44,7 +45,7 @@ from cabo_bots.sim.flat import (
     seen_bit,
 )
 
-OWN_WIDTH, RIVAL_WIDTH = 184, 96
+OWN_WIDTH, RIVAL_WIDTH = 184, 96 + KINDS
 FULL_DECK = 43
 
 
@@ -52,14 +53,18 @@ def width(players: int) -> int:
     return OWN_WIDTH + RIVAL_WIDTH * (players - 1)
 
 
-def describe(flat: Flat, seat: int, unseen: Floats, odds: Floats, out: Floats) -> None:
+def describe(
+    flat: Flat, seat: int, unseen: Floats, odds: Floats, beliefs: Floats, out: Floats
+) -> None:
     at = describe_round(flat, seat, unseen, out)
     at, total, spread, worst = describe_row(flat, seat, out, at)
     at = describe_own_row(flat, seat, total, worst, unseen, odds, out, at)
     at = describe_landing(flat, seat, total, spread, unseen, out, at)
     describe_waiting(flat, seat, out, describe_rules(flat, out, at))
     for step in range(1, flat[PLAYERS]):
-        describe_rival(flat, seat, step, total, spread, out, width(step))
+        at = describe_rival(flat, seat, step, total, spread, out, width(step))
+        for kind in range(KINDS):
+            out[at + kind] = beliefs[(seat + step) % flat[PLAYERS] * KINDS + kind]
 
 
 def describe_round(flat: Flat, seat: int, unseen: Floats, out: Floats) -> int:
@@ -268,10 +273,14 @@ def describe_rival(
 
 def blend(out: Floats, at: int, position: float, knots: int) -> int:
     """Write a soft one-hot encoding: a position between two knots lights both."""
-    position = max(0.0, min(knots - 1.0, position))
-    below = min(int(position), knots - 2)
-    out[at + below] = 1 - position + below
-    out[at + below + 1] = position - below
+    if position <= 0:
+        out[at] = 1
+    elif position >= knots - 1:
+        out[at + knots - 1] = 1
+    else:
+        below = int(position)
+        out[at + below] = 1 - position + below
+        out[at + below + 1] = position - below
     return at + knots
 
 

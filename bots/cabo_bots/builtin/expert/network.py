@@ -2,21 +2,23 @@
 
 from functools import cache
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
-from cabo_bots.builtin.expert.reading import Floats
+from cabo_bots.builtin.expert.profiles import Floats
 
 POINTS = 10
 """The network's output is in tens of points."""
 
 
 class Network:
-    """Values positions, and holds the odds by which hidden cards are read."""
+    """Values positions, and holds the weights by which players and hidden cards are read."""
 
     def __init__(self, path: Path) -> None:
         with np.load(path) as stored:
-            self.odds: Floats = stored["odds"].tolist()
+            self.odds = cast(Floats, stored["odds"].astype(np.float32).data)
+            self.sign_weights: Floats = stored["signs"].tolist()
             names = sorted(name for name in stored if name.startswith("value."))
             arrays = [stored[name].astype(np.float32) for name in names]
         self._layers = [(bias, weight.T.copy()) for bias, weight in zip(arrays[::2], arrays[1::2])]

@@ -1,6 +1,7 @@
 """Estimates: what a hidden card is likely to be, from its story, and what a reset is worth."""
 
-from cabo_bots.builtin.expert.stories import STORY_BITS, story
+from cabo_bots.builtin.expert.profiles import KINDS, Floats
+from cabo_bots.builtin.expert.stories import STORIES, STORY_BITS, story
 from cabo_bots.sim.flat import (
     CARD_BITS,
     HAND,
@@ -16,15 +17,15 @@ from cabo_bots.sim.flat import (
     SIZES,
     VALUE,
     Flat,
+    next_seat,
     place,
 )
-
-Floats = list[float]
 
 MEAN_SHIFT = CARD_BITS + STORY_BITS
 VARIANCE_SHIFT = MEAN_SHIFT + 8
 ODDS = 15
-"""Per story: how much it favours each of the 14 values, and then the mean that this gives."""
+"""Per kind of player and story: how much it favours each of the 14 values, and then their mean."""
+NEGLIGIBLE = 0.01
 
 
 def count_unseen(flat: Flat, unseen: Floats) -> None:
@@ -33,7 +34,7 @@ def count_unseen(flat: Flat, unseen: Floats) -> None:
         unseen[value] = 4 if 0 < value < 13 else 2
     for index in range(PILE, PILE + flat[PILE_SIZE]):
         unseen[flat[index]] -= 1
-    if flat[HAND] != NONE:
+    if flat[HAND] != NONE and flat[HAND] & VALUE != HIDDEN:
         unseen[flat[HAND] & VALUE] -= 1
     for seat in range(flat[PLAYERS]):
         for index in range(place(seat, 0), place(seat, flat[SIZES + seat])):
@@ -46,18 +47,36 @@ def count_unseen(flat: Flat, unseen: Floats) -> None:
         unseen[value] /= count
 
 
-def read_rows(flat: Flat, unseen: Floats, odds: Floats) -> None:
+def teller(flat: Flat, seat: int, owner: int) -> int:
+    """Return the seat whose play wrote the story of a card that is hidden from `seat`."""
+    return next_seat(flat, seat) if owner == seat else owner
+
+
+def read_card(card: int, teller: int, odds: Floats, beliefs: Floats, likely: Floats) -> None:
+    """Write how much a card's story favours each value, given who may have told it."""
+    for value in range(14):
+        likely[value] = 0.0
+    for kind in range(KINDS):
+        belief, start = beliefs[teller * KINDS + kind], (kind * STORIES + story(card)) * ODDS
+        if belief > NEGLIGIBLE:
+            for value in range(14):
+                likely[value] += belief * odds[start + value]
+
+
+def read_rows(
+    flat: Flat, seat: int, unseen: Floats, odds: Floats, beliefs: Floats, likely: Floats
+) -> None:
     """Write a mean and a variance on each hidden card, so that they follow it through a swap."""
-    for seat in range(flat[PLAYERS]):
-        for index in range(place(seat, 0), place(seat, flat[SIZES + seat])):
+    for owner in range(flat[PLAYERS]):
+        for index in range(place(owner, 0), place(owner, flat[SIZES + owner])):
             if flat[index] & VALUE == HIDDEN:
-                start = story(flat[index]) * ODDS
+                read_card(flat[index], teller(flat, seat, owner), odds, beliefs, likely)
                 weight = total = squares = 0.0
                 for value in range(14):
-                    likely = unseen[value] * odds[start + value]
-                    weight += likely
-                    total += likely * value
-                    squares += likely * value * value
+                    share = unseen[value] * likely[value]
+                    weight += share
+                    total += share * value
+                    squares += share * value * value
                 average = total / weight
                 spread = max(0.0, squares / weight - average * average)
                 flat[index] |= int(16 * average) << MEAN_SHIFT | int(4 * spread) << VARIANCE_SHIFT
