@@ -85,6 +85,7 @@ def transcript(study: ReplayOptions) -> Iterator[Words]:
         yield from filter(None, (*said[:1], *printed, *said[1:], note_of(scene)))
         if scene.scores:
             yield from row_lines(scene, names)
+        yield from _hand_lines(scene)
     for number in [] if not study.coach else range(len(names)) if seat is None else [seat]:
         yield ""
         yield from review_lines(record, number)
@@ -96,11 +97,15 @@ def review_lines(record: Record, seat: int) -> Iterator[Words]:
     for _frame, scene, (played, better) in made:
         yield played
         yield from row_lines(scene, names)
-        if scene.hand:
-            yield joined("", ["  ", labelled(_("In hand"), scene.hand.value), "."])
+        yield from _hand_lines(scene)
         yield better
     if not made:
         yield WELL_PLAYED
+
+
+def _hand_lines(scene: Scene) -> Iterator[Words]:
+    if scene.hand and scene.hand.value is not None:
+        yield joined("", ["  ", labelled(_("In hand"), scene.hand.value), "."])
 
 
 def frames(record: Record, seat: int | None, prints: Prints = MappingProxyType({})) -> list[Frame]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from cabo import Game, Record
+from cabo.deck import stacked
 from cabo_net.plain.typed import read_move
 from cabo_net.viewer.choice import Choice
 from cabo_net.viewer.preferences import Preferences
@@ -151,3 +152,12 @@ def test_an_evening_in_plain_text(cabo, terminal):
     play_to_the_end(host, guest)
     host.type(b"leave\r")
     assert (host.status(), guest.status()) == (0, 0) and bot.ends().count(" win") == 2
+
+
+def test_a_replay_shows_each_drawn_card_to_whoever_may_see_it(cabo):
+    game = Game(2, decks=[stacked(1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 13)])
+    for move in ("look 0 1", "look 0 1", "draw", "replace 0", "draw", "replace 0"):
+        game.play(game.to_move, move)
+    Record.of(game, ["Ana", "Bao"]).write("game.json")
+    for eyes, cards in (((), ["0", "13"]), (("--seat", 1), ["13"])):
+        assert re.findall(r"In hand: (\d+)", cabo("replay", "game.json", *eyes).stdout) == cards
