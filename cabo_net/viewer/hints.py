@@ -19,5 +19,5 @@ def hint_for(playback: Playback) -> Hint:
 
     assert playback.moment
     state, view, _scene = playback.moment
-    advice = hint(view, [past for past in playback.stream.asked if past.scores == view.scores])
+    advice = hint(view, playback.stream.asked)
     return Hint(hint_words(advice, view.rules, [seat.name for seat in state.seats]), advice.move)

@@ -1,16 +1,18 @@
 """The coach's advice in words."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from cabo import Rules
 from cabo.moves import parse
 from cabo_bots.coach.advice import Advice
 from cabo_bots.coach.estimates import Figure
-from cabo_bots.coach.reasons import Reason
+from cabo_bots.coach.reasons import Aside, Reason
 from cabo_bots.coach.review import Mistake
 from cabo_net.phrase import Phrase, Words, _, joined
 from cabo_net.words.game import move_words, slot_names
 
+_FIGURES = ("old", "new", "mine", "after", "theirs", "kept")
 _ODDS = [
     (1, 20),
     (1, 10),
@@ -30,8 +32,12 @@ REASONS: dict[Reason, Phrase] = {
     "place": _("Either end will do, and the right end keeps your other cards in their slots."),
     "call": _("You have {mine}, and {rival} has {theirs}: a call wins {odds}."),
     "call-anyway": _(
-        "You have {mine}, and {rival} has {theirs}: a call wins only {odds}, but playing on "
-        "looks worse."
+        "You have {mine}, and {rival} has {theirs}: a call wins only {odds}, but more turns "
+        "would help the others more than you."
+    ),
+    "call-late": _(
+        "You have {mine}, and a call wins only {odds}. But the round has gone on for so long that "
+        "waiting will not change that."
     ),
     "call-reset": _(
         "You have {mine}. A call wins {odds}, and if it fails, the penalty takes your total to "
@@ -58,33 +64,19 @@ REASONS: dict[Reason, Phrase] = {
     ),
     "lower": _("Slot {slot} holds {old}. This {new} saves {saved}."),
     "unknown": _("Slot {slot} is unknown, worth {old}. This {new} saves {saved}."),
-    "learn": _(
-        "Slot {slot} is unknown, worth {old}. This {new} is no lower, but you then know it."
-    ),
-    "unknown-first": _(
-        "Slot {slot} is unknown, worth {old}. This {new} saves {saved}, and you then know it. "
-        "Your {highest} can wait, since you know where it is."
-    ),
+    "learn": _("Slot {slot} is unknown, worth {old}. With this {new} there, you know it."),
     "pair": _(
         "This {new} matches slot {slot}, so one card can replace both later. For now, your row "
         "goes from {mine} to {after}."
     ),
     "discard": _("This {new} is no lower than your highest card, which is {old}, in slot {slot}."),
-    "withhold": _(
-        "This {new} would lower slot {slot}, which is {old}, but your row of {mine} is worth more "
-        "as it lies."
-    ),
     "peek": _(
         "Slot {slot} is unknown, worth {old}. Once you know it, you can judge your row of {mine}."
     ),
     "spy": _(
         "You have {mine}, and {rival} has {theirs}. That card tells you whether to call or swap."
     ),
-    "swap": _("You give {old} and get {new}, which saves {saved}."),
-    "confuse": _(
-        "You give {old} and get {new}. That saves nothing, but {rival} loses a card that they "
-        "knew, for one that they do not."
-    ),
+    "swap": _("You give {old} and get {new}, which saves {saved}. {rival}'s row rises as much."),
     "reset": _(
         "Your row is then {after}, which takes your total to exactly {limit}: a reset to {reset}."
     ),
@@ -95,14 +87,30 @@ REASONS: dict[Reason, Phrase] = {
     "kamikaze": _(
         "Your row is then 12, 12, 13, 13: a kamikaze. You score 0, and the others {penalty}."
     ),
+    "keep-kamikaze": _(
+        "You hold 12, 12, 13, 13: a kamikaze. Throw the drawn card away, and you score 0, and "
+        "the others {penalty}."
+    ),
     "toward-kamikaze": _(
         "This {new} brings you nearer to 12, 12, 13, 13: a kamikaze, for which the others "
         "score {penalty}."
     ),
-    "long-run": _(
-        "Your row goes from {mine} to {after}, and {rival} has {theirs}. The gain is in what the "
-        "others can do next."
+    "keep": _("Your row stays at {mine}."),
+    "change": _("Your row goes from {mine} to {after}."),
+}
+
+ASIDES: dict[Aside, Phrase] = {
+    "can-wait": _("Your {kept} can wait, since you know where it is."),
+    "pair-made": _("That makes a pair of {kept}s, and one card can replace both later."),
+    "pair-kept": _("You keep your pair of {kept}s, since one lower card can replace both later."),
+    "kamikaze-near": _("Your high cards stay: you are one card from a kamikaze, 12, 12, 13, 13."),
+    "reset-near": _(
+        "A reset is in reach: a score of exactly {wanted} takes your total back to {reset}."
     ),
+    "rival-reset": _("{other} would reset with a score of exactly {kept}, and this hinders that."),
+    "rival-kamikaze": _("{other} is close to a kamikaze, and this spoils it."),
+    "feeding": _("Throwing away {kept} instead would give {other} a card that they can use."),
+    "confusing": _("{other} loses a card that they knew, for one that they do not."),
 }
 
 
@@ -121,20 +129,21 @@ def hint_words(advice: Advice, rules: Rules, names: Sequence[str]) -> Words:
 def advice_words(advice: Advice, rules: Rules, names: Sequence[str]) -> Words:
     why, slots = advice.why, parse(advice.move).slots
     saved = round(why.old.value) * len(slots) - round(why.new.value)
-    reason = REASONS[why.reason].format(
-        **{key: _figure(getattr(why, key)) for key in ("old", "new", "mine", "after", "theirs")},
+    facts: dict[str, Any] = dict(
+        **{key: _figure(getattr(why, key)) for key in _FIGURES},
         saved=_figure(Figure(saved, why.old.is_sure and why.new.is_sure)),
         slot=why.slot + 1,
         slots=slot_names(slots),
         rival=names[why.rival],
         wanted=why.wanted,
-        highest=why.highest,
+        other=names[why.other],
         odds=odds_words(why.chance or 0),
         limit=rules.score_limit,
         reset=rules.reset_to,
         penalty=rules.kamikaze_penalty,
     )
-    return joined(" ", [move_words(advice.move, names), reason])
+    sentences = [REASONS[why.reason], *([ASIDES[why.aside]] if why.aside else [])]
+    return joined(" ", [move_words(advice.move, names), *(s.format(**facts) for s in sentences)])
 
 
 def mistake_words(mistake: Mistake, rules: Rules, names: Sequence[str]) -> list[Words]:

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from functools import cached_property
 from math import exp, prod, sqrt
 from statistics import fmean
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from cabo import DECK, View
 from cabo.moves import Move
 from cabo_bots.builtin.expert.evaluator import MoveEvaluator
+from cabo_bots.sim.conversion import read_move
 
 VALUES = range(14)
 CALL_WEIGHTS = (-0.66, 1.15, 0.38, 0.18, 0.12, 0.96, -0.3, 0.26)
@@ -33,6 +35,7 @@ class Estimates:
         assert view.seat is not None
         self.view, self.seat, self._evaluator = view, view.seat, evaluator
         self.rivals = [seat for seat in range(len(view.rows)) if seat != view.seat]
+        self.follower = (view.seat + 1) % len(view.rows)
         self._unseen = Counter(DECK)
         seen = (*view.discards, view.drawn, *(value for row in view.rows for value in row))
         self._unseen.subtract(value for value in seen if value is not None)
@@ -72,10 +75,29 @@ class Estimates:
         kept = (card for slot, card in enumerate(cards) if is_miss or slot not in move.slots)
         return [*kept, self.new_card(move)]
 
-    def chance_to_draw_below(self, limit: int) -> float:
-        """Estimate the chance of a lower card, leaving out those that others seem to have kept."""
+    @cached_property
+    def draw_chances(self) -> list[float]:
+        """The chance of drawing each value, leaving out those that others seem to have kept."""
         held = [sum(shares[value] for shares in self._hidden.values()) for value in VALUES]
-        return sum(_shares([max(1e-6, self._unseen[v] - held[v]) for v in VALUES])[:limit])
+        return _shares([max(1e-6, self._unseen[v] - held[v]) for v in VALUES])
+
+    def costliest(self, seat: int) -> float:
+        """Return the most points that one exchange could take out of a row."""
+        cards = self.cards(seat)
+        return max(card.value * (cards.count(card) if card.is_sure else 1) for card in cards)
+
+    def draw_saving(self, seat: int) -> float:
+        """Return the points that a draw takes out of a row, on average."""
+        costliest = self.costliest(seat)
+        return sum(chance * max(0, costliest - v) for v, chance in enumerate(self.draw_chances))
+
+    def hangs_on_reset(self, move: str, instead_of: str, seat: int) -> bool:
+        """Return whether most of a move's advantage would go if that seat could not reset."""
+        advantage, without = (
+            evaluator.worth(read_move(move)) - evaluator.worth(read_move(instead_of))
+            for evaluator in (self._evaluator, self._evaluator.without_reset(seat))
+        )
+        return advantage - without > max(0.25, advantage / 2)
 
     def chance_of_call(self) -> float:
         """Estimate the chance that a call now succeeds, after everybody else's last turn."""
@@ -86,9 +108,8 @@ class Estimates:
         """Return the features that bear on whether this rival ends up no lower than the caller."""
         view, theirs = self.view, self.cards(rival)
         mine = self.row(self.seat).value + (0.5 if view.rules.caller_loses_ties else -0.5)
-        known = Counter(card.value for card in theirs if card.is_sure)
-        worst = max(*(card.value for card in theirs), *(v * n for v, n in known.items()), 0)
-        is_next = rival == (self.seat + 1) % len(view.rows)
+        worst = self.costliest(rival)
+        is_next = rival == self.follower
         offered = max(0, worst - view.discards[-1]) if is_next and view.discards else 0
         gain = max(offered, worst * worst / (worst + 14))
         spread = sqrt(self._variance(rival) + self._variance(self.seat) + 1.5 * gain + 0.5)

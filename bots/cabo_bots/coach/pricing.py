@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cabo import Game, View
 from cabo.moves import parse
 from cabo_bots.builtin.expert.evaluator import MoveEvaluator
-from cabo_bots.coach.estimates import Estimates, total
+from cabo_bots.coach.estimates import Estimates
 from cabo_bots.sim.conversion import read_move, write_move
 
 GUESSES = 24
@@ -39,13 +39,11 @@ class Pricing:
     def estimates(self) -> Estimates:
         return Estimates(self._view, self._evaluator)
 
-    def best(self) -> str:
-        """Pick the best move. One that raises the row must clearly beat all that do not."""
-        best = self.moves[0]
-        for move in self.moves[1:]:
+    def best(self, moves: list[str]) -> str:
+        best = moves[0]
+        for move in moves[1:]:
             best = move if self.cost(move, best) < 0 else best
-        as_good = (move for move in (best, *self.moves) if self.cost(move, best) < AS_GOOD)
-        return next((move for move in as_good if not self._raises_row(move)), best)
+        return best
 
     def cost(self, move: str, instead_of: str) -> float:
         cost = self._worth(instead_of) - self._worth(move)
@@ -68,10 +66,6 @@ class Pricing:
             Game.from_view(self._view, seed, rows=self.estimates.guess_rows(rng))
             for seed in range(GUESSES)
         ]
-
-    def _raises_row(self, move: str) -> bool:
-        known = self.estimates
-        return total(known.cards_after(parse(move))).value > known.row(known.seat).value + AS_GOOD
 
     def _worth(self, move: str) -> float:
         if move not in self._worths:

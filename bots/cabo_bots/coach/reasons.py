@@ -1,10 +1,10 @@
 """Why a move is good, with the figures of its position."""
 
-from collections import Counter
 from typing import Literal, NamedTuple
 
 from cabo.moves import Move, parse
-from cabo.scoring import KAMIKAZE
+from cabo_bots.builtin.patience import is_overdue
+from cabo_bots.coach import plain
 from cabo_bots.coach.estimates import Estimates, Figure, total
 
 Reason = Literal[
@@ -12,6 +12,7 @@ Reason = Literal[
     "place",
     "call",
     "call-anyway",
+    "call-late",
     "call-reset",
     "call-to-win",
     "draw",
@@ -23,25 +24,35 @@ Reason = Literal[
     "lower",
     "unknown",
     "learn",
-    "unknown-first",
     "pair",
     "discard",
-    "withhold",
     "peek",
     "spy",
     "swap",
-    "confuse",
     "reset",
     "toward-reset",
     "kamikaze",
+    "keep-kamikaze",
     "toward-kamikaze",
-    "long-run",
+    "keep",
+    "change",
 ]
-Row = list[int | None]
+"""The last two only say what happens to the row, so they always come with an aside."""
+Aside = Literal[
+    "can-wait",
+    "pair-made",
+    "pair-kept",
+    "kamikaze-near",
+    "reset-near",
+    "rival-reset",
+    "rival-kamikaze",
+    "feeding",
+    "confusing",
+]
+"""Why the move that a beginner would expect is passed over."""
 
-NEAR_RESET = 13
-"""One card can close such a gap."""
-CLEARLY_HIGHER = 2
+FAIR_CALL = 0.3
+"""A call with a smaller chance needs a reset or the game's end to justify it."""
 
 
 class Why(NamedTuple):
@@ -56,8 +67,6 @@ class Why(NamedTuple):
     mine: Figure = Figure(0)
     after: Figure = Figure(0)
     """My row's sum, before the move and after it."""
-    highest: int = 0
-    """Of my cards that I know."""
     rival: int = 0
     theirs: Figure = Figure(0)
     """The sum of the row that the move names, or else of the lowest other one."""
@@ -65,115 +74,142 @@ class Why(NamedTuple):
     """The sum that would take my total exactly to the limit."""
     chance: float | None = None
     """That a call succeeds, or that a draw is lower than `old`."""
+    aside: Aside | None = None
+    kept: Figure = Figure(0)
+    """The card that the aside is about; for a rival's reset, the score that they need."""
+    other: int = 0
+    """The seat that the aside is about."""
 
 
-def explain(text: str, known: Estimates) -> Why:
-    move, view, seat = parse(text), known.view, known.seat
-    cards, row = known.cards(seat), list(view.rows[seat])
-    slot = move.slots[0] if move.slots else max(range(len(row)), key=lambda n: cards[n].value)
+def explain(text: str, known: Estimates) -> Why | None:
+    """Give a move's reason, or None if the coach can name none that a player would accept."""
+    move, cards = parse(text), known.cards(known.seat)
+    why, after = _facts(move, known), known.cards_after(move)
+    if plain.is_kamikaze(after):
+        return why._replace(reason="keep-kamikaze" if move.verb == "draw" else "kamikaze")
+    if move.verb == "cabo":
+        return _for_call(move, why, known)
+    lands = why.after == Figure(why.wanted) and plain.can_reset(known, known.seat)
+    if lands and move.verb != "draw":
+        return why._replace(reason="reset")
+    why = _for_draw(why, known) if move.verb == "draw" else _for_card(move, why, cards, known)
+    expected = plain.passed_over(move, known)
+    if expected is None and why.reason not in ("keep", "change"):
+        return why
+    expected = expected or plain.plain_move(known)
+    if expected.text == move.text:
+        return why
+    return _with_motive(move, expected, why, known)
+
+
+def _facts(move: Move, known: Estimates) -> Why:
+    cards = known.cards(known.seat)
+    slot = move.slots[0] if move.slots else max(range(len(cards)), key=lambda n: cards[n].value)
     rival = move.target[0] if move.target else min(known.rivals, key=lambda r: known.row(r).value)
-    new, after = known.new_card(move), known.cards_after(move)
-    why = Why(
-        "long-run",
+    return Why(
+        "change" if move.is_exchange or move.verb == "swap" else "keep",
         old=cards[slot],
-        new=new,
+        new=known.new_card(move),
         slot=slot,
-        mine=known.row(seat),
-        after=total(after),
-        highest=max(card or 0 for card in row),
+        mine=total(cards),
+        after=total(known.cards_after(move)),
         rival=rival,
         theirs=known.row(rival),
-        wanted=view.rules.score_limit - view.totals[seat],
+        wanted=plain.wanted(known, known.seat),
     )
-    values: Row = [int(card.value) if card.is_sure else None for card in after]
-    if move.verb == "cabo":
-        return _for_call(why, values, known)
-    if move.verb == "draw":
-        return _for_draw(why, known)
-    if reason := _big_prize(why, row, values, known):
-        return why._replace(reason=reason)
-    if move.verb in ("peek", "spy"):
-        return why._replace(reason="peek" if move.verb == "peek" else "spy")
-    if move.verb == "discard":
-        return why._replace(reason="discard" if new.value >= round(why.old.value) else "withhold")
-    return _for_new_card(why, move, row, known)
 
 
-def _for_call(why: Why, row: Row, known: Estimates) -> Why:
-    chance = known.chance_of_call()
-    lands = why.mine == Figure(why.wanted - known.view.rules.call_penalty)
-    if len(row) == _kamikaze_cards(row) == len(KAMIKAZE):
-        return why._replace(reason="kamikaze")
-    if lands and _can_reset(known):
-        return why._replace(reason="call-reset", chance=chance)
-    view = known.view
+def _for_call(move: Move, why: Why, known: Estimates) -> Why | None:
+    view, chance = known.view, known.chance_of_call()
+    why = why._replace(reason="call", chance=chance)
+    lands = why.mine == Figure(why.wanted - view.rules.call_penalty)
+    if lands and plain.can_reset(known, known.seat):
+        return why._replace(reason="call-reset")
+    if (expected := plain.passed_over(move, known)) is None:
+        return why
     others = [view.totals[rival] + known.row(rival).value for rival in known.rivals]
     at_worst = view.totals[known.seat] + why.mine.value + view.rules.call_penalty
-    if chance < 0.5 and view.rules.ends(round(max(others))) and at_worst < min(others):
-        return why._replace(reason="call-to-win", chance=chance)
-    return why._replace(reason="call" if chance >= 0.5 else "call-anyway", chance=chance)
+    ends = view.rules.ends(round(max(others))) or view.round == view.rules.max_rounds
+    if ends and at_worst < min(others):
+        return why._replace(reason="call-to-win")
+    if is_overdue(view):
+        return why._replace(reason="call-late")
+    can_gain = max(map(known.draw_saving, known.rivals)) >= plain.saving(expected, known)
+    is_unbeatable = why.mine == Figure(0) and not view.rules.caller_loses_ties
+    if is_unbeatable or (chance >= FAIR_CALL and can_gain):
+        return why._replace(reason="call-anyway")
+    found = plain.motive(move, expected, known)
+    return _with_motive(move, expected, why, known) if found and found[1] != known.seat else None
 
 
 def _for_draw(why: Why, known: Estimates) -> Why:
     gap = why.wanted - why.mine.value
-    if _can_reset(known) and why.mine.is_sure and 0 <= gap <= NEAR_RESET:
+    if plain.can_reset(known, known.seat) and why.mine.is_sure and 0 <= gap <= plain.NEAR_RESET:
         return why._replace(reason="draw-reset")
-    chance = known.chance_to_draw_below(round(why.old.value))
+    chance = sum(known.draw_chances[: round(why.old.value)])
     if chance < 0.1:
         return why._replace(reason="draw-free")
     return why._replace(reason="draw" if why.old.is_sure else "draw-unknown", chance=chance)
 
 
-def _big_prize(why: Why, row: Row, after: Row, known: Estimates) -> Reason | None:
-    """Explain a move by the reset or the kamikaze, for which a row is raised or left high."""
-    if len(after) == _kamikaze_cards(after) == len(KAMIKAZE):
-        return "kamikaze"
-    if why.after == Figure(why.wanted) and _can_reset(known):
-        return "reset"
-    if why.after.value <= why.mine.value:
+def _for_card(move: Move, why: Why, cards: list[Figure], known: Estimates) -> Why:
+    """Say what a move does with a card. What pays only later is no reason in a last turn."""
+    saves, has_time = round(why.old.value) > round(why.new.value), plain.has_another_turn(known)
+    reason = why.reason
+    if move.verb == "discard":
+        reason = reason if saves else "discard"
+    elif move.verb in ("peek", "spy"):
+        reason = ("peek" if move.verb == "peek" else "spy") if has_time else reason
+    elif move.verb == "swap":
+        reason = "swap" if saves else reason
+    elif len(move.slots) > 1:
+        if why.old.is_sure and len({cards[slot] for slot in move.slots}) == 1:
+            reason = (
+                "set" if why.after.value < why.mine.value else "shorter" if has_time else reason
+            )
+    elif saves:
+        reason = "lower" if why.old.is_sure else "unknown"
+    elif has_time and not why.old.is_sure:
+        reason = "learn"
+    return why._replace(reason=reason)
+
+
+def _with_motive(move: Move, expected: Move, why: Why, known: Estimates) -> Why | None:
+    """Add why the expected move is passed over. The motive may be the reason itself."""
+    if not (found := plain.motive(move, expected, known)):
         return None
-    # Two alike are a pair before they are half a kamikaze.
-    is_nearer = _kamikaze_cards(after) > max(_kamikaze_cards(row), 1 + (why.new.value in row))
-    if is_nearer and len(after) <= len(KAMIKAZE):
-        return "toward-kamikaze"
-    gap_before, gap = (abs(why.wanted - each.value) for each in (why.mine, why.after))
-    return "toward-reset" if _can_reset(known) and gap < min(gap_before, 2 * NEAR_RESET) else None
-
-
-def _for_new_card(why: Why, move: Move, row: Row, known: Estimates) -> Why:
-    saves = round(why.old.value) > round(why.new.value)
-    if len(move.slots) > 1:
-        if len({row[slot] for slot in move.slots}) > 1:
+    (motive, other), cards, after = found, known.cards(known.seat), known.cards_after(move)
+    # A card that can wait is a known one that this move keeps, and the expected move does not.
+    stays = [card for slot, card in enumerate(cards) if card.is_sure and slot not in move.slots]
+    kept: Figure | None = max(stays, default=None)
+    if expected.slots and cards[expected.slots[0]] in stays:
+        kept = cards[expected.slots[0]]
+    elif kept and kept.value <= why.old.value:
+        kept = None
+    waiting = why._replace(aside="can-wait", kept=kept) if kept else why
+    match motive:
+        case "kamikaze-near" if not plain.is_near_kamikaze(cards):
+            return why._replace(reason="toward-kamikaze")
+        case "reset-near" if why.reason == "draw-reset":
             return why
-        return why._replace(reason="set" if why.after.value < why.mine.value else "shorter")
-    if move.verb == "swap" and saves:
-        return why._replace(reason="swap")
-    if move.target and _takes_knowledge(move, known):
-        return why._replace(reason="confuse")
-    passes_over = not why.old.is_sure and why.highest >= why.old.value + CLEARLY_HIGHER
-    if saves and passes_over and known.view.caller is None:
-        return why._replace(reason="unknown-first")
-    if saves:
-        return why._replace(reason="lower" if why.old.is_sure else "unknown")
-    equals = [n for n, value in enumerate(row) if value == why.new.value and n != why.slot]
-    if equals and why.new.is_sure and known.view.caller is None:
-        return why._replace(reason="pair", slot=equals[0])
-    return why._replace(reason="learn") if why.new.is_sure and not why.old.is_sure else why
-
-
-def _takes_knowledge(move: Move, known: Estimates) -> bool:
-    """Return whether a swap gives the other player an unseen card for one that they knew."""
-    (seat, slot), (other, theirs) = move.places(known.seat)
-    seen_by = known.view.seen_by
-    return other in seen_by[other][theirs] and other not in seen_by[seat][slot]
-
-
-def _can_reset(known: Estimates) -> bool:
-    """Return whether one sum alone resets this seat's total, to a gain."""
-    view, rules = known.view, known.view.rules
-    is_gain = rules.reset_to < view.totals[known.seat]
-    return is_gain and rules.reset_when == "exactly" and not view.reset_used[known.seat]
-
-
-def _kamikaze_cards(row: Row) -> int:
-    return (Counter(row) & Counter[int | None](KAMIKAZE)).total()
+        case "reset-near" if (
+            why.reason == "change" and why.mine.value < why.after.value <= why.wanted
+        ):
+            return why._replace(reason="toward-reset")
+        case "pair-made" if move.is_exchange and why.new in cards and why.new != why.old:
+            return waiting._replace(reason="pair", slot=cards.index(why.new))
+        case "pair-made" | "pair-kept":
+            pairs = (card for card in after if card.is_sure and after.count(card) > 1)
+            lost = known.cards_after(expected)
+            kept = max(pairs, key=lambda card: (after.count(card) - lost.count(card), card))
+        case "shorter":
+            return waiting._replace(reason="shorter") if len(move.slots) > 1 else None
+        case "knowing":
+            if why.reason in ("unknown", "learn", "peek"):
+                return waiting._replace(reason="learn") if why.reason == "unknown" else waiting
+            return None
+        case "rival-reset":
+            kept = Figure(plain.wanted(known, other))
+        case "feeding":
+            kept = plain.thrown(expected, known)
+    return why._replace(aside=motive, kept=kept or Figure(0), other=other)

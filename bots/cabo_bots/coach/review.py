@@ -55,12 +55,14 @@ def review(record: Record, seat: int) -> list[Mistake]:
         if mover != seat:
             continue
         view, move = game.view(seat), parse(text).text
-        flat = tracker.follow(view)
+        position = tracker.follow(view)
         if view.phase not in ("turn", "drawn") or step in stood_in:
             continue
-        pricing = Pricing(view, MoveEvaluator(flat, seat))
-        if move != pricing.moves[0] and (cost := pricing.cost(move, pricing.best())) >= SLIGHT:
-            advice = advise(view, pricing)
+        pricing = Pricing(view, MoveEvaluator(position))
+        if move == pricing.moves[0]:
+            continue
+        advice = advise(view, pricing)
+        if (cost := pricing.cost(move, advice.move)) >= SLIGHT:
             kind = _kind(view, move, advice)
             mistakes.append(Mistake(step, view.round, move, advice, round(cost, 1), kind))
     return mistakes
@@ -68,11 +70,12 @@ def review(record: Record, seat: int) -> list[Mistake]:
 
 def _kind(view: View, text: str, advice: Advice) -> Kind:
     played, better, reason = parse(text), parse(advice.move), advice.why.reason
+    aside = advice.why.aside
     shown = [view.rows[view.seat or 0][slot] for slot in played.slots]
     kinds: list[tuple[Kind, bool]] = [
         ("calls too early", played.verb == "cabo"),
-        ("misses the reset", reason in ("reset", "toward-reset", "call-reset", "draw-reset")),
-        ("misses a kamikaze", reason in ("kamikaze", "toward-kamikaze")),
+        ("misses the reset", reason.endswith("reset") or aside == "reset-near"),
+        ("misses a kamikaze", reason.endswith("kamikaze") or aside == "kamikaze-near"),
         ("calls too late", better.verb == "cabo"),
         ("gambles on a set", len(shown) > 1 and (None in shown or len(set(shown)) > 1)),
         ("keeps a known pair", reason == "set"),

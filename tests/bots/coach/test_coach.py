@@ -1,3 +1,4 @@
+from itertools import count, islice
 from statistics import fmean
 from typing import get_args
 
@@ -6,16 +7,19 @@ from msgspec.structs import replace
 
 from cabo import CaboError, Game, Record, Rules
 from cabo.deck import stacked
+from cabo.moves import parse
 from cabo.record import Forfeit
 from cabo_bots.builtin import built_in
 from cabo_bots.builtin.expert.evaluator import MoveEvaluator
-from cabo_bots.builtin.expert.tracking import with_usual_stories
-from cabo_bots.coach.advice import Advice, hint
+from cabo_bots.builtin.expert.tracking import Tracker
+from cabo_bots.coach.advice import Advice, advise, hint
 from cabo_bots.coach.estimates import Estimates
+from cabo_bots.coach.plain import passed_over
 from cabo_bots.coach.pricing import Pricing
-from cabo_bots.coach.reasons import Reason, explain
+from cabo_bots.coach.reasons import Aside, Reason, Why, explain
 from cabo_bots.coach.review import review
 from cabo_net.words.advice import advice_words, hint_words
+from training.audit import broken_rule, gross_loss, positions
 from training.calibrate import claims
 
 NAMES = ["Ana", "Bao"]
@@ -115,9 +119,9 @@ CLEAR = {
 }
 CLOSE = {
     "call-anyway": (
-        position([5, 6], [3, 4, 1]),
+        position([3, 2], [3, 1, 1]),
         "cabo",
-        "You have 11, and Bao has 8: a call wins only 1 time in 20",
+        "You have 5, and Bao has 5: a call wins only",
     ),
     "call-reset": (
         position([5, 6], [0, 1], total=79),
@@ -143,22 +147,12 @@ CLOSE = {
     "learn": (
         position([2, 1, _, _], [_] * 4, drawn=9),
         "replace 2",
-        "This 9 is no lower, but you then know it.",
-    ),
-    "unknown-first": (
-        position([0, 13, _, _], [_] * 4, drawn=4),
-        "replace 2",
-        "and you then know it. Your 13 can wait",
+        "With this 9 there, you know it.",
     ),
     "pair": (
         position([2, 6, 5], [_] * 4, drawn=6),
         "replace 2",
         "matches slot 2, so one card can replace both later. For now, your row goes from 13 to 14.",
-    ),
-    "withhold": (
-        position([6, 6, 1], [_] * 4, drawn=5),
-        "discard",
-        "your row of 13 is worth more as it lies.",
     ),
     "spy": (position([2, 1], [_, 4], drawn=9), "spy 1 0", "You have 3, and Bao has about"),
     "toward-reset": (
@@ -171,28 +165,118 @@ CLOSE = {
         "take 2",
         "This 12 brings you nearer",
     ),
-    "confuse": (
-        position([2, 1], [5, 5], drawn=11),
+    "call-late": (
+        replace(position([5, 6], [3, 4, 1]), turns=70),
+        "cabo",
+        "has gone on for so long",
+    ),
+    "keep-kamikaze": (
+        position([12, 13, 12, 13], [_] * 4, 5, caller=1),
+        "draw",
+        "You hold 12, 12, 13, 13: a kamikaze. Throw the drawn card away",
+    ),
+    "keep": (position([6, 6, 1], [_] * 4, drawn=5), "discard", "Your row stays at 13."),
+    "change": (position([2, 5], [5, 9], drawn=11), "swap 0 1 0", "Your row goes from 7 to 10."),
+}
+# Moves that look wrong to a beginner, and what is said of the move that they pass over.
+ASIDES = {
+    "can-wait": (position([0, 11, _, _], [_] * 4, drawn=4), "replace 2", "Your 11 can wait"),
+    "pair-made": (position([2, 5], [5, 9], drawn=11), "swap 0 1 0", "makes a pair of 5s"),
+    "pair-kept": (position([6, 6, 1], [_] * 4, drawn=10), "discard", "keep your pair of 6s"),
+    "kamikaze-near": (
+        position([12, 13, 12, 4], [_] * 4, 5, 3),
+        "replace 3",
+        "you are one card from a kamikaze",
+    ),
+    "reset-near": (
+        position([9, 6, 2], [_] * 4, 13, 6, 80),
+        "discard",
+        "a score of exactly 20 takes your total back to 50.",
+    ),
+    "rival-reset": (
+        replace(position([1, 2], [9, 8], 13, 11), totals=(40, 83)),
+        "swap 1 1 1",
+        "Bao would reset with a score of exactly 17, and this hinders that.",
+    ),
+    "rival-kamikaze": (
+        position([1, 2], [12, 12, 13, 13], 5, 11, caller=1),
+        "swap 1 1 0",
+        "Bao is close to a kamikaze, and this spoils it.",
+    ),
+    "feeding": (
+        position([5, 4, 1], [5, 12], drawn=2),
+        "replace 1",
+        "Throwing away 5 instead would give Bao a card that they can use.",
+    ),
+    "confusing": (
+        position([2, 1], [3, 5], drawn=11),
         "swap 0 1 0",
         "Bao loses a card that they knew",
     ),
-    "long-run": (
-        position([2, 1], [5, 5], drawn=3),
-        "replace 0",
-        "Your row goes from 3 to 4, and Bao has 10.",
-    ),
 }
+
+
+def estimates(view):
+    return Estimates(view, MoveEvaluator(Tracker().follow(view)))
 
 
 @pytest.mark.parametrize("reason", [*CLEAR, *CLOSE])
 def test_each_reason_on_a_position_that_calls_for_it(reason):
     view, move, words = (CLEAR | CLOSE)[reason]
-    advice = Advice(
-        move, explain(move, Estimates(view, MoveEvaluator(with_usual_stories(view), 0)))
-    )
+    advice = Advice(move, explain(move, estimates(view)))
     assert advice.why.reason == reason
     assert words in str(advice_words(advice, view.rules, NAMES))
     assert reason in CLOSE or hint(view)[:2] == advice[:2]
+
+
+@pytest.mark.parametrize("aside", get_args(Aside))
+def test_each_aside_on_a_position_that_calls_for_it(aside):
+    view, move, words = ASIDES[aside]
+    advice = Advice(move, explain(move, estimates(view)))
+    assert advice.why.aside == aside
+    assert words in str(advice_words(advice, view.rules, NAMES))
+
+
+@pytest.mark.parametrize(
+    ("view", "move"),
+    [
+        (position([2, 1], [_, _], drawn=3), "replace 0"),
+        (position([9, 4, 1], [_, _], drawn=2), "replace 1"),
+        (position([13, _, 1], [_, _], drawn=7), "peek 1"),
+        (position([6, 6, 1], [_, _], drawn=10, caller=1), "discard"),
+        (position([2, _], [_, _], drawn=9, caller=1), "spy 1 0"),
+        (position([12, 3, 1], [_, _], top=0), "draw"),
+        (position([9, 8, 7], [0, 1]), "cabo"),
+    ],
+)
+def test_a_move_that_looks_wrong_for_no_reason_is_never_advised(view, move):
+    assert explain(move, estimates(view)) is None and hint(view).move != move
+
+
+def test_a_kamikaze_in_hand_is_called_and_named():
+    view = position([12, 12, 13, 13], [_] * 4, top=0)
+    assert hint(view).move == "cabo"
+    assert "kamikaze" in str(hint_words(hint(view), view.rules, NAMES))
+
+
+@pytest.mark.slow
+def test_a_sample_of_hints_breaks_no_rule_of_good_play():
+    """`python -m training.audit` does this at full length, with playouts too."""
+    sample = (each for number in count() for each in positions(f"test {number}"))
+    for view, tracker, _names in islice(sample, 2000):
+        advice = advise(view, Pricing(view, MoveEvaluator(tracker.follow(view))))
+        assert broken_rule(view, advice) is None, f"{advice}\n{view}"
+
+
+@pytest.mark.slow
+def test_playouts_bear_out_a_hint_and_expose_a_blunder():
+    view, tracker = position([13, 13, 1, 2], [_] * 4, top=5, drawn=0), Tracker()
+    tracker.follow(view)
+    judged = estimates(view), tracker, ["expert", "medium"]
+    assert gross_loss(hint(view).move, *judged) is None
+    last = position([13, 13, 1, 2], [_] * 4, top=5, drawn=0, caller=1)
+    assert "replace 0 1" in gross_loss("discard", estimates(last), Tracker(), ["expert", "medium"])
+    assert broken_rule(last, Advice("discard", Why("discard"))).startswith("throws away")
 
 
 def test_no_reason_is_left_untested():
@@ -203,31 +287,24 @@ def test_no_reason_is_left_untested():
 
 def test_a_reset_that_gains_nothing_is_no_reason():
     view = replace(CLOSE["draw-reset"][0], rules=Rules(reset_to=99))
-    assert (
-        explain("draw", Estimates(view, MoveEvaluator(with_usual_stories(view), 0))).reason
-        == "draw"
-    )
+    assert explain("draw", estimates(view)).reason == "draw"
 
 
 def test_a_second_12_is_a_pair_and_not_yet_half_a_kamikaze():
-    view = position([4, 3, 12, 5], [_] * 4, top=12)
-    assert (
-        explain("take 3", Estimates(view, MoveEvaluator(with_usual_stories(view), 0))).reason
-        == "pair"
-    )
+    assert explain("take 3", estimates(position([4, 3, 12, 5], [_] * 4, top=12))).reason == "pair"
 
 
-def test_a_hint_raises_the_row_only_for_a_clear_gain():
+def test_a_hint_looks_wrong_only_for_a_clear_gain():
     spared = 0
     for game in played(("medium", "easy"), 3).steps():
         if not game.over and (view := game.view(game.to_move)).phase in ("turn", "drawn"):
-            advice, evaluator = hint(view), MoveEvaluator(with_usual_stories(view), view.seat)
-            pricing, known = Pricing(view, evaluator), Estimates(view, evaluator)
-            whys = {move: explain(move, known) for move in pricing.moves}
-            plain = [move for move, why in whys.items() if why.after.value <= why.mine.value + 0.5]
-            if advice.move not in plain:
+            advice, pricing = hint(view), Pricing(view, MoveEvaluator(Tracker().follow(view)))
+            known = pricing.estimates
+            named = [move for move in pricing.moves if explain(move, known)]
+            plain = [move for move in named if not passed_over(parse(move), known)]
+            if passed_over(parse(advice.move), known):
                 assert all(pricing.cost(move, advice.move) >= 0.5 for move in plain)
-            assert pricing.cost(advice.move, pricing.moves[0]) < 0.5
+            assert all(pricing.cost(advice.move, move) < 0.5 for move in named)
             spared += advice.move in plain and pricing.moves[0] not in plain
     assert spared
 

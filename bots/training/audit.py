@@ -1,0 +1,178 @@
+"""Check the coach's hints by plain rules and by playouts: python -m training.audit
+
+The positions come from weak play, from odd deals and from several rules. Each hint that fails a
+check is printed.
+"""
+
+import argparse
+import random
+from collections import Counter
+from collections.abc import Iterator
+from copy import copy
+from itertools import count, islice
+
+import numpy as np
+from msgspec.structs import replace
+
+from cabo import DECK, Game, Rules, View
+from cabo.moves import parse
+from cabo.rules import PRESETS
+from cabo_bots import built_in, search
+from cabo_bots.builtin.expert.evaluator import MoveEvaluator
+from cabo_bots.builtin.expert.tracking import Tracker
+from cabo_bots.coach.advice import Advice, advise
+from cabo_bots.coach.estimates import Estimates
+from cabo_bots.coach.pricing import Pricing
+from cabo_bots.sim.compiled import Array
+from cabo_bots.sim.conversion import write_move
+
+PLAYERS = ("random", "easy", "easy", "medium", "medium", "hard", "expert")
+SEATS = (2, 2, 2, 2, 3, 4, 6)
+HOUSE = Rules(score_limit=60, call_penalty=20, caller_loses_ties=True, caller_locked=True)
+RULES = [*PRESETS.values(), PRESETS["standard"], PRESETS["standard"], HOUSE]
+ENGINE_GUESSES = 300
+GROSS = np.array([5, 0.05])
+"""A hint is grossly wrong if it loses both this lead in points and this chance of winning."""
+
+
+def positions(seed: str) -> Iterator[tuple[View, Tracker, list[str]]]:
+    """Play one game, and yield the first seat's decisions. Some deals favour the highest cards."""
+    rng = random.Random(seed)
+    players, decks = rng.choice(SEATS), [rng.sample(DECK, len(DECK)) for _ in range(20)]
+    for deck in (deck for deck in decks if rng.random() < 0.15):
+        deck.sort(key=lambda value: (value < 12) * 0.9 + rng.random())
+    game, tracker = Game(players, rng.choice(RULES), seed, decks), Tracker()
+    names = rng.choices(PLAYERS, k=players)
+    bots = [built_in(name, rng.getrandbits(32)) for name in names]
+    clumsiness = rng.choice((0, 0, 0.15))
+    while (seat := game.to_move) is not None:
+        view = game.view(seat)
+        move = bots[seat].act(view)
+        if seat == 0:
+            tracker.follow(view)
+            if view.phase in ("turn", "drawn"):
+                yield view, tracker, names
+        if view.phase == "drawn" and len(view.rows[seat]) > 1 and rng.random() < clumsiness:
+            move = "replace 0 1"
+        game.play(seat, move)
+
+
+def broken_rule(view: View, advice: Advice) -> str | None:
+    """Name a rule of good play that the hint breaks without saying why."""
+    move, row, why = parse(advice.move), view.rows[0], advice.why
+    known = [card for card in row if card is not None]
+    costliest = max((card * known.count(card) for card in known), default=0)
+    named = [row[slot] for slot in move.slots]
+    names_prize = any(word in f"{why.reason} {why.aside}" for word in ("reset", "kamikaze", "pair"))
+    if len(row) == 4 and sorted(known) == [12, 12, 13, 13]:
+        is_kept = move.verb == "cabo" if "cabo" in view.options else "kamikaze" in why.reason
+        return None if is_kept and "kamikaze" in why.reason else "does not name its kamikaze"
+    if why.reason in ("keep", "change") and not why.aside:
+        return "gives no reason"
+    if move.verb == "cabo" and (why.chance or 0) < 0.25 and why.reason == "call" and not why.aside:
+        return "calls against the odds"
+    if names_prize:
+        return None
+    if move.verb in ("discard", "peek", "spy") and costliest - (view.drawn or 0) >= 5:
+        return "throws away a card that saves five points"
+    if move.is_exchange and len(set(named)) > 1:
+        return "misses an exchange"
+    given_up = sum(why.old.value if card is None else card for card in named)
+    gives_a_card = move.is_exchange or move.verb == "swap"
+    if gives_a_card and max(known, default=0) >= given_up + 1 and not why.aside:
+        return "passes over a higher card"
+    return None
+
+
+def outcomes(view: View, scores: Array) -> Array:
+    """Return for each move the lead over the others' mean, and a rough chance of winning."""
+    rules, totals, has_reset = view.rules, view.totals + scores, ~np.array(view.reset_used)
+    lands = np.vectorize(rules.resets)(np.arange(totals.max() + 1))[totals] & has_reset
+    totals = np.where(lands, rules.reset_to, totals)
+    if rules.reset_when == "at-least":  # Such a reset is certain to come.
+        totals = totals - (has_reset & ~lands) * (rules.score_limit - rules.reset_to + 10)
+    to_come = np.maximum(0, rules.score_limit + 1 - totals.max(axis=2))
+    ahead = (totals[:, :, 1:].min(axis=2) - totals[:, :, 0]) / (0.1 + 5 * np.sqrt(to_come))
+    lead = totals[:, :, 1:].mean(axis=2) - totals[:, :, 0]
+    return np.array([lead.mean(axis=1), np.tanh(ahead).mean(axis=1) / 2]).T
+
+
+def challenger(view: View, move: str, tracker: Tracker) -> str | None:
+    """Return an option that does far better than the move in compiled playouts."""
+    moves = [move, *view.options]
+    for guesses, share in ((60, 0.5), (1000, 1)):
+        results = outcomes(view, search.playouts(view, moves, guesses, guesses, tracker))
+        gains = dict(zip(moves, results - results[0]))
+        better = [other for other in gains if (gains[other] >= share * GROSS).all()]
+        moves = [move, *sorted(better, key=lambda other: -gains[other][1])]
+        if not better:
+            return None
+    return moves[1]
+
+
+def play_on(guess: Game, move: str, tracker: Tracker, names: list[str], seed: int) -> list[int]:
+    """Finish the round in the engine, as `expert` and against the table's real kinds of player."""
+    game, tracker, number = guess.copy(), copy(tracker), len(guess.scores)
+    bots = [built_in(name, seed) for name in names]
+    game.play(0, move)
+    while (seat := game.to_move) is not None and len(game.scores) == number:
+        view = game.view(seat)
+        if seat or view.phase == "place":
+            game.play(seat, bots[seat].act(view))
+        else:
+            game.play(0, write_move(MoveEvaluator(tracker.follow(view)).best(view)))
+    return game.scores[number]
+
+
+def gross_loss(move: str, known: Estimates, tracker: Tracker, names: list[str]) -> str | None:
+    """Name an option that does far better in playouts.
+
+    The compiled ones take every rival for a strong one, so they only pick what the engine tries.
+    """
+    view, rng = known.view, random.Random(0)
+    if not (other := challenger(view, move, tracker)):
+        return None
+    scores = []
+    for seed in range(1, ENGINE_GUESSES + 1):
+        guess = Game.from_view(view, seed, rows=known.guess_rows(rng))
+        scores.append([play_on(guess, each, tracker, names, seed) for each in (move, other)])
+        if seed % 50 == 0:
+            own, theirs = outcomes(view, np.array(scores).swapaxes(0, 1))
+            if (theirs - own < GROSS * seed / ENGINE_GUESSES).any():
+                return None
+    points, chance = theirs - own
+    return f"loses in playouts: {other} gains {points:.0f} points and {chance:.0%}"
+
+
+def verdicts(seed: str) -> Iterator[tuple[str | None, View, Advice, float]]:
+    """Yield each hint with its fault, if any, and what it costs against the network's choice."""
+    for number in count():
+        for view, tracker, names in positions(f"{seed} {number}"):
+            pricing = Pricing(view, MoveEvaluator(tracker.follow(view)))
+            advice = advise(view, pricing)
+            fault = broken_rule(view, advice) or gross_loss(
+                advice.move, pricing.estimates, tracker, names
+            )
+            yield fault, view, advice, pricing.cost(advice.move, pricing.moves[0])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--hints", type=int, default=20_000)
+    parser.add_argument("--seed", default="audit")
+    args = parser.parse_args()
+    faults, costs = Counter[str](), []
+    for fault, view, advice, cost in islice(verdicts(args.seed), args.hints):
+        costs.append(cost)
+        if fault:
+            faults[fault.partition(":")[0]] += 1
+            print(f"{fault}: {advice.move} ({advice.why.reason}, {advice.why.aside})")
+            print(view.rules.name, end=". ")
+            print(replace(view, options=()))
+    print(f"{len(costs)} hints. Faults: {dict(faults) or 'none'}")
+    dear = sum(cost > 1 for cost in costs)
+    print(f"Against the network's choice: {np.mean(costs):.3f} points a hint, and over 1 in {dear}")
+
+
+if __name__ == "__main__":
+    main()
