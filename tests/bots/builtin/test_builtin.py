@@ -142,8 +142,8 @@ def test_hard_and_expert_read_a_card_from_the_one_that_it_replaced():
         game.play(view.seat, move)
     assert [note.ceiling for note in notes.rows[1]] == [3, 4, 13, 13]
     # The card that replaced a 4 need not be lower: `expert` also gives one up for a pair or a
-    # reset. In its own games, which its odds are fitted to, that card's true mean is 5.0 ± 0.4.
-    assert 4 < evaluator.mean(1, 0) < 5 and evaluator.mean(1, 2) > 6
+    # reset. Its true mean is 5.0 in `expert`'s row and 2.6 in `hard`'s, and this rival is unknown.
+    assert 2.6 < evaluator.mean(1, 0) < 5 and evaluator.mean(1, 2) > 6
 
 
 @pytest.mark.parametrize("players", [2, 4])
