@@ -184,7 +184,7 @@ def test_a_half_played_table_goes_on(cabo):
             "set-aside-format-1",
             9,
         ),
-        ("unfinished-2", "tired.py easy medium expert --seats 3", "", 0),
+        ("unfinished-2", "tired.py easy medium expert --seats 3", "set-aside-expert-1.1.0", 4),
     ],
 )
 @pytest.mark.slow
@@ -194,7 +194,7 @@ def test_an_unfinished_tournament_ends_with_todays_games_and_loses_none(
     before = games_in(sample)
     assert verify(Tournament(Path(sample))).games == len(before)
     cabo("tournament", "resume", sample, *AS_CONFINED_AS_MAY_BE)
-    kept = games_in(Path(sample, aside)) if aside else []
+    kept = games_in(Path(sample, aside))
     assert len(kept) == moved and all(game in kept + games_in(sample) for game in before)
     assert verify(Tournament(Path(sample))).results_hash
     for script in Path(sample).glob("entries/*/*.py"):
