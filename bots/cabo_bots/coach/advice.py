@@ -64,9 +64,11 @@ def _best_with_a_reason(pricing: Pricing) -> tuple[str, Why]:
             if not plain.passed_over(parse(move), known):
                 return move, why
             unusual = unusual or (move, why)
+    if unusual:
+        return unusual
     why = explain(expected, known)
     assert why, "the plain move needs no motive"
-    return unusual or (expected, why)
+    return expected, why
 
 
 def _gist(text: str, view: View) -> object:

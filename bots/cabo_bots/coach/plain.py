@@ -1,6 +1,7 @@
 """What a beginner would play, and why another move can be better although it looks wrong."""
 
 from collections import Counter
+from functools import lru_cache
 from typing import Literal
 
 from cabo.moves import Move, parse
@@ -40,6 +41,7 @@ def saving(move: Move, known: Estimates) -> float:
     return saved * (1 + 1 / len(known.rivals)) if move.verb == "swap" else saved
 
 
+@lru_cache(maxsize=1)  # Every candidate of a position is compared with it.
 def plain_move(known: Estimates) -> Move:
     """Return a call that is nearly sure, or else the move that saves most."""
     moves = [parse(text) for text in known.view.options]

@@ -35,11 +35,8 @@ class MoveEvaluator:
     """Prices a seat's moves in points, of which the chance of winning the game is a part."""
 
     def __init__(self, position: Position) -> None:
-        self._flat, self._seat, players = (
-            position.flat.copy(),
-            position.seat,
-            position.flat[f.PLAYERS],
-        )
+        self._flat, self._seat = position.flat.copy(), position.seat
+        players = self._flat[f.PLAYERS]
         self._position, self._network = position, network_for(players)
         self._unseen, self.beliefs = [0.0] * 14, [0.0] * (players * KINDS)
         count_unseen(self._flat, self._unseen)

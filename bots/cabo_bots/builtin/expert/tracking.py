@@ -50,12 +50,8 @@ class Tracker:
         last = self._view
         if last is None or (view.round, view.phase) == (1, "look"):
             return False
-        earlier_scores = view.scores[: len(last.scores)]
-        return (last.seat, last.scores, len(last.rows)) == (
-            view.seat,
-            earlier_scores,
-            len(view.rows),
-        )
+        is_same_seat = last.seat == view.seat and len(last.rows) == len(view.rows)
+        return is_same_seat and last.scores == view.scores[: len(last.scores)]
 
 
 def catch_up(flat: f.Flat, profiles: Floats, view: View) -> bool:
