@@ -71,6 +71,14 @@ def broken_rule(view: View, advice: Advice) -> str | None:
         return "gives no reason"
     if move.verb == "cabo" and (why.chance or 0) < 0.25 and why.reason == "call" and not why.aside:
         return "calls against the odds"
+    short = view.rules.score_limit - view.totals[0] - sum(known)
+    new = view.discards[-1:] if view.drawn is None else [view.drawn]
+    can_land = len(known) == len(row) and any(card - short in known for card in new)
+    is_exact = view.rules.reset_when == "exactly" and not view.reset_used[0]
+    is_gain = view.totals[0] + sum(known) > view.rules.reset_to
+    is_named = why.reason == "reset" or why.aside or "kamikaze" in why.reason
+    if can_land and short and is_exact and is_gain and move.verb != "cabo" and not is_named:
+        return "passes over a reset"
     if names_prize:
         return None
     if move.verb in ("discard", "peek", "spy") and costliest - (view.drawn or 0) >= 5:

@@ -107,6 +107,10 @@ ASIDES: dict[Aside, Phrase] = {
     "reset-near": _(
         "A reset is in reach: a score of exactly {wanted} takes your total back to {reset}."
     ),
+    "reset-kept": _(
+        "A row of exactly {wanted} would reset your total to {reset}, but you have only one "
+        "reset, and it can save more later."
+    ),
     "rival-reset": _("{other} would reset with a score of exactly {kept}, and this hinders that."),
     "rival-kamikaze": _("{other} is close to a kamikaze, and this spoils it."),
     "feeding": _("Throwing away {kept} instead would give {other} a card that they can use."),

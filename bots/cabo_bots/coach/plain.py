@@ -12,6 +12,7 @@ Motive = Literal[
     "kamikaze-near",
     "rival-kamikaze",
     "reset-near",
+    "reset-kept",
     "rival-reset",
     "pair-made",
     "pair-kept",
@@ -30,15 +31,29 @@ WASTE = 5
 SURE_CALL = 0.9
 NEAR_RESET = 13
 """One card can close such a gap."""
+EARLY_RESET = 0.7
+"""A reset that saves less than this share of what it can may be worth keeping for later."""
 
 
 def saving(move: Move, known: Estimates) -> float:
     """Return the points that a move gains at once, as hints round them. A swap raises a row too."""
-    if move.verb == "draw":
-        return known.draw_saving(known.seat)
     before, after = known.cards(known.seat), known.cards_after(move)
-    saved = sum(round(card.value) for card in before) - sum(round(card.value) for card in after)
+    if move.verb == "draw" and not lands(before, known):
+        return known.draw_saving(known.seat)
+    saved = _added(before, known) - _added(after, known)
     return saved * (1 + 1 / len(known.rivals)) if move.verb == "swap" else saved
+
+
+def lands(cards: list[Figure], known: Estimates) -> bool:
+    """Return whether this row of mine is sure to score just what resets my total."""
+    return total(cards) == Figure(wanted(known, known.seat)) and can_reset(known, known.seat)
+
+
+def _added(cards: list[Figure], known: Estimates) -> int:
+    """Return what a row of mine would add to my total."""
+    if lands(cards, known):
+        return known.view.rules.reset_to - known.view.totals[known.seat]
+    return sum(round(card.value) for card in cards)
 
 
 @lru_cache(maxsize=1)  # Every candidate of a position is compared with it.
@@ -70,14 +85,40 @@ def motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | No
     for rival in known.rivals:
         if _spoils_kamikaze(move, rival, known) > _spoils_kamikaze(plain, rival, known):
             return "rival-kamikaze", rival
-    for each in (seat, *known.rivals):
+    if found := _reset_motive(move, plain, known):
+        return found
+    if "cabo" in (move.verb, plain.verb):
+        return None
+    return _lesser_motive(move, plain, known)
+
+
+def _reset_motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | None:
+    seat, rules, after = known.seat, known.view.rules, known.cards_after(move)
+    passes_it_up = lands(known.cards_after(plain), known)
+    if passes_it_up and rules.reset_times == "once":
+        given_up = saving(plain, known) - saving(move, known)
+        if given_up < EARLY_RESET * (rules.score_limit - rules.reset_to):
+            return "reset-kept", seat
+    is_settled = total(after).is_sure and move.verb != "draw" and not has_another_turn(known)
+    concerned = [] if passes_it_up or is_settled else [seat]
+    concerned += [rival for rival in known.rivals if _touches(move, plain, rival, known)]
+    for each in concerned:
         row = total(after) if each == seat else known.row(each)
         is_near = can_reset(known, each) and abs(wanted(known, each) - row.value) <= 2 * NEAR_RESET
         if is_near and known.hangs_on_reset(move.text, plain.text, each):
             return "reset-near" if each == seat else "rival-reset", each
-    if "cabo" in (move.verb, plain.verb):
-        return None
-    return _lesser_motive(move, plain, known)
+    return None
+
+
+def _touches(move: Move, plain: Move, rival: int, known: Estimates) -> bool:
+    """Return whether the choice between two moves can decide that a rival resets."""
+    if any(
+        each.verb == "swap" and each.target and each.target[0] == rival for each in (move, plain)
+    ):
+        return True
+    if rival == known.view.caller:  # A caller resets only by failing, which my row decides.
+        return wanted(known, rival) >= known.view.rules.call_penalty
+    return rival == known.follower or "cabo" in (move.verb, plain.verb)
 
 
 def _lesser_motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | None:

@@ -44,6 +44,7 @@ Aside = Literal[
     "pair-kept",
     "kamikaze-near",
     "reset-near",
+    "reset-kept",
     "rival-reset",
     "rival-kamikaze",
     "feeding",
@@ -89,8 +90,7 @@ def explain(text: str, known: Estimates) -> Why | None:
         return why._replace(reason="keep-kamikaze" if move.verb == "draw" else "kamikaze")
     if move.verb == "cabo":
         return _for_call(move, why, known)
-    lands = why.after == Figure(why.wanted) and plain.can_reset(known, known.seat)
-    if lands and move.verb != "draw":
+    if plain.lands(after, known) and move.verb != "draw":
         return why._replace(reason="reset")
     why = _for_draw(why, known) if move.verb == "draw" else _for_card(move, why, cards, known)
     expected = plain.passed_over(move, known)
@@ -146,6 +146,10 @@ def _for_draw(why: Why, known: Estimates) -> Why:
     gap = why.wanted - why.mine.value
     if plain.can_reset(known, known.seat) and why.mine.is_sure and 0 <= gap <= plain.NEAR_RESET:
         return why._replace(reason="draw-reset")
+    return _for_any_draw(why, known)
+
+
+def _for_any_draw(why: Why, known: Estimates) -> Why:
     chance = sum(known.draw_chances[: round(why.old.value)])
     if chance < 0.1:
         return why._replace(reason="draw-free")
@@ -192,6 +196,8 @@ def _with_motive(move: Move, expected: Move, why: Why, known: Estimates) -> Why 
             return why._replace(reason="toward-kamikaze")
         case "reset-near" if why.reason == "draw-reset":
             return why
+        case "reset-kept" if why.reason == "draw-reset":
+            why = _for_any_draw(why, known)
         case "reset-near" if (
             why.reason == "change" and why.mine.value < why.after.value <= why.wanted
         ):

@@ -193,6 +193,11 @@ ASIDES = {
         "discard",
         "a score of exactly 20 takes your total back to 50.",
     ),
+    "reset-kept": (
+        position([6, 12, 12], [_] * 4, 13, None, 63, caller=1),
+        "draw",
+        "A row of exactly 37 would reset your total to 50, but you have only one reset",
+    ),
     "rival-reset": (
         replace(position([1, 2], [9, 8], 13, 11), totals=(40, 83)),
         "swap 1 1 1",
@@ -247,6 +252,8 @@ def test_each_aside_on_a_position_that_calls_for_it(aside):
         (position([2, _], [_, _], drawn=9, caller=1), "spy 1 0"),
         (position([12, 3, 1], [_, _], top=0), "draw"),
         (position([9, 8, 7], [0, 1]), "cabo"),
+        (position([1, 5, 1, 3], [_, 5, 4], top=7, total=84), "draw"),  # Taking the 7 resets.
+        (position([5, 3, 2, 3, 4], [_, 2], 6, 1, 97, caller=1), "discard"),  # Nothing resets.
     ],
 )
 def test_a_move_that_looks_wrong_for_no_reason_is_never_advised(view, move):
