@@ -10,6 +10,8 @@ from collections import Counter
 from collections.abc import Iterator
 from copy import copy
 from itertools import count, islice
+from math import exp
+from statistics import fmean
 
 import numpy as np
 from msgspec.structs import replace
@@ -19,14 +21,18 @@ from cabo.moves import parse
 from cabo.rules import PRESETS
 from cabo_bots import built_in, search
 from cabo_bots.builtin.expert.evaluator import MoveEvaluator
+from cabo_bots.builtin.expert.network import POINTS, network_for
+from cabo_bots.builtin.expert.profiles import COUNTER, HASTY, RASH, STRONG, WARY
 from cabo_bots.builtin.expert.tracking import Tracker
 from cabo_bots.coach.advice import Advice, advise
 from cabo_bots.coach.estimates import Estimates
 from cabo_bots.coach.pricing import Pricing
 from cabo_bots.sim.compiled import Array
-from cabo_bots.sim.conversion import write_move
+from cabo_bots.sim.conversion import flatten, write_move
+from training.arena import STANDING_WIDTH, describe_standing
 
 PLAYERS = ("random", "easy", "easy", "medium", "medium", "hard", "expert")
+KINDS = {"random": RASH, "easy": HASTY, "medium": WARY, "hard": COUNTER, "expert": STRONG}
 SEATS = (2, 2, 2, 2, 3, 4, 6)
 HOUSE = Rules(score_limit=60, call_penalty=20, caller_loses_ties=True, caller_locked=True)
 RULES = [*PRESETS.values(), PRESETS["standard"], PRESETS["standard"], HOUSE]
@@ -118,7 +124,21 @@ def challenger(view: View, move: str, tracker: Tracker) -> str | None:
     return moves[1]
 
 
-def play_on(guess: Game, move: str, tracker: Tracker, names: list[str], seed: int) -> list[int]:
+def standing(game: Game, names: list[str]) -> tuple[float, float]:
+    """Return the lead over the others' mean between rounds, and the chance of winning from there.
+
+    That chance is the one that training has learned, so it prices a reset that is still to come.
+    """
+    lead = fmean(game.totals[1:]) - game.totals[0]
+    if game.over:
+        return lead, (0 in game.winners) / len(game.winners)
+    kinds, features = np.array([KINDS[name] for name in names]), np.zeros(STANDING_WIDTH)
+    describe_standing(np.array(flatten(game.view(0))), 0, kinds, features)
+    [score] = network_for(game.players, "standing").worth([features.tolist()])
+    return lead, 1 / (1 + exp(-score / POINTS))
+
+
+def play_on(guess: Game, move: str, tracker: Tracker, names: list[str], seed: int) -> Game:
     """Finish the round in the engine, as `expert` and against the table's real kinds of player."""
     game, tracker, number = guess.copy(), copy(tracker), len(guess.scores)
     bots = [built_in(name, seed) for name in names]
@@ -129,7 +149,7 @@ def play_on(guess: Game, move: str, tracker: Tracker, names: list[str], seed: in
             game.play(seat, bots[seat].act(view))
         else:
             game.play(0, write_move(MoveEvaluator(tracker.follow(view)).best(view)))
-    return game.scores[number]
+    return game
 
 
 def gross_loss(move: str, known: Estimates, tracker: Tracker, names: list[str]) -> str | None:
@@ -140,15 +160,14 @@ def gross_loss(move: str, known: Estimates, tracker: Tracker, names: list[str]) 
     view, rng = known.view, random.Random(0)
     if not (other := challenger(view, move, tracker)):
         return None
-    scores = []
+    gains = np.zeros(2)
     for seed in range(1, ENGINE_GUESSES + 1):
         guess = Game.from_view(view, seed, rows=known.guess_rows(rng))
-        scores.append([play_on(guess, each, tracker, names, seed) for each in (move, other)])
-        if seed % 50 == 0:
-            own, theirs = outcomes(view, np.array(scores).swapaxes(0, 1))
-            if (theirs - own < GROSS * seed / ENGINE_GUESSES).any():
-                return None
-    points, chance = theirs - own
+        own, theirs = (play_on(guess, each, tracker, names, seed) for each in (move, other))
+        gains += np.subtract(standing(theirs, names), standing(own, names))
+        if seed % 50 == 0 and (gains / seed < GROSS * seed / ENGINE_GUESSES).any():
+            return None
+    points, chance = gains / ENGINE_GUESSES
     return f"loses in playouts: {other} gains {points:.0f} points and {chance:.0%}"
 
 

@@ -15,12 +15,12 @@ POINTS = 10
 class Network:
     """Values positions, and holds the weights by which players and hidden cards are read."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, name: str = "value") -> None:
         with np.load(path) as stored:
             self.odds = cast(Floats, stored["odds"].astype(np.float32).data)
             self.sign_weights: Floats = stored["signs"].tolist()
-            names = sorted(name for name in stored if name.startswith("value."))
-            arrays = [stored[name].astype(np.float32) for name in names]
+            keys = sorted(key for key in stored if key.startswith(f"{name}."))
+            arrays = [stored[key].astype(np.float32) for key in keys]
         self._layers = [(bias, weight.T.copy()) for bias, weight in zip(arrays[::2], arrays[1::2])]
 
     def worth(self, positions: list[Floats]) -> Floats:
@@ -34,5 +34,6 @@ class Network:
 
 
 @cache
-def network_for(players: int) -> Network:
-    return Network(Path(__file__).with_name("duel.npz" if players == 2 else "crowd.npz"))
+def network_for(players: int, name: str = "value") -> Network:
+    """Load a network. The one named "standing" judges totals, and only training asks for it."""
+    return Network(Path(__file__).with_name("duel.npz" if players == 2 else "crowd.npz"), name)
