@@ -1,10 +1,15 @@
 """Damaged input gets a message, never a traceback. `--thorough` runs each for minutes."""
 
+import gzip
+import io
 import json
 import random
+import shutil
+import tarfile
 import tempfile
 import tomllib
 import zipfile
+from datetime import datetime
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -17,7 +22,9 @@ from cabo_bots.child.fault import BotFault
 from cabo_bots.child.params import set_params
 from cabo_bots.child.protocol import read_answer
 from cabo_bots.entry import find_bot
+from cabo_bots.intake.finding import uploaded
 from cabo_bots.sandbox.manifest import read_command
+from cabo_net.contest.entry_words import entry_lines
 from cabo_net.host.table import Table
 from cabo_net.lan.addresses import parse_address
 from cabo_net.lan.handshake import Handshake, HandshakeServer
@@ -39,13 +46,17 @@ from cabo_net.plain.typed import read_move
 from cabo_net.saves.setup import Setup
 from cabo_net.viewer.choice import Choice
 from cabo_net.viewer.replay import ReplayOptions, transcript
+from cabo_net.web.links import parse_link
 from cabo_tournaments.entries.field import find_field
 from cabo_tournaments.entries.inbox import is_entry_name
-from cabo_tournaments.league.folder import LeagueConfig
+from cabo_tournaments.entries.times import as_understood, in_spreadsheet, read_deadline
+from cabo_tournaments.league.entries import LeagueEntries
+from cabo_tournaments.league.folder import League, LeagueConfig
 from cabo_tournaments.league.roster import read_roster
+from cabo_tournaments.league.snapshot import finalists, snapshot
 from cabo_tournaments.plan.settings import choose
 from harness import ROOT, SAMPLES, write, zipped
-from mangling import mangled, scratched
+from mangling import SCRAPS, mangled, scratched
 from net.memory_store import MemoryStore
 from net.phone.test_phone import Hand
 
@@ -138,6 +149,35 @@ def test_addresses(tries):
     outcomes(lambda text=text: parse_address(text) for text in texts)
 
 
+def test_links(tries):
+    def attempt(rng):
+        typed = rng.choice((b"https://games.example.org:8443/c%C3%A9/Jx4?a#b", b"http://[::1]/x"))
+        link = parse_link(scratched(typed, rng).decode(errors="surrogateescape"))
+        assert parse_link(str(link)) == link and str(link).isascii() and str(link).isprintable()
+
+    outcomes(lambda rng=rng: attempt(rng) for rng in tries(3000, 1_000_000))
+
+
+def test_deadlines(tries):
+    sound = (
+        b"2031-05-20 24:00 +02:00",
+        b"Tue 20 May 2031 5:30 PM UTC-3",
+        b"17:30",
+        b"20310520T1730",
+    )
+    scraps = (b"0001", b"9999", b"31", b"24", b":", b"-", b"+", b" ", b"Dec", b"inf", b"1e9", b".")
+
+    def attempt(rng):
+        typed = bytearray(scratched(rng.choice(sound), rng) if rng.random() < 0.5 else sound[0])
+        at = rng.randrange(len(typed) + 1)
+        typed[at : at + rng.randint(0, 4)] = rng.choice(scraps)
+        moment = read_deadline(typed.decode(errors="surrogateescape"))
+        assert as_understood(moment) and in_spreadsheet(moment)
+        assert msgspec.json.decode(msgspec.json.encode(moment), type=datetime) == moment
+
+    outcomes(lambda rng=rng: attempt(rng) for rng in tries(1000, 200_000))
+
+
 def test_answers_of_bots(tries):
     sound = {"move": "draw", "error": None, "kind": "crash", "trace": ""}
 
@@ -221,6 +261,71 @@ def test_downloads(tries):
                 applicant.find().bundle.unpack(Path(folder, "bot"))
 
     outcomes(lambda rng=rng: attempt(rng) for rng in tries(500, 60_000))
+
+
+def test_each_platforms_names(tries):
+    downloads = [
+        ["Bot_ann_attempt_2031-05-19-15-10-00_bot.py", "Bot_ann_attempt_2031-05-20-09-00-00.txt"],
+        ["11-7 - Ann A - May 19, 2031 310 PM/bot.py", "11-7 - Ann A - May 20, 2031 905 AM/a.py"],
+        ["ann_11_21_bot.py", "ann_LATE_11_22_bot-1.py", "bo_12_23_bot.py"],
+        ["Team 3/A_Ann_ann_101/bot.py", "Team 3/B_Bo_bo_102/bot (2).py"],
+        ["hw-ann/.git/HEAD", "hw-ann/bot.py", "hw-bo/.git/HEAD", "hw-bo/src/a.py"],
+    ]
+
+    def attempt(rng):
+        names = list(rng.choice(downloads))
+        at = rng.randrange(len(names))
+        names[at] = scratched(names[at].encode(), rng).decode(errors="replace")
+        Path("x.zip").write_bytes(zipped(dict.fromkeys(names, "def act(v): 0")))
+        for applicant in find_field(["x.zip"], len):
+            assert applicant.entry.name.isprintable() and applicant.find().bundle.files
+
+    outcomes(lambda rng=rng: attempt(rng) for rng in tries(300, 60_000))
+
+
+def test_uploads_of_tar_files(tries):
+    with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w") as archive:
+        for name in ("w/bot.py", f"w/{'é' * 60}.py"):
+            member = tarfile.TarInfo(name)
+            member.size = 7
+            archive.addfile(member, io.BytesIO(b"act = 1"))
+
+    def attempt(rng):
+        data = bytearray(packed.getvalue()[:3584])
+        at = rng.choice((0, 1024, 1536, 2048)) + rng.randrange(160)
+        scrap = rng.choice((*SCRAPS, b"7" * 11, b"x", b"g", b"L", b"S", b"1", b"/", b"../"))
+        data[at : at + len(scrap)] = scrap
+        for header in (0, 1024, 2048):  # With a wrong checksum, nothing further would be read.
+            data[header + 148 : header + 156] = b" " * 8
+            data[header + 148 : header + 156] = b"%06o\0 " % sum(data[header : header + 512])
+        data = gzip.compress(data)
+        found = uploaded("w.tar.gz", scratched(data, rng) if rng.random() < 0.2 else data, 10**6)
+        with tempfile.TemporaryDirectory() as folder:
+            found.bundle.unpack(Path(folder, "bot"))
+
+    outcomes(lambda rng=rng: attempt(rng) for rng in tries(500, 100_000))
+
+
+@pytest.mark.parametrize("sample", ["league-1", "league-2"])
+def test_a_leagues_own_files(tries, sample):
+    shutil.copytree(SAMPLES / sample, "league")
+    paths = [
+        path for path in sorted(Path("league").rglob("*.json")) if "versions" not in path.parts
+    ]
+
+    def attempt(rng):
+        data = (path := rng.choice(paths)).read_bytes()
+        path.write_text(json.dumps(mangled(json.loads(data), rng)))
+        try:
+            league = League(Path("league"))
+            assert list(entry_lines(LeagueEntries(league), None))
+            finalists(league, league.config())
+            with league.results() as results:
+                assert snapshot(league, results).ladder.rows is not None
+        finally:
+            path.write_bytes(data)
+
+    outcomes(lambda rng=rng: attempt(rng) for rng in tries(100, 20_000))
 
 
 def test_parameters(tries):

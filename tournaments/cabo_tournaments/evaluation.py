@@ -10,7 +10,7 @@ from statistics import pvariance
 from typing import NamedTuple
 
 from cabo import Bot, CaboError, Game, Record, files
-from cabo.rules import RulesLike, load_rules, rules_from
+from cabo.rules import RulesLike, load_rules
 from cabo_bots.builtin import STAND_IN, built_in
 from cabo_bots.entry import Entry
 from cabo_bots.intake.installing import AnyBot, ready
@@ -57,8 +57,7 @@ def evaluate(
     """
     if workers is not None and not (isinstance(workers, int) and workers > 0):
         raise CaboError(f"workers must be 1 or more, or None for all cores, not {workers!r}.")
-    chosen = load_rules(rules) if isinstance(rules, str) else rules_from(rules)
-    numbers = {"deals": deals, "seats": seats, "seed": seed, "rules": chosen}
+    numbers = {"deals": deals, "seats": seats, "seed": seed, "rules": load_rules(rules)}
     settings = files.convert(numbers, Settings, "evaluate")
     schedule, secret = Schedule.plan(seats, settings), Secret.new(settings.seed)
     wins, forfeits = Counter[int](), list[str]()

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -40,7 +40,7 @@ class Claim(msgspec.Struct):
     """The submitter's public key, or None once the name is freed."""
     source: str
     """The address that the newest version came from."""
-    history: list[StoredVersion]
+    history: Annotated[list[StoredVersion], msgspec.Meta(min_length=1)]
     """Version 1 first."""
     is_removed: bool = False
 
@@ -108,7 +108,7 @@ class _ClaimInFormat1(msgspec.Struct):
     owner: str | None
     source: str
     sent: datetime
-    versions: int
+    versions: Annotated[int, msgspec.Meta(ge=1, le=100)]
 
 
 def _from_format_1(content: dict[str, Any], path: Path) -> Ledger:

@@ -4,6 +4,7 @@ import re
 import secrets
 from collections.abc import Callable, Sequence
 from hmac import compare_digest
+from typing import Annotated
 
 import msgspec
 
@@ -31,6 +32,7 @@ FORMAT = 2
 ANCHORS = {"random": 500, "easy": 1250, "medium": 1475, "hard": 1800, "expert": 1980}
 """The built-ins' pins, close to what they reach among themselves under the standard rules."""
 
+Pin = Annotated[int, msgspec.Meta(ge=0, le=4000)]
 _TOKEN_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
@@ -83,10 +85,10 @@ class LeagueConfig(msgspec.Struct):
     format: int = FORMAT
     rules: Rules = msgspec.field(default_factory=Rules)
     limits: Limits = msgspec.field(default_factory=Limits)
-    anchors: dict[str, int] = msgspec.field(default_factory=ANCHORS.copy)
+    anchors: dict[str, Pin] = msgspec.field(default_factory=ANCHORS.copy)
     editions: dict[str, str] = msgspec.field(default_factory=EDITIONS.copy)
     """Of the built-ins that `anchors` pins."""
-    earlier_pins: dict[str, list[int]] = {}
+    earlier_pins: dict[str, list[Pin]] = {}
     """Of each built-in's earlier editions, oldest first. Each is a version of its own."""
     bind: str | None = None
     port: int | None = None
