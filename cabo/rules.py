@@ -3,6 +3,7 @@
 import reprlib
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
@@ -203,10 +204,11 @@ def unknown_rule(stored: object) -> str | None:
     return None
 
 
-def load_rules(name_or_path: str, folder: Path = Path()) -> Rules:
-    """Read what a user gives as rules: a preset's name, or the path of a TOML file."""
-    path = folder / name_or_path
-    is_preset = files.keyword(name_or_path) in PRESETS
-    if not is_preset and (path.suffix or path.exists()):
-        return rules_from(files.read_toml(path), str(path))
-    return rules_from(name_or_path)
+def load_rules(given: RulesLike | PathLike[str], folder: Path = Path()) -> Rules:
+    """Read what a user gives as rules: what `rules_from` takes, or the path of a TOML file."""
+    given = fspath(given) if isinstance(given, PathLike) else given
+    if isinstance(given, str) and files.keyword(given) not in PRESETS:
+        path = folder / given
+        if path.suffix or path.exists():
+            return rules_from(files.read_toml(path), str(path))
+    return rules_from(given)

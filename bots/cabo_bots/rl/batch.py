@@ -8,7 +8,7 @@ from cabo.rules import MAX_PLAYERS
 from cabo_bots.builtin import flat_forgetful
 from cabo_bots.builtin.forgetful import Habits
 from cabo_bots.rl import common, encoding
-from cabo_bots.rl.encoding import SLOTS
+from cabo_bots.rl.encoding import EXCHANGES, REPLACES, SLOTS, TAKES
 from cabo_bots.sim import flat as f
 from cabo_bots.sim import game as g
 from cabo_bots.sim.compiled import Array, allow_compiling, compiled
@@ -21,8 +21,8 @@ LENGTH, SEED, FIRST_MOVE = range(3)
 
 _TEXTS = encoding.actions(MAX_PLAYERS)
 _MOVES = np.array([read_move(text) for text in _TEXTS])
-_DRAW, _CABO, _DISCARD, _LEFT, _TAKES, _REPLACES, _PEEKS = map(
-    _TEXTS.index, ("draw", "cabo", "discard", "left", "take 0", "replace 0", "peek 0")
+_DRAW, _CABO, _DISCARD, _LEFT, _PEEKS = map(
+    _TEXTS.index, ("draw", "cabo", "discard", "left", "peek 0")
 )
 _SPIES = np.array([0, *(_TEXTS.index(f"spy {step} 0") for step in range(1, MAX_PLAYERS))])
 _SWAPS = np.array(
@@ -31,11 +31,6 @@ _SWAPS = np.array(
         for slot in range(SLOTS)
     ]
 )
-_EXCHANGES = np.array(
-    [[int(text[-1]) < size for text in _TEXTS[_TAKES:_REPLACES]] for size in range(SLOTS + 1)],
-    np.int8,
-)
-"""By the size of the row, the mask of the takes, which is that of the replaces too."""
 
 
 @compiled
@@ -137,15 +132,15 @@ def write_mask(flat: f.Flat, seat: int, mask: Array) -> None:
     elif phase == f.STARTING:
         mask[_DRAW], mask[_CABO] = 1, flat[f.CALLER] == f.NONE
         if flat[f.PILE_SIZE]:
-            write_exchanges(size, mask[_TAKES:])
+            write_exchanges(size, mask[TAKES:])
     elif phase == f.DRAWN:
         mask[_DISCARD] = 1
-        write_exchanges(size, mask[_REPLACES:])
+        write_exchanges(size, mask[REPLACES:])
         write_powers(flat, seat, size, mask)
 
 
 def write_exchanges(size: int, mask: Array) -> None:
-    allowed = _EXCHANGES[size]
+    allowed = EXCHANGES[size]
     for action in range(len(allowed)):
         mask[action] = allowed[action]
 

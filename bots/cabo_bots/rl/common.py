@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import spaces
 
 from cabo import CaboError, Game, Rules
-from cabo.rules import RulesLike, load_rules, rules_from
+from cabo.rules import RulesLike, load_rules
 from cabo_bots.rl.encoding import actions, observation_width
 
 Reward = Literal["game", "round"]
@@ -18,7 +18,7 @@ def checked_rules(players: int, rules: RulesLike, reward: Reward) -> Rules:
     """Refuse bad settings, and return the rules. As on the command line, they may be a file."""
     if reward not in get_args(Reward):
         raise CaboError(f"The reward is 'game' or 'round', not {reward!r}.")
-    return Game(players, load_rules(rules) if isinstance(rules, str) else rules_from(rules)).rules
+    return Game(players, load_rules(rules)).rules
 
 
 def checked_render_mode(mode: str | None) -> str | None:

@@ -55,15 +55,12 @@ ACTIONS = actions(SEATS)
 """Each action as a move of seat 0. For any other seat, seats count clockwise from it."""
 
 _NUMBERS = {move: action for action, move in enumerate(actions(MAX_PLAYERS))}
-_EXCHANGES = {
-    (verb, size): [
-        action
-        for action, move in enumerate(ACTIONS)
-        if move.startswith(verb) and int(move[-1]) < size
-    ]
-    for verb in ("take", "replace")
-    for size in range(1, SLOTS + 1)
-}
+TAKES, REPLACES = _NUMBERS["take 0"], _NUMBERS["replace 0"]
+EXCHANGES = np.array(
+    [[int(move[-1]) < size for move in ACTIONS[TAKES:REPLACES]] for size in range(SLOTS + 1)],
+    np.int8,
+)
+"""By the size of the row, the mask of the takes, which is that of the replaces too."""
 
 
 def move_for(view: View, action: int) -> str:
@@ -98,9 +95,10 @@ def action_mask(view: View) -> NDArray[np.int8]:
     for move in view.options:
         if (action := _NUMBERS.get(_rotated(move, -view.seat, len(view.rows)))) is not None:
             mask[action] = 1
-    for verb in ("take", "replace"):
-        if f"{verb} 0" in view.options:
-            mask[_EXCHANGES[verb, min(SLOTS, len(view.rows[view.seat]))]] = 1
+    exchanges = EXCHANGES[min(SLOTS, len(view.rows[view.seat]))]
+    for first in (TAKES, REPLACES):
+        if ACTIONS[first] in view.options:
+            mask[first : first + len(exchanges)] = exchanges
     return mask
 
 

@@ -70,10 +70,11 @@ class SingleEnv(gymnasium.Env[Observation, int]):
         if not 0 <= (action := int(action)) < self.action_space.n:
             raise IllegalMove(f"the actions are 0 to {self.action_space.n - 1}, not {action}")
         game, totals = self.game, self.game.totals
-        if not self.action_masks()[action]:
+        try:
+            game.play(0, move_for(self.view(), action))
+        except IllegalMove:
             self._is_playing = False
             return observe(self.view()), -1.0, True, False, {"total": totals[0], "forfeit": True}
-        game.play(0, move_for(self.view(), action))
         with self._opponents_playing():
             self._let_opponents_move()
         self.rewards = common.rewards(game, totals, self._reward)

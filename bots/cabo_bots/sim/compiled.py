@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 
 from platformdirs import user_cache_path
 
-from cabo import rules
+import cabo
 
 try:
     import numba
@@ -35,10 +35,11 @@ _registered: set[object] = set()
 def cache_folder() -> Path:
     """Name the folder after the source. numba notices no change in a function that is called."""
     package = Path(__file__).parents[1]
-    paths = [
-        path for name in ("sim", "builtin", "rl", "search") for path in package.glob(f"{name}/*.py")
+    folders = [
+        Path(cabo.__file__).parent,
+        *(package / n for n in ("sim", "builtin", "rl", "search")),
     ]
-    source = b"".join(path.read_bytes() for path in sorted([*paths, Path(rules.__file__)]))
+    source = b"".join(path.read_bytes() for each in folders for path in sorted(each.glob("*.py")))
     root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("cabo", appauthor=False)
     return Path(root, f"compiled-{hashlib.sha256(source).hexdigest()[:16]}")
 
