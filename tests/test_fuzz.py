@@ -263,6 +263,13 @@ def test_downloads(tries):
     outcomes(lambda rng=rng: attempt(rng) for rng in tries(500, 60_000))
 
 
+def test_an_upload_of_very_many_bots_or_one_endless_line_gets_its_answer():
+    crowd = {f"b{n}.py": "def act(view): 0\n" + f"import os  # {n}\n" * 250 for n in range(1000)}
+    for files in (crowd, {"a.py": "from " + " import " * 240_000, "b.py": ""}):
+        with pytest.raises(CaboError, match="not clear which is the bot"):
+            uploaded("work.zip", zipped(files), 5_000_000)
+
+
 def test_each_platforms_names(tries):
     downloads = [
         ["Bot_ann_attempt_2031-05-19-15-10-00_bot.py", "Bot_ann_attempt_2031-05-20-09-00-00.txt"],

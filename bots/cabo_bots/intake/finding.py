@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ from cabo_bots.intake.listing import (
 MAX_SCRIPT_BYTES, MOST_ARCHIVES, MOST_NAMED = 2_000_000, 10, 6
 
 _DEFINES_A_BOT = re.compile(
-    r"^(def act\b|act\s*(:.*)?=|from .* import .*\bact\b|class \w+\(.*\bBot\b)", re.M
+    r"^(def act\b|act\s*(:.*)?=|from \S+ import .*\bact\b|class \w+\(.*\bBot\b)", re.M
 )
 _NAMED_AS_A_BOT = re.compile(r"(^|[-_ ])bot\.py$")
 _OTHER_ARCHIVE = re.compile(r"\.(7z|rar|gz|bz2|xz|zst)$", re.I)
@@ -114,19 +115,17 @@ def separate_bots(items: list[Item]) -> list[Item]:
     homes = {item.parts[:-1] for item in manifests}
     scripts = [s for s in _scripts(items) if not any(s.parts[: len(h)] == h for h in homes)]
     _check_size(scripts, MAX_BYTES, len(scripts))
-    bots: list[Item] = []
+    bots: dict[Item, set[str]] = {}
     for script in sorted(scripts, key=lambda item: (item.parts[-1] != "bot.py", len(item.parts))):
-        is_bot = _NAMED_AS_A_BOT.search(script.parts[-1]) or _DEFINES_A_BOT.search(text_of(script))
-        if is_bot and not any(_are_linked(script, bot) for bot in bots[:MOST_NAMED]):
-            bots.append(script)
-    return manifests + bots
-
-
-def _are_linked(script: Item, bot: Item) -> bool:
-    """Return whether one imports the other, and lies near enough for that."""
-    home = bot.parts[:-1]
-    is_near = script.parts[: len(home)] == home
-    return is_near and (_imports(text_of(bot), script) or _imports(text_of(script), bot))
+        name, source = script.parts[-1], text_of(script)
+        if _NAMED_AS_A_BOT.search(name) or _DEFINES_A_BOT.search(source):
+            own = imported_by(source)
+            near = (bot for bot in bots if script.parts[: len(bot.parts) - 1] == bot.parts[:-1])
+            if not any(
+                name in bots[bot] or bot.parts[-1] in own for bot in islice(near, MOST_NAMED)
+            ):
+                bots[script] = own
+    return [*manifests, *bots]
 
 
 def _mains(items: list[Item]) -> list[Item]:
@@ -139,11 +138,8 @@ def _mains(items: list[Item]) -> list[Item]:
     _check_size(scripts, MAX_BYTES)
     sources = {item: text_of(item) for item in scripts}
     bots = [item for item, source in sources.items() if _DEFINES_A_BOT.search(source)]
-    unused = [
-        bot
-        for bot in bots
-        if not any(_imports(sources[other], bot) for other in bots if other != bot)
-    ]
+    used = {name for bot in bots for name in imported_by(sources[bot]) - {bot.parts[-1]}}
+    unused = [bot for bot in bots if bot.parts[-1] not in used]
     return list({sources[bot]: bot for bot in reversed(unused or bots)}.values())[::-1]
 
 
@@ -156,13 +152,10 @@ def text_of(item: Item) -> str:
     return files.decode(item.read(), "replace") if is_text else ""
 
 
-def _imports(source: str, module: Item) -> bool:
-    name = re.escape(module.parts[-1][:-3])
-    return bool(
-        re.search(
-            rf"^[ \t]*(from [\w.]*\b{name} import|(from \S+ )?import .*\b{name}\b)", source, re.M
-        )
-    )
+def imported_by(source: str) -> set[str]:
+    """Return the file names of all that a script's import lines mention."""
+    lines = re.findall(r"^[ \t]*(?:from|import) (.*)", source, re.M)
+    return {f"{word}.py" for word in re.findall(r"\w+", " ".join(lines))}
 
 
 def _around(main: Item, items: list[Item], max_bytes: int) -> Found:

@@ -36,6 +36,8 @@ def test_a_list_reads_the_same_however_it_was_saved(encoding, separator):
         ("name,group\n,A", "no name"),
         ('name\n"Ana', "not CSV"),
         ("name", "0 people"),
+        pytest.param("name," + "a," * 300_000 + "\nAna", "1,000 columns", id="too wide"),
+        pytest.param("-" * 100_000 + "x", "no column of names", id="one long rule"),
     ],
 )
 def test_a_wrong_list_is_refused_with_the_cause(text, words):

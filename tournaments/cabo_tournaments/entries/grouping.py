@@ -1,12 +1,20 @@
 """Which files belong together, in a folder or an archive that has no platform's layout."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cabo import CaboError
 from cabo_bots.bundle import MAX_BYTES
-from cabo_bots.intake.finding import find_among, holds_code, separate_bots, some, text_of
+from cabo_bots.intake.finding import (
+    find_among,
+    holds_code,
+    imported_by,
+    separate_bots,
+    some,
+    text_of,
+)
 from cabo_bots.intake.listing import Item, opened, without_litter
 from cabo_bots.sandbox.limits import MachineError
 from cabo_tournaments.entries.download import read_download
@@ -103,16 +111,19 @@ def files_by_prefix(loose: list[Item]) -> dict[str, list[tuple[Item, str]]]:
     if not any(_prefixes(item.path) for item in loose):
         return found
     with _left_to_admission():
-        bots = [bot for item in loose for bot in separate_bots([item])]
-        for item in (item for item in loose if item not in bots):
+        bots = {bot for item in loose for bot in separate_bots([item])}
+        by_prefix = defaultdict[str, list[Item]](list)
+        for item in loose:
             for prefix in _prefixes(item.path):
-                owners = [bot for bot in bots if bot.path.startswith(prefix)]
-                if len(owners) != 1:
-                    continue
-                kin = [each for each in loose if each.path.startswith(prefix) and each != item]
+                by_prefix[prefix].append(item)
+        owners = {prefix: bots.intersection(kin) for prefix, kin in by_prefix.items()}
+        for item in (item for item in loose if item not in bots):
+            for prefix in (prefix for prefix in _prefixes(item.path) if len(owners[prefix]) == 1):
+                kin = [each for each in by_prefix[prefix] if each != item]
                 code = "\n".join(text_of(each) for each in kin if each.path.endswith(".py"))
                 if names := [n for n in (item.path, item.path[len(prefix) :]) if _is_used(n, code)]:
-                    found.setdefault(owners[0].path, []).append((item, names[0]))
+                    [owner] = owners[prefix]
+                    found.setdefault(owner.path, []).append((item, names[0]))
                     break
     return found
 
@@ -123,7 +134,7 @@ def _prefixes(name: str) -> list[str]:
 
 def _is_used(name: str, code: str) -> bool:
     if name.endswith(".py"):
-        return bool(re.search(rf"^\s*(from|import) .*\b{re.escape(name[:-3])}\b", code, re.M))
+        return name in imported_by(code)
     return bool(re.search(rf"""["'/]{re.escape(name)}["']""", code))
 
 

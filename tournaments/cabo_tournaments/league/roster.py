@@ -14,7 +14,7 @@ from cabo import CaboError, files
 from cabo.text import clean_name, matching_key, plain
 from cabo_tournaments.league.headings import AUTOMATIC, Headings, among
 
-MAX_PEOPLE, TITLE_ROWS = 2000, 40
+MAX_PEOPLE, MAX_COLUMNS, TITLE_ROWS = 2000, 1000, 40
 MAX_ROWS = 2 * MAX_PEOPLE
 """No more are read, so that a huge file is refused at once."""
 SEPARATORS = "\t;|,"
@@ -22,7 +22,7 @@ SEPARATORS = "\t;|,"
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d\d", re.I)
 """What Excel makes of a long number."""
 _ADDRESS = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
-_MARKDOWN = re.compile(r"^ *(```|~~~).*$|^[ |:-]*---[ |:-]*$", re.M)
+_MARKDOWN = re.compile(r"^ *(```|~~~).*$|^(?=.*---)[ |:-]+$", re.M)
 """A fence, or the rule under a table's headings."""
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NOBODY = re.compile(r"points possible|student, test|zzdemo zzstudent|total ?:.*")
@@ -185,6 +185,8 @@ def _table(path: Path, chosen: Headings) -> tuple[list[str], list[tuple[int, lis
         raise CaboError(
             f"{path} is not CSV: {error}. Save it again from the spreadsheet."
         ) from None
+    if any(any(row[MAX_COLUMNS:]) for _, row in rows):
+        raise CaboError(f"{path} has over {MAX_COLUMNS:,} columns. Keep the names and the IDs.")
     top = max(range(len(rows[:TITLE_ROWS])), key=lambda n: _likeness(rows[n][1], chosen))
     return _headings(rows[top][1]), rows[top + 1 :]
 
@@ -213,8 +215,7 @@ def _separator(text: str, chosen: Headings) -> str:
 
 def _headings(cells: list[str]) -> list[str]:
     """Make the headings distinct, without the empty ones that a spreadsheet adds at the end."""
-    while cells[1:] and not cells[-1]:
-        cells = cells[:-1]
+    cells = cells[: 1 + max((n for n, cell in enumerate(cells) if cell), default=0)]
     return [
         c if c and c not in cells[:n] else f"{c or 'column'} {n + 1}" for n, c in enumerate(cells)
     ]
