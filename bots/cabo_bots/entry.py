@@ -20,6 +20,11 @@ INBOX = ".inbox"
 ARCHIVE_ENDINGS = (".zip", ".tar.gz", ".tgz", ".tar")
 
 _PARAM = r"\s*[^\W\d]\w*\s*="
+_OTHER_LANGUAGE = "For a bot in another language, name the folder that holds its bot.toml."
+_WAYS_OUT = {
+    ".ipynb": "Export the notebook as a Python script, and name that.",
+    ".toml": f"{_OTHER_LANGUAGE} A tournament's settings go after --settings.",
+}
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -61,10 +66,8 @@ def find_bot(typed: str) -> Entry:
         return Entry(name, name)
     path = _existing(typed)
     if not (path.is_dir() or path.suffix.lower() in ("", ".py") or is_archive(path.name)):
-        raise NotABot(
-            f"{typed} is not a .py script. For a bot in another language, name the folder that "
-            "holds its bot.toml. A tournament's settings go after --settings."
-        )
+        way_out = _WAYS_OUT.get(path.suffix.lower(), _OTHER_LANGUAGE)
+        raise NotABot(f"{typed} is not a .py script. {way_out}")
     name = clean_name(path.name if path.is_dir() else without_ending(path.name), MAX_NAME)
     listed = clean_name(",".join(map("=".join, params.items())), MAX_PARAMS_TEXT)
     return Entry(f"{name}:{listed}" if params else name, str(path), params)

@@ -93,7 +93,7 @@ def standings(folder: o.Folder, json: o.Json = False, grades: o.Grades = False) 
     from cabo import CaboError
     from cabo.text import quoted
     from cabo_net.cli import scoreboard
-    from cabo_tournaments.entries.service import waiting_words
+    from cabo_tournaments.entries.service import still_open_words, waiting_words
     from cabo_tournaments.league.folder import League
     from cabo_tournaments.league.snapshot import participants, snapshot
     from cabo_tournaments.rating.export import write_grades
@@ -118,6 +118,8 @@ def standings(folder: o.Folder, json: o.Json = False, grades: o.Grades = False) 
     elif grades:
         if unrated := sum(row.rating is None for row in now.ladder.rows):
             tell(f"Unfinished: {unrated} of the entries have no games, and so no rating.")
+        if warning := still_open_words(now.ledger):
+            tell(warning)
         field = participants(now.config, now.ledger)
         students = {each.name: each.columns for each in field if each.columns}
         counted = {each.name: each.counted for each in field}
@@ -220,6 +222,7 @@ def final(
 
     from cabo import CaboError
     from cabo_net.cli.running import check_waiting
+    from cabo_tournaments.entries.service import still_open_words
     from cabo_tournaments.league.folder import League
     from cabo_tournaments.league.snapshot import finalists
     from cabo_tournaments.plan.settings import choose
@@ -235,6 +238,8 @@ def final(
     field = finalists(league, config)
     if not any(each.entry.source for each in field if each.counted):
         raise CaboError(f"{folder} has no entries that count, so there is no final to play.")
+    if warning := still_open_words(league.inbox.ledger()):
+        tell(f"{warning} Add what comes later with another final, and --reuse.")
     settings = replace(chosen, seats=2, rules=config.rules, limits=limits)
     pool = workers_for(workers, scheduler, tls)
     run_new(out, field, settings, pool, json, old, config.anchors)

@@ -223,17 +223,19 @@ def alike(folder: o.Folder, unconfined: o.Unconfined = False, json: o.Json = Fal
     """
     from contextlib import ExitStack
 
+    from cabo_bots.intake.finding import some
     from cabo_net.cli.scoreboard import live_count
     from cabo_net.cli.terminal import require_confinement
-    from cabo_tournaments.league.copies import counted_copies
+    from cabo_tournaments.league.copies import copies_of_earlier_versions, counted_copies
     from cabo_tournaments.league.folder import HIDDEN, League
     from cabo_tournaments.play.workers import Pool
     from cabo_tournaments.store.folder import Tournament
     from cabo_tournaments.study.likeness import alike, families
 
+    same_files = {}
     with ExitStack() as stack:
         if (folder / HIDDEN).is_dir():
-            league = League(folder)
+            same_files = copies_of_earlier_versions(league := League(folder))
             settings = league.config().settings(not unconfined)
             require_confinement(settings.limits)
             scripts = stack.enter_context(counted_copies(league, settings.limits, tell))
@@ -245,8 +247,10 @@ def alike(folder: o.Folder, unconfined: o.Unconfined = False, json: o.Json = Fal
         with Pool(None) as pool, live_count("trials") as progress:
             pairs = alike(scripts, settings, pool, progress)
     if json:
-        say_json({"pairs": pairs})
+        say_json({"pairs": pairs} | ({"same_files": same_files} if same_files else {}))
         return
+    for version, others in same_files.items():
+        say(f"{version}, which counts, has the same files as {some(others)}.\n")
     groups = families(pairs)
     for group in groups:
         *names, last = dict.fromkeys(name for pair in group for name in pair.bots)
@@ -264,7 +268,7 @@ def alike(folder: o.Folder, unconfined: o.Unconfined = False, json: o.Json = Fal
     for pair, *_ in groups[:SHOWN_EXAMPLES]:
         say(f"For example, {' and '.join(pair.bots)}:\n{pair.example}\n")
     caution = "This is evidence, not a verdict: bots that grew from one example can be alike too."
-    say(caution if pairs else "No entry plays like another, or like a built-in.")
+    say(caution if pairs or same_files else "No entry plays like another, or like a built-in.")
 
 
 def verify(

@@ -27,14 +27,25 @@ def entry_lines(service: EntryService, name: str | None) -> Iterator[str]:
     inbox, shown = service.inbox, service.shown_names()
     waiting, ledger, refusals = inbox.spool.waiting(), inbox.ledger(), inbox.spool.refusals()
     is_only_refused = name and any(name == each.name for each in refusals)
-    wanted = name and matching_key(name if is_only_refused else service.find(name)[0])
-    for entry, words in (
-        *((c.name, claim_words(ledger, c, bool(name))) for _, c in sorted(ledger.claims.items())),
-        *((each.sender.name, waiting_entry_words(each)) for each in waiting),
-        *((each.name, refusal_words(each)) for each in refusals),
-    ):
-        if not wanted or matching_key(entry) == wanted:
-            yield f"{shown.get(entry, entry) or 'Somebody'}: {words}"
+    wanted = name and (name if is_only_refused else service.find(name)[0])
+    told = [
+        (entry, words)
+        for entry, words in (
+            *(
+                (c.name, claim_words(ledger, c, bool(name)))
+                for _, c in sorted(ledger.claims.items())
+            ),
+            *((each.sender.name, waiting_entry_words(each)) for each in waiting),
+            *((each.name, refusal_words(each)) for each in refusals),
+        )
+        if not wanted or matching_key(entry) == matching_key(wanted)
+    ]
+    if wanted:
+        told = told or [(wanted, "nothing has arrived.")]
+        if alias := service.alias_of(wanted):
+            told.append((wanted, f"shown in public as {alias}."))
+    for entry, words in told:
+        yield f"{shown.get(entry, entry) or 'Somebody'}: {words}"
     yield summary_words(service)
 
 

@@ -87,7 +87,8 @@ class Pages:
         """Render a person's own page. It has the form for uploading only with a `form_key`."""
         ladder = self._public(now)
         own = _own_versions(ladder, person)
-        version = next((v for v in reversed(own) if wanted.version in (None, v.number)), None)
+        listed = [v for v in own if wanted.version in (None, v.number)]
+        version = next((v for v in listed if v in ladder.current), listed[-1] if listed else None)
         personal = {
             "name": person.name,
             "alias": "" if now.config.real_names else person.alias,
@@ -183,7 +184,11 @@ class Pages:
         """Say what became of a person's last submissions, and until when they may send more."""
         receipts = self._league.inbox.spool.receipts(person.entry, person.owner)
         deadline = now.ledger.deadline_of(person.owner)
+        claim = now.ledger.claim(person.entry)
         return {
+            "known": claim.versions if claim else 0,
+            "counted": now.ledger.counted(claim) if claim else 0,
+            "why_not": "was removed" if claim and claim.is_removed else "came after your deadline",
             "deadline": deadline and when(deadline),
             "is_closed": has_passed(deadline),
             "receipts": [

@@ -52,6 +52,7 @@ def render_report(tournament: Tournament, real_names: bool = False) -> str:
         times={tournament.names[bot]: each for bot, each in times.items()},
         faults=faults,
         has_aliases=bool(aliases),
+        has_leagues_aliases=bool(tournament.plan.aliases),
         shown={tournament.names[bot]: each for bot, each in shown.items()},
         titles=titles,
         replays=[

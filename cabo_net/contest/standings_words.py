@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Mapping, Sequence
 
+from cabo_bots.intake.finding import MOST_NAMED, some
 from cabo_tournaments.rating.standings import Standing, Standings
 from cabo_tournaments.store.results import GameResult, Pace
 
@@ -54,7 +55,12 @@ def unfinished_words(standings: Standings) -> str:
 
 def caveats(standings: Standings) -> list[str]:
     """List what a reader must know before trusting the ranking."""
-    notes = [f"Left out: {reason}" for reason in standings.left_out.values()]
+    left_out = standings.left_out
+    absent = [name for name, why in left_out.items() if why.lower().endswith(" no entry.")]
+    absent = absent if absent[MOST_NAMED:] else []
+    notes = [f"Left out: {why}" for name, why in left_out.items() if name not in absent]
+    if absent:
+        notes.append(f"Left out, with no entry: {some(absent)}. --grades lists everybody.")
     if unfinished := unfinished_words(standings):
         notes.append(unfinished)
     rows = standings.standings

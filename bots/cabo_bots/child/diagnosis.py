@@ -14,7 +14,8 @@ def diagnose(kind: FaultKind, error: BaseException, home: Path) -> BotFault:
 
     report = traceback.TracebackException.from_exception(error)
     own = [frame for frame in report.stack if Path(frame.filename).is_relative_to(home)]
-    del report.stack[:1]  # The loader's own frame.
+    while report.stack and Path(report.stack[0].filename).parent == Path(__file__).parent:
+        del report.stack[0]  # The loader's own frames.
     where = f" at {Path(own[-1].filename).name}, line {own[-1].lineno}" if own else ""
     text = str(error)[:300]
     if isinstance(error, SyntaxError) and error.filename:

@@ -5,7 +5,7 @@ const form = /** @type {HTMLFormElement} */ (byId("upload"));
 const button = /** @type {HTMLButtonElement} */ (form.querySelector("button"));
 const TOO_LARGE =
   "This file is too large for the server in front of the league, so nothing was entered. " +
-  "Make it smaller, or send it with cabo submit, and tell the organiser.";
+  "An entry may have 5 MB. If yours is smaller, send it with cabo submit, and tell the organiser.";
 const NO_ANSWER = "The league did not answer, so the entry may not have arrived. Send it again.";
 
 /** Returns why the entry was not taken, if it was not. */

@@ -160,8 +160,10 @@ def test_the_league_follows_its_class_list_as_it_is_edited(course):
 
 @pytest.mark.slow
 def test_after_the_deadline_nothing_is_entered_or_counts(cabo, course):
-    course.submit(CALLER, "--token", course.tokens[0])
+    link = link_in(course.submit(CALLER, "--token", course.tokens[0]))
+    assert "after your deadline" not in fetch(link)
     cabo("league", "deadline", "club", "2020-01-01")
+    wait_for(lambda: "Version 1 came after your deadline, so no version counts" in str(fetch(link)))
     assert "Entries closed" in course.submit(CALLER, "--token", course.tokens[1], status=1)
     assert "no entries that count" in cabo.refuses("league", "final", "club", "--out", "final")
 

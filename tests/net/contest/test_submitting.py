@@ -181,3 +181,7 @@ def test_a_deadline_night_loses_no_entry_though_the_league_is_killed():
     night = deadline.play(people=20, seconds=4, kills=2, slow=0, seed=1)
     assert not night.lost() and len(night.downs) == 2
     assert [each.accepted for each in night.students] == [not s.is_broken for s in night.students]
+
+
+def test_a_notebook_is_refused_with_the_way_out(cabo):
+    assert "Export the notebook" in cabo.refuses("submit", write("mine.ipynb", "{}"))

@@ -119,6 +119,36 @@ def test_an_extension_lets_in_that_person_alone(club, cabo):
         club.add("Bao", CALLER + "#")
 
 
+def test_the_grades_and_the_final_say_that_an_extension_is_still_open(club, cabo):
+    club.add("Ana", arrived=day(1))
+    set_deadline(club, day(2))
+    assert "still" not in cabo("league", "standings", "club", "--grades").stderr
+    cabo("league", "deadline", "club", "2099-01-01", "--for", "Bao")
+    for words in (("league", "standings", "club", "--grades"), (*FINAL, "final")):
+        assert "1 person may still submit, by an extension until 2099" in cabo(*words).stderr
+
+
+def test_a_copy_of_somebodys_earlier_version_is_found(club):
+    for name, source in (("Ana", "# a"), ("Ana", "# b"), ("Bao", "# a"), ("Cam", "# c")):
+        club.add(name, CALLER + source)
+    club.add("Cam", CALLER + "# d"), club.add("Cam", CALLER + "# c")
+    assert copies.copies_of_earlier_versions(club.league) == {"Bao v1": ["Ana v1"]}
+
+
+def test_the_organiser_learns_a_persons_alias_and_that_nothing_came(club, cabo):
+    said = cabo("league", "entries", "club", "Ana").stdout
+    assert "Ana: nothing has arrived" in said and club.config().aliases["Ana"] in said
+
+
+def test_many_people_with_no_entry_share_one_line(club, cabo):
+    with club.league.editing() as config:
+        config.enrol([RosterRow.of({"name": f"Student {n}"}) for n in range(20)])
+    club.add("Ana")
+    for done in (cabo("league", "standings", "club"), cabo(*FINAL, "final")):
+        [line] = [line for line in (done.stdout + done.stderr).splitlines() if "Left out" in line]
+        assert "Bao, Cam, Student 0" in line and "and 16 more" in line
+
+
 @pytest.mark.slow
 def test_the_final_is_on_the_boards_scale_and_takes_a_tournaments_flags(club, cabo):
     club.add("Ana"), club.add("Bao")

@@ -147,7 +147,8 @@ def _admit_all(
                         "Install what it lacks, and run this again."
                     ) from None
                 left_out[entry.name] = str(error)
-                tell(f"Left out: {error}")
+                if entry.source:  # The standings name those of a class who sent nothing.
+                    tell(f"Left out: {error}")
     finally:  # After Ctrl-C, nobody waits for a slow entry.
         pool.shutdown(wait=False, cancel_futures=True)
         for player in trying:

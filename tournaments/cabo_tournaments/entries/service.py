@@ -44,6 +44,10 @@ class EntryService:
         """Map the names in the inbox to those that people see, where they differ."""
         return {}
 
+    def alias_of(self, entry: str) -> str:
+        """Return what public pages call an entry's author, if that is not their name."""
+        return ""
+
     def find(self, typed: str) -> tuple[str, str | None]:
         """Return the name in the inbox and the owner of whom the organiser has named."""
         senders = {each.sender.name: each.sender for each in self.inbox.spool.waiting()}
@@ -96,7 +100,8 @@ class EntryService:
         with self.inbox.editing() as ledger:
             last, ledger.deadline_flag = ledger.deadline_flag, typed
             if typed == last or (last is None and ledger.deadline):
-                return "--deadline is not new, so it changes nothing. The `deadline` command does."
+                why = "is not new" if last else "may be older than the stored deadline"
+                return f"--deadline {why}, so it changes nothing. The `deadline` command does."
             ledger.deadline = read_deadline(typed)
         return f"Understood: {as_understood(ledger.deadline)}." if ledger.deadline else ""
 
@@ -156,3 +161,17 @@ def deadline_words(ledger: Ledger) -> str:
         but = ", except from those with an extension" if ledger.extensions else ""
         words += f" It has passed, so submissions are refused{but}."
     return words
+
+
+def still_open_words(ledger: Ledger) -> str:
+    """Warn that entries may yet come, if a deadline or an extension lies ahead."""
+    if ledger.deadline and not has_passed(ledger.deadline):
+        return f"Entries are still open, until {when(ledger.deadline)}."
+    ahead = [
+        each for each in ledger.extensions.values() if ledger.deadline and not has_passed(each)
+    ]
+    if len(ahead) == 1:
+        return f"1 person may still submit, by an extension until {when(ahead[0])}."
+    return (
+        f"{len(ahead)} people may still submit, the last until {when(max(ahead))}." if ahead else ""
+    )

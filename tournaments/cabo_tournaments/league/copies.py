@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +18,7 @@ from cabo_bots.sandbox.manifest import read_command
 from cabo_tournaments.entries.ledger import entry_fingerprint
 from cabo_tournaments.league.folder import League
 from cabo_tournaments.league.results import Version
-from cabo_tournaments.league.snapshot import Snapshot, finalists
+from cabo_tournaments.league.snapshot import Snapshot, finalists, participants
 
 BUILDS_AT_ONCE = 2
 DAMAGED_SECONDS, BROKEN_SECONDS = 5.0, 300.0
@@ -103,6 +104,23 @@ def counted_copies(
             except CaboError as error:
                 tell(f"Left out: {each.entry.name}: {error}")
         yield copies
+
+
+def copies_of_earlier_versions(league: League) -> dict[str, list[str]]:
+    """Pair each version that counts with others' versions that have its files and do not count."""
+    field = participants(league.config(), league.inbox.ledger())
+    counted, earlier = [], defaultdict[str, list[tuple[str, int]]](list)
+    for each in field:
+        for number, version in enumerate(each.claim.history if each.claim else (), 1):
+            if number == each.version:
+                counted.append((each.name, number, version.fingerprint))
+            elif version.fingerprint:
+                earlier[version.fingerprint].append((each.name, number))
+    return {
+        f"{name} v{number}": others
+        for name, number, fingerprint in counted
+        if (others := [f"{other} v{n}" for other, n in earlier[fingerprint] if other != name])
+    }
 
 
 def _name_of(version: Version, built: Path) -> str:

@@ -59,6 +59,10 @@ class LeagueEntries(EntryService):
     def shown_names(self) -> dict[str, str]:
         return {person.entry: person.name for person in self.config().people}
 
+    def alias_of(self, entry: str) -> str:
+        person = self.config().with_entry(entry)
+        return person.alias if person and not self.config().real_names else ""
+
     def find(self, typed: str) -> tuple[str, str | None]:
         config = self.config()
         if not config.known_as(typed) and (
@@ -73,10 +77,11 @@ class LeagueEntries(EntryService):
         person = self.config().with_entry(receipt.sender.name)
         if not person or person.owner != receipt.sender.owner:
             return words
-        is_aliased = person.alias and not self.config().real_names
-        alias = f"On the board you are {person.alias}." if is_aliased else ""
+        alias = self.alias_of(person.entry)
         link = f"Your private page, to keep to yourself: {self._site}/private/{person.link}"
-        return "\n".join(filter(None, [words, alias, link, self._note]))
+        return "\n".join(
+            filter(None, [words, alias and f"On the board you are {alias}.", link, self._note])
+        )
 
     @contextmanager
     def locked(self) -> Iterator[None]:
