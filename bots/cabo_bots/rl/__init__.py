@@ -8,6 +8,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from cabo.errors import missing_extra
 from cabo_bots.rl.encoding import (
     ACTIONS,
     SLOTS,
@@ -42,9 +43,7 @@ _ENVIRONMENTS = {"env": "multi_agent", "single_env": "single_agent", "vector_env
 def __getattr__(name: str) -> object:
     if name not in _ENVIRONMENTS:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    if not all(map(find_spec, ("gymnasium", "pettingzoo"))):
-        raise ModuleNotFoundError(
-            f"rl.{name} needs Cabo's extra `rl`. In Cabo's folder, run: "
-            'python -m pip install ".[rl]"'
-        )
+    for module in ("gymnasium", "pettingzoo"):
+        if not find_spec(module):
+            raise missing_extra(module, "rl")
     return getattr(import_module(f"{__name__}.{_ENVIRONMENTS[name]}"), name)

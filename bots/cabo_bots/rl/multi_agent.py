@@ -7,7 +7,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from cabo import Game, IllegalMove, View
+from cabo import CaboError, Game, IllegalMove, View
 from cabo.rules import RulesLike
 from cabo_bots.rl import common
 from cabo_bots.rl.encoding import Observation, move_for, observe
@@ -59,6 +59,8 @@ class CaboEnv(AECEnv):  # type: ignore[misc]
 
     def view(self, agent: str) -> View:
         """Return the view behind the observation, for your own features or an opponent."""
+        if agent not in self.possible_agents:
+            raise CaboError(f"The agents are {', '.join(self.possible_agents)}, not {agent!r}.")
         return self.game.view(self.possible_agents.index(agent))
 
     def step(self, action: int | str | None) -> None:

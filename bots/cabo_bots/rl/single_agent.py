@@ -67,8 +67,9 @@ class SingleEnv(gymnasium.Env[Observation, int]):
         """Take an action. A masked one forfeits the game, since libraries' checks try some."""
         if not self._is_playing:
             raise CaboError("No game is under way. Call reset() first.")
-        if not 0 <= (action := int(action)) < self.action_space.n:
-            raise IllegalMove(f"the actions are 0 to {self.action_space.n - 1}, not {action}")
+        is_number = not isinstance(action, str) and not np.ndim(action)
+        if not (is_number and 0 <= (action := int(action)) < self.action_space.n):
+            raise IllegalMove(f"the actions are 0 to {self.action_space.n - 1}, not {action!r}")
         game, totals = self.game, self.game.totals
         try:
             game.play(0, move_for(self.view(), action))

@@ -34,7 +34,9 @@ def playouts(
     if isinstance(moves, str):
         raise CaboError(f"Give a list of moves, such as [{moves!r}] or view.options.")
     if not isinstance(n, int | np.integer) or n < 1:
-        raise CaboError(f"The number of guesses must be 1 or more, not {n!r}.")
+        raise CaboError(f"The number of guesses must be an int of 1 or more, not {n!r}.")
+    if isinstance(seed, Tracker):
+        raise CaboError("The fourth argument is the seed. Write tracker= before the tracker.")
     for move in moves:
         if move not in view.options:
             Game.from_view(view, 0).play(view.seat, move)  # The engine says why it is illegal.

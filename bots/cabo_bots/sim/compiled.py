@@ -12,16 +12,13 @@ from typing import Any, TypeVar, cast
 from platformdirs import user_cache_path
 
 import cabo
+from cabo.errors import missing_extra
 
 try:
     import numba
     from numba.extending import register_jitable
-except ModuleNotFoundError:
-    raise ModuleNotFoundError(
-        "The simulator needs numba, which Cabo's extras `fast` and `rl` bring. In Cabo's folder, "
-        'run: python -m pip install ".[fast]"',
-        name="numba",
-    ) from None
+except ModuleNotFoundError as error:
+    raise missing_extra(error.name, "fast") from None
 
 Array = Any  # Compiled code passes arrays where plain Python passes lists.
 Function = TypeVar("Function", bound=Callable[..., Any])

@@ -4,6 +4,7 @@ It is an actor-critic in plain NumPy, so it needs only the `rl` extra. It plays 
 against `medium`, and its reward is the points that it gains on it.
 """
 
+import argparse
 import shutil
 import sys
 import time
@@ -94,9 +95,13 @@ def train(minutes):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) not in (2, 3):
-        sys.exit(__doc__)
-    folder, minutes = Path(sys.argv[1]), float(sys.argv[2]) if sys.argv[2:] else 3
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("minutes", type=float, nargs="?", default=3, help="by the clock")
+    args = parser.parse_args()
+    folder, minutes = args.folder, args.minutes
+    if not minutes > 0:
+        parser.error("the minutes must be above 0")
     if (folder / "bot.py").exists():
         sys.exit(f"{folder} holds a bot already. Name a new folder.")
     folder.mkdir(parents=True, exist_ok=True)

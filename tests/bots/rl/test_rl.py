@@ -224,4 +224,4 @@ for needs_one in ("rl.single_env", "import cabo_bots.search"):
 
 def test_only_the_environments_and_search_need_extras_and_they_name_them():
     said = subprocess.check_output([sys.executable, "-P", "-c", WITHOUT_EXTRAS], text=True)
-    assert '".[rl]"' in said and '".[fast]"' in said
+    assert '".[rl]"' in said and '".[fast]"' in said and "No module named 'numba'" in said

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from cabo import Rules
+from cabo.errors import missing_extra
 from cabo_bots.builtin import EDITIONS
 from cabo_bots.bundle import Bundle, File
 from cabo_tournaments.league import copies, matchmaking, runner
@@ -357,3 +358,12 @@ def test_a_start_that_is_refused_changes_no_setting(club, cabo):
     before = club.league.config()
     assert "rest on its" in cabo.refuses(*SERVE, "--rules", "second-chance")
     assert club.league.config() == before
+
+
+@pytest.mark.parametrize(("library", "extra"), [("numba", "fast"), ("gymnasium", "rl")])
+def test_an_extra_that_has_gone_is_a_library_that_has_gone(club, monkeypatch, library, extra):
+    club.add("Ana")
+    claim, fault = club.inbox.ledger().claim("Ana"), f"load: {missing_extra(library, extra)}"
+    assert not club.inbox.has_lost_software(claim, 1, fault)
+    monkeypatch.setattr("cabo_tournaments.entries.inbox.iter_modules", list)
+    assert club.inbox.has_lost_software(claim, 1, fault)
