@@ -15,7 +15,13 @@ from cabo_net.messages import Authority, Phase, SeatInfo, State
 
 Question = Literal["bot", "player", "seconds", "rules"]
 
-_USUAL_ANSWERS = {"bot": BUILT_INS, "seconds": ("0", "15", "30", "60", "120"), "rules": PRESETS}
+SHORT_GAMES = {"3-rounds": 3, "5-rounds": 5}
+"""Each sets `max_rounds` and keeps the other rules. A phone has no way to edit them one by one."""
+_USUAL_ANSWERS = {
+    "bot": BUILT_INS,
+    "seconds": ("0", "15", "30", "60", "120"),
+    "rules": (*PRESETS, *SHORT_GAMES),
+}
 
 
 class Action(NamedTuple):

@@ -117,7 +117,8 @@ def serve_league(
             log(f"Private pages and uploads are at {secure}/. {warning}")
         if listed := len(entries.tokens()):
             tell(f"Hand out {counted(listed, 'token')}: cabo league tokens {quoted(folder)}")
-        words = ("cabo submit FILE", f"{public}/" if public else "", "--token TOKEN" * bool(listed))
+        password = "--token TOKEN" if listed else f"--code {submissions.code}"
+        words = ("cabo submit FILE", f"{public}/" if public else "", password)
         tell(f"Authors run: {' '.join(filter(None, words))}. Stop with Ctrl-C.")
         _keep_playing(runner, workers_stack, workers, open_workers)
     tell(f"\nThe same command goes on. For a final: cabo league final {quoted(folder)} --out final")

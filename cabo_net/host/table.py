@@ -5,10 +5,10 @@ from typing import Literal, Protocol
 import msgspec
 
 from cabo import IllegalMove, Record, Rules
-from cabo.rules import MIN_PLAYERS, rules_from
+from cabo.rules import MIN_PLAYERS, changed, rules_from
 from cabo.text import plain
 from cabo_net import messages as m
-from cabo_net.actions import ACTIONS
+from cabo_net.actions import ACTIONS, SHORT_GAMES
 from cabo_net.host.attendance import Attendance, Peer
 from cabo_net.host.company import Company
 from cabo_net.host.game import HostedGame
@@ -193,6 +193,8 @@ class Table:
                 setup.assist = not setup.assist
             case "clock":
                 setup.clock, self._pacer.turn_began = float(str(subject)) or None, self._now
+            case "change-rules" if subject in SHORT_GAMES:
+                setup.rules = changed(setup.rules, "max_rounds", SHORT_GAMES[str(subject)])
             case "change-rules":
                 setup.rules = rules_from(subject)
             case "free-seat" if player:

@@ -82,7 +82,11 @@ async def perform(front: FrontEnd, viewer: Viewer, action: str | None) -> Outcom
         case "start" if state and len(state.seats) < MIN_PLAYERS:
             await front.tell(_("Start the game"), _("Wait for another player, or add a bot."))
         case str() if action in ACTIONS and state:
-            if (subject := await _ask_subject(front, action, state)) is not None:
+            subject, now = await _ask_subject(front, action, state), viewer.latest_state
+            if subject is not None and now and state.authority and not now.authority:
+                lost = _("{name} runs the table now, so nothing was changed.")
+                await front.tell(action_labels(now)[action], lost.format(name=now.leader))
+            elif subject is not None:
                 viewer.do(action, subject)
         case "phones" | "renew-link" | "invitation":
             await _invite(front, viewer, action)

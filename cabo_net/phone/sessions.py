@@ -5,7 +5,7 @@ import hashlib
 import hmac
 from time import monotonic
 
-from cabo.text import clean_name, matching_key
+from cabo.text import clean_name, matching_key, without_accents
 from cabo_net.actions import ACTIONS
 from cabo_net.client.connection import Connection
 from cabo_net.host.table import Table
@@ -161,7 +161,9 @@ class Sessions:
     def _absent_namesake(self, name: str) -> SeatInfo | None:
         people = (seat for seat in self._attendance.infos if seat.role == "person")
         absent = (seat for seat in people if seat.presence in ("dropped", "left"))
-        return next((s for s in absent if matching_key(s.name) == matching_key(name)), None)
+        key = matching_key(name)
+        alike = [s for s in absent if without_accents(matching_key(s.name)) == without_accents(key)]
+        return min(alike, key=lambda seat: matching_key(seat.name) != key, default=None)
 
     def _claim(self, key: bytes, seat: bytes) -> None:
         """Ask for a seat, or with none take that back."""

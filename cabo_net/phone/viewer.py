@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 
-from cabo import Record
+from cabo import Record, View
+from cabo.rules import rules_from
 from cabo_net.messages import Attention
 from cabo_net.phone.requests import Pick, Press
-from cabo_net.phrase import TranslatedError, Words, _
+from cabo_net.phrase import TranslatedError, Words, _, joined
 from cabo_net.viewer.choice import Button, Choice, as_buttons
 from cabo_net.viewer.hints import Hint, hint_for
 from cabo_net.viewer.narration import note_of, talk_of
 from cabo_net.viewer.replay import Remark, frames, remarks
 from cabo_net.viewer.viewer import Channel, Viewer
+from cabo_net.words.rules import rules_name
 from cabo_net.words.table import stand_in_words
 
 PACE = 1.0
@@ -197,8 +199,19 @@ class PhoneViewer(Viewer):
             return _("Remember! You will not see it again.")
         if self.situation == "choosing" and self.choice:
             stays_visible = moment.state.assist and moment.view.phase == "look"
-            return "" if stays_visible else self.choice.explanation()
+            explanation = "" if stays_visible else self.choice.explanation()
+            return joined(" ", [self._rules_reminder(moment.view), explanation])
         return ""
+
+    def _rules_reminder(self, view: View) -> Words:
+        """Name the rules as a game begins, for somebody who did not see the lobby change them."""
+        is_first_look = view.phase == "look" and view.round == 1
+        is_new = self._reviewed and rules_from(self._reviewed.rules) != view.rules
+        return (
+            _("Now under {rules}.").format(rules=rules_name(view.rules.name))
+            if is_first_look and is_new
+            else ""
+        )
 
     def _stand_in_has_moved(self) -> bool:
         """Return whether a stand-in has moved, which makes whatever waits for a tap stale."""

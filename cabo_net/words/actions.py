@@ -1,6 +1,6 @@
 """The labels of a host's actions, and of the answers that they ask for."""
 
-from cabo_net.actions import ACTIONS
+from cabo_net.actions import ACTIONS, SHORT_GAMES
 from cabo_net.messages import State
 from cabo_net.phrase import Words, _, joined
 from cabo_net.words.rules import preset_lines
@@ -31,7 +31,9 @@ def answer_labels(name: str, state: State) -> dict[str, Words]:
     action, players = ACTIONS[name], {seat.key.hex(): seat.name for seat in state.seats}
     if action.asks == "seconds":
         return {answer: clock_words(int(answer)) for answer in action.answers(state)}
+    short = _("These rules, for at most {count} rounds")
     labels = {**bot_choices(), **preset_lines(), **players}
+    labels |= {answer: short.format(count=count) for answer, count in SHORT_GAMES.items()}
     return {answer: labels[answer] for answer in action.answers(state)}
 
 

@@ -206,8 +206,11 @@ def differences(rules: Rules) -> Words:
 
 
 def change_words(before: Rules, rules: Rules) -> Words:
-    """Tell a change of the rules, setting by setting."""
-    return _changed_settings(_("The rules have changed"), before, rules)
+    """Tell a change of the rules: by a preset's name, or else setting by setting."""
+    label, line = _("The rules have changed"), preset_lines().get(rules.name)
+    if line and rules != before:
+        return joined(". ", [label, line])
+    return _changed_settings(label, before, rules)
 
 
 def _changed_settings(label: Phrase, before: Rules, rules: Rules) -> Words:

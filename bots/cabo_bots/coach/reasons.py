@@ -203,7 +203,9 @@ def _with_motive(move: Move, expected: Move, why: Why, known: Estimates) -> Why 
         ):
             return why._replace(reason="toward-reset")
         case "pair-made" if move.is_exchange and why.new in cards and why.new != why.old:
-            return waiting._replace(reason="pair", slot=cards.index(why.new))
+            return (why if kept == why.new else waiting)._replace(
+                reason="pair", slot=cards.index(why.new)
+            )
         case "pair-made" | "pair-kept":
             pairs = (card for card in after if card.is_sure and after.count(card) > 1)
             lost = known.cards_after(expected)

@@ -186,7 +186,7 @@ def test_a_student_submits_behind_a_proxy_by_browser_and_by_terminal(cabo, chrom
     upload(b"")
     expect(page.locator("#receipts")).to_contain_text("Entered as version 1")
     upload(os.urandom(6_000_000))
-    expect(page.locator("#problem")).to_contain_text("Make it smaller")
+    expect(page.locator("#problem")).to_contain_text("An entry may have 5 MB")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360 and not failed
     assert all(cookie["secure"] and cookie["path"] == "/cabo/" for cookie in page.context.cookies())
 

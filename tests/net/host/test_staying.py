@@ -1,10 +1,13 @@
 """A table that stays up: who runs it, and how it empties."""
 
+from unittest.mock import AsyncMock, Mock
+
 import pytest
 
 from cabo import Rules
 from cabo_net.host.attendance import LEADER_SECONDS
 from cabo_net.host.table import Table
+from cabo_net.menus.table import perform
 from cabo_net.messages import Attention, Command, Hello, Leave
 from cabo_net.saves.setup import Defaults, Seat
 from net.host.room import ANA, BAO, CAM, Room
@@ -43,6 +46,11 @@ def test_the_first_person_runs_the_table_and_nobody_else_can(room):
     assert (room.state(ANA).phase, room.state(ANA).seat) == ("playing", 1)
 
 
+def test_a_short_game_keeps_the_other_rules(room):
+    room.say(ANA, Command("change-rules", "3-rounds"))
+    assert (room.state(BAO).rules.max_rounds, room.state(BAO).rules.call_penalty) == (3, 5)
+
+
 @pytest.mark.parametrize("in_game", [False, True])
 def test_the_next_person_runs_it_when_the_first_leaves(room, in_game):
     if in_game:
@@ -59,6 +67,21 @@ def test_a_phone_keeps_the_lead_through_a_reload_but_not_through_a_long_absence(
     assert room.state(BAO).leader == "Bao"
     room.say(ANA, Attention(True))
     assert room.state(BAO).leader == "Ana"
+
+
+async def test_a_terminal_is_told_if_the_lead_went_back_while_it_chose(room):
+    room.say(ANA, Attention(False))
+    room.wait(LEADER_SECONDS + 1, ANA, BAO)
+    viewer, front = Mock(latest_state=room.state(BAO)), AsyncMock()
+
+    def pick(*_, **__):
+        room.say(ANA, Attention(True))
+        viewer.latest_state = room.state(BAO)
+        return "standard"
+
+    front.pick.side_effect = pick
+    await perform(front, viewer, "change-rules")
+    assert "Ana runs the table now" in str(front.tell.call_args.args[1]) and not viewer.do.called
 
 
 def test_the_lobby_is_as_new_when_everybody_has_said_goodbye(room):

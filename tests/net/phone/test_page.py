@@ -222,7 +222,7 @@ def test_a_second_scan_gets_the_seat_back_and_in_a_game_needs_approval(chromium,
     def scan_again(last):
         last.context.close()
         wait_for(lambda: table.attendance.infos[0].presence == "dropped")
-        phone = Handset(browser, hosting.link(), "ann ")
+        phone = Handset(browser, hosting.link(), "ánn ")
         expect(phone.page.locator("#ask-title")).to_have_text("Are you Ann?")
         phone.tap("#ask-yes")
         return phone

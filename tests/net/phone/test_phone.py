@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PIL import Image
 
 from any_rules import any_rules
-from cabo import Game, Rules
+from cabo import Game, Record, Rules
 from cabo.rules import PRESETS
 from cabo_net.menus.table import menu_of
 from cabo_net.phone.pages import page_of
@@ -113,6 +113,13 @@ def test_somebody_who_is_still_at_the_last_round_hears_who_won_and_of_new_rules(
     )
     log = hand.page["log"]
     assert log[-4:-2] == ["Bảo wins!", "The next game has begun."] and "Unlike the" in log[-2]
+
+
+def test_the_first_look_of_a_game_names_rules_that_are_new():
+    for last, is_new in (("standard", False), ("first-edition", True)):
+        hand = Hand(())
+        hand.phone._reviewed = Record.of(Game(2, last), ["Ana", "Bao"])
+        assert ("Now under standard rules." in hand.page["guide"]) == is_new
 
 
 @pytest.mark.parametrize("address", ["10.0.0.2:7520", "192.168.178.200:65535"])
