@@ -141,6 +141,8 @@ async def test_only_a_signed_in_students_own_form_submits(cabo):
         key = re.search(r'name="key" value="(\w+)"', await page.text())[1]
         assert key not in await (await stranger.get(page.url)).text()
         assert (await stranger.post(f"{site}/sign-in", data={"token": page.url.name})).status == 403
+        forged = {"Cookie": "{}=0{}".format(*next((each.key, each.value) for each in jar))}
+        assert (await upload(stranger, key, **forged))[0] == 403
         for refused in (upload(stranger, key), upload(ann, "guess"), upload(ann, key, **evil)):
             assert (await refused)[0] == 403
         for name, content, words in (
@@ -161,6 +163,9 @@ async def test_only_a_signed_in_students_own_form_submits(cabo):
         )
         cabo("league", "bar", "club", "1")
         assert "barred" in await (await ann.get(page.url)).text()
+        assert (await stranger.post(f"{site}/sign-in", data=token)).status == 403
+        status, text = await upload(ann, key, content=CALLER + "#")
+        assert status == 400 and "barred" in text
         cabo("league", "renew", "club", "1")
         assert (await upload(ann, key))[0] == 403
 

@@ -212,3 +212,12 @@ async def test_clients_are_told_apart_behind_a_proxy(cabo, proxy):
             pass
         await quiet.send_bytes(b"\xff" + bytes(8) + b"\x7f")  # ZeroMQ answers with its version.
         assert await quiet.receive_bytes()
+
+
+@pytest.mark.parametrize(("code", "token"), [("K7QM2X", ""), (None, "k7q2-m2xd")])
+def test_whoever_holds_a_password_trusts_no_host_that_asks_for_none(cabo, code, token):
+    address = parse_destination(
+        cabo.start("host", "--headless", "--open", *LOOPBACK).said("Address:")
+    )
+    with pytest.raises(CaboError, match="takes no code"):
+        connect(address, "table", "Ana", code, token=token)

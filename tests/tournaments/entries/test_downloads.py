@@ -164,6 +164,7 @@ BAD_ZIPS = [
     (CROWDED.replace(b"PK\1\2", b"????"), "over 100 files"),  # Its list is never read.
     (patched(CROWDED, b"PK\5\6", 8, b"\1\0\1\0"), "over 100 files"),  # It claims one.
     (patched(zipped({"bot.py": CALLER}), b"PK\1\2", 8, b"\1"), "has a password"),
+    (patched(zipped({"bot.py": CALLER}), b"PK\1\2", 10, b"\x0c"), "cannot unpack the compression"),
     (nested(4), "nested 3 deep"),
     (zipped({"bot.py": CALLER})[:-30], "cut short"),
 ]

@@ -189,11 +189,14 @@ def test_an_entry_waits_while_the_machine_cannot_check_it(service, monkeypatch):
     assert Path("in/mine.py").exists() and not service.inbox.spool.refusals()
 
 
-@pytest.mark.parametrize("kept", [20, -20])
-def test_an_entry_that_is_damaged_as_it_waits_keeps_its_time_if_sent_again(service, cabo, kept):
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: data[:20], lambda data: data[:-20], lambda data: data.replace(b"cabo", b"cabp")],
+)
+def test_an_entry_that_is_damaged_as_it_waits_keeps_its_time_if_sent_again(service, cabo, damage):
     receipt = receive(service, arrived=day(1))
     [stored] = Path("in/.inbox/spool").iterdir()
-    stored.write_bytes(stored.read_bytes()[:kept])
+    stored.write_bytes(damage(stored.read_bytes()))
     again = EntryService(Inbox(Path("in")))
     assert send(again, "other").version == 1
     [refusal] = again.inbox.spool.refusals()

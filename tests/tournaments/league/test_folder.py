@@ -231,6 +231,18 @@ def test_a_library_that_has_gone_costs_no_game_and_stops_the_final(club, cabo):
     assert "It passed its check" in cabo.refuses(*FINAL, "final")
 
 
+def test_a_bot_cannot_void_a_game_under_way_by_naming_a_library_that_has_gone(club):
+    club.add(
+        "Ana",
+        f"{CALLER}\nplay = act\ndef act(view):\n    if view.round > 1: import gone\n    return play(view)",
+    )
+    with club.league.editing() as config, club.inbox.editing() as ledger:
+        config.rules = Rules(max_rounds=2)
+        ledger.libraries.append("gone")
+    ladder = club.play_until(lambda ladder: club.told or games_of(ladder, "Ana"))
+    assert ladder.current[0].tally.forfeits and not club.told
+
+
 def test_a_library_that_was_never_there_is_the_bots_own_fault(club, cabo):
     club.add("Ana", "import never_there" + CALLER), club.add("Bao")
     assert club.play_until(lambda ladder: games_of(ladder, "Ana")).current[0].tally.forfeits
