@@ -44,7 +44,13 @@ LINES = {
     "vector-memory": Line("kB a game", simulator.memory, lambda: 20, 1, is_ceiling=True),
     "playouts": Line("playouts/CPU s", simulator.playouts, lambda: 200_000, 1),
     "tournament": Line("a second", work.tournament, baselines.pipe, 0.25),
-    "class": Line("games/s", work.class_run, work.last_class_run, 0.95),
+    "engine-last": Line(
+        "decisions/CPU s", work.engine_of, lambda: work.engine_of(work.last_release()), 0.95
+    ),
+    "match-last": Line(
+        "decisions/s", work.tournament, lambda: work.tournament(1, work.last_release()), 0.95
+    ),
+    "class": Line("games/s", work.class_run, lambda: work.class_run(work.last_release()), 0.95),
     "two-workers": Line("decisions/s", lambda: work.tournament(2), work.tournament, 1.7, cores=2),
     "lan": Line("a second", work.lan_game, baselines.curve, 0.1, cores=2),
     "tap": Line("ms", phone.tap, lambda: 100, 1, is_ceiling=True, cores=2),

@@ -1,5 +1,6 @@
 """Cabo's side of each line."""
 
+import inspect
 import json
 import os
 import pty
@@ -34,14 +35,21 @@ def engine() -> float:
     return decisions / (process_time() - began)
 
 
-def tournament(workers: int = 1) -> float:
+def engine_of(command: str = CABO) -> float:
+    """Run `engine` in the Python that a `cabo` command is installed in."""
+    imports = "import random, cabo; from time import process_time"
+    code = f"{imports}\n{inspect.getsource(engine)}print(engine())"
+    return float(output(str(Path(command).with_name("python")), "-c", code))
+
+
+def tournament(workers: int = 1, command: str = CABO) -> float:
     with tempfile.TemporaryDirectory() as folder, pinned(workers):
         bots, out = [shutil.copy(SCRIPT, f"{folder}/{name}.py") for name in "ab"], f"{folder}/out"
         flags = ("--out", out, "--deals", 800, "--workers", workers, "--seed", 1)
-        taken = seconds(CABO, "tournament", "run", *bots, *flags)
-        summary = json.loads(output(CABO, "tournament", "standings", out, "--json"))
+        taken = seconds(command, "tournament", "run", *bots, *flags)
+        summary = json.loads(output(command, "tournament", "standings", out, "--json"))
         assert not summary["unconfined"], summary["unconfined"]
-        return sum(map(_moves, output(CABO, "tournament", "games", out).splitlines())) / taken
+        return sum(map(_moves, output(command, "tournament", "games", out).splitlines())) / taken
 
 
 def class_run(command: str = CABO) -> float:
@@ -52,10 +60,10 @@ def class_run(command: str = CABO) -> float:
         return 1800 / seconds(command, "tournament", "run", *bots, *flags)
 
 
-def last_class_run() -> float:
+def last_release() -> str:
     if not (command := os.environ.get("CABO_LAST_RELEASE")):
         raise ModuleNotFoundError(name="the last release's command in $CABO_LAST_RELEASE")
-    return class_run(command)
+    return command
 
 
 def lan_game() -> float:
