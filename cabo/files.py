@@ -80,7 +80,7 @@ def decode(data: bytes, errors: str = "strict") -> str:
 
 def read_text(
     path: Path,
-    limit: int = MAX_FILE_BYTES,
+    limit: int | None = MAX_FILE_BYTES,
     is_ours: bool = False,
     code_pages: Mapping[str, float] = WESTERN,
 ) -> str:
@@ -91,10 +91,10 @@ def read_text(
     try:
         is_lockable = sys.platform == "win32" and path.is_file()
         with with_retries(lambda: path.open("rb")) if is_lockable else path.open("rb") as file:
-            data = file.read(limit + 1)
+            data = file.read(limit + 1 if limit else -1)
     except OSError as error:
         raise CaboError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    if len(data) > limit:
+    if limit and len(data) > limit:
         raise CaboError(f"{path} is too large: over {limit:,} bytes. Is it the right file?")
     try:
         text = data.decode(json.detect_encoding(data) if is_ours else encoding_of(data, code_pages))
@@ -124,8 +124,8 @@ def read_toml(path: Path) -> dict[str, Any]:
     return typed
 
 
-def read_json(path: Path, newest: int, kind: type[T], limit: int = MAX_FILE_BYTES) -> T:
-    """Read a versioned file that Cabo wrote itself."""
+def read_json(path: Path, newest: int, kind: type[T], limit: int | None = MAX_FILE_BYTES) -> T:
+    """Read a versioned file that Cabo wrote itself. One that grows with a field has no limit."""
     content = parse_json(read_text(path, limit, True), newest, "a file of Cabo's", str(path))
     return convert(content, kind, str(path))
 

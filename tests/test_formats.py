@@ -223,3 +223,10 @@ def test_reuse_plays_again_what_format_1_refereed_or_an_older_expert_played(cabo
     field = ("unfinished-1/entries/1/tired.py", "easy", "medium", "expert")
     flags = ("--reuse", "unfinished-1", *AS_CONFINED_AS_MAY_BE)
     assert cabo.json("tournament", "run", *field, *flags)["reused_games"] == 2
+
+
+def test_a_tournament_whose_files_are_as_large_as_a_big_fields_verifies():
+    folder = Path(shutil.copytree(SAMPLES / "tournament-4", "big"))
+    for path in (folder / "tournament.json", folder / "standings.json"):
+        path.write_bytes(path.read_bytes() + b" " * 9_000_000)
+    assert verify(Tournament(folder)).games

@@ -232,10 +232,8 @@ def test_a_library_that_has_gone_costs_no_game_and_stops_the_final(club, cabo):
 
 
 def test_a_bot_cannot_void_a_game_under_way_by_naming_a_library_that_has_gone(club):
-    club.add(
-        "Ana",
-        f"{CALLER}\nplay = act\ndef act(view):\n    if view.round > 1: import gone\n    return play(view)",
-    )
+    fails_later = "def act(view, play=act):\n  if view.round > 1: import gone\n  return play(view)"
+    club.add("Ana", f"{CALLER}\n{fails_later}")
     with club.league.editing() as config, club.inbox.editing() as ledger:
         config.rules = Rules(max_rounds=2)
         ledger.libraries.append("gone")

@@ -13,7 +13,6 @@ from cabo_bots.bundle import Bundle, File, fingerprint
 from cabo_tournaments.entries.times import end_of_minute
 
 FORMAT = 2
-MAX_LEDGER_BYTES = 100_000_000
 LISTED = "listed:"
 """Begins the owner of a name that the organiser gave out."""
 
@@ -97,7 +96,7 @@ def size_of(bundle: Bundle) -> int:
 
 
 def read_ledger(path: Path) -> Ledger:
-    content = files.read_json(path, FORMAT, dict[str, Any], MAX_LEDGER_BYTES)
+    content = files.read_json(path, FORMAT, dict[str, Any], limit=None)
     if content["format"] == 1:
         return _from_format_1(content, path)
     return files.convert(content, Ledger, str(path))

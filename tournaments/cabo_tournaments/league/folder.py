@@ -21,7 +21,6 @@ from cabo_tournaments.store.database import DamagedResults
 from cabo_tournaments.store.folder import PLAN, RESULTS, locked
 
 HIDDEN, CONFIG = ".league", "league.json"
-MAX_CONFIG_BYTES = 100_000_000
 
 
 class LostResults(CaboError):
@@ -48,7 +47,7 @@ class League:
     def config(self) -> LeagueConfig:
         if not self._path.exists():
             raise self._lost_config()
-        content = files.read_json(self._path, FORMAT, dict[str, Any], MAX_CONFIG_BYTES)
+        content = files.read_json(self._path, FORMAT, dict[str, Any], limit=None)
         if content["format"] == 1:  # Only one release wrote that format.
             content |= {"format": FORMAT, "editions": {"expert": "1.1.0"}}
         return files.convert(content, LeagueConfig, str(self._path))

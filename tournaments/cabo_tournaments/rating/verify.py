@@ -43,7 +43,7 @@ def verify(tournament: Tournament, announced_hash: str | None = None) -> Standin
         standings = summarise(tournament, store)
     path = tournament.folder / STANDINGS
     if path.exists():
-        _compare(files.read_json(path, FORMAT, Standings), standings)
+        _compare(files.read_json(path, FORMAT, Standings, limit=None), standings)
     return standings
 
 

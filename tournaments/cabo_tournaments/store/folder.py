@@ -87,7 +87,7 @@ class Tournament:
                 f"{folder} holds no tournament: it has no {PLAN}. "
                 "Name the --out folder of a `cabo tournament run`."
             )
-        plan = files.read_json(folder / PLAN, FORMAT, Plan)
+        plan = files.read_json(folder / PLAN, FORMAT, Plan, limit=None)
         limits = replace(plan.settings.limits, confined=confined)
         self.plan = replace(plan, settings=replace(plan.settings, limits=limits))
         self.secret = Secret(self.plan.secret)
