@@ -93,7 +93,8 @@ def test_each_kind_of_fault_is_named(body, kind, words):
     fault, _ = play(acting(body), Limits(move_seconds=5))
     assert fault.kind == kind and words in fault.what, fault
     assert fault.what.isprintable() and len(fault.what) <= 600
-    assert "script.py" not in fault.trace
+    if "KeyboardInterrupt" not in body:  # That one ends the process, with Python's own traceback.
+        assert "script.py" not in fault.trace
 
 
 @posix_only
