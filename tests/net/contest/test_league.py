@@ -333,7 +333,7 @@ def test_a_whole_class_fits_a_projector_and_no_name_reorders_its_row(course, pag
     with league.results() as results:
         now = snapshot(league, results)
     site = parse_link(course.board)
-    for count in (14, 23, 43, 79, 131, 200):
+    for count in (14, 23, 27, 43, 79, 131, 200):
         names = ["שרה לוי", *(f"Student {number}" for number in range(1, count))]
         own = {100 + n: Version(100 + n, name, 2, "x", BotTally()) for n, name in enumerate(names)}
         ladder = Ladder(now.ladder.versions | own, [], now.ladder._pins, dict.fromkeys(names, 1))
@@ -353,4 +353,7 @@ def test_a_whole_class_fits_a_projector_and_no_name_reorders_its_row(course, pag
             page.locator(".who", has_text="שרה").locator(tag).bounding_box()
             for tag in ("b", "small")
         )
-        assert name["x"] + name["width"] <= note["x"]
+        if count in (23, 27):  # There is room for the notes on a line of their own.
+            assert name["x"] == note["x"] and name["y"] < note["y"]
+        else:
+            assert name["x"] + name["width"] <= note["x"]
