@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from cabo.errors import CaboError
+from cabo.text import some
 
 T = TypeVar("T")
 
@@ -162,9 +163,13 @@ def keyword(text: str) -> str:
 def suggest(word: str, choices: Collection[str]) -> str:
     from difflib import get_close_matches
 
+    def words_of(name: str) -> set[str]:
+        return set(name.casefold().replace(",", " ").split())
+
     close = [each for each in choices if word and each.casefold().startswith(word.casefold())]
+    close = close or [each for each in choices if words_of(each) == words_of(word)]
     close = close or get_close_matches(word[:100], choices, n=1)
-    return f" Did you mean {close[0]}?" if close else f" The choices are: {', '.join(choices)}."
+    return f" Did you mean {close[0]}?" if close else f" The choices are: {some(choices, 24)}."
 
 
 def known_settings(typed: Mapping[str, Any], names: Collection[str], where: str) -> dict[str, Any]:

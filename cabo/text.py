@@ -6,7 +6,7 @@ import sys
 import unicodedata
 from collections.abc import Collection, Iterable
 
-MAX_NAME = 24
+MAX_NAME, MOST_NAMED = 24, 6
 
 _JOINERS = "\u200c\u200d"  # Persian and emoji need them, and they steer nothing.
 
@@ -34,6 +34,14 @@ def matching_key(name: str) -> str:
 
 def without_accents(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
+def some(names: Iterable[str], most: int = MOST_NAMED) -> str:
+    """List the first few names, and count the rest. Semicolons part names such as "Roy, Ana"."""
+    listed = list(names)
+    separator = "; " if any("," in name for name in listed[:most]) else ", "
+    more = f" and {len(listed) - most} more" if listed[most:] else ""
+    return separator.join(listed[:most]) + more
 
 
 def quoted(word: object) -> str:

@@ -112,7 +112,9 @@ def standings(folder: o.Folder, json: o.Json = False, grades: o.Grades = False) 
         league.inbox.spool.require_sound()
     with league.results() as results:
         now = snapshot(league, results)
-        summary = now.ladder.standings(now.left_out, results.unconfined())
+        field = participants(now.config, now.ledger, league.inbox.spool.refusals())
+        left_out = {each.name: f"{each.name} {each.why_not}." for each in field if not each.version}
+        summary = now.ladder.standings(left_out, results.unconfined())
     if json:
         say_json(summary)
     elif grades:
@@ -120,7 +122,6 @@ def standings(folder: o.Folder, json: o.Json = False, grades: o.Grades = False) 
             tell(f"Unfinished: {unrated} of the entries have no games, and so no rating.")
         if warning := still_open_words(now.ledger):
             tell(warning)
-        field = participants(now.config, now.ledger)
         students = {each.name: each.columns for each in field if each.columns}
         counted = {each.name: each.counted for each in field}
         write_utf8()

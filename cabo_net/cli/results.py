@@ -223,7 +223,7 @@ def alike(folder: o.Folder, unconfined: o.Unconfined = False, json: o.Json = Fal
     """
     from contextlib import ExitStack
 
-    from cabo_bots.intake.finding import some
+    from cabo.text import some
     from cabo_net.cli.scoreboard import live_count
     from cabo_net.cli.terminal import require_confinement
     from cabo_tournaments.league.copies import copies_of_earlier_versions, counted_copies
@@ -253,14 +253,14 @@ def alike(folder: o.Folder, unconfined: o.Unconfined = False, json: o.Json = Fal
         say(f"{version}, which counts, has the same files as {some(others)}.\n")
     groups = families(pairs)
     for group in groups:
-        *names, last = dict.fromkeys(name for pair in group for name in pair.bots)
+        names = dict.fromkeys(name for pair in group for name in pair.bots)
         best, worst = group[0], group[-1]
         share = f"{best.agreement:.1%} of {best.positions:,}"
         if len(group) > 1:
             share = f"{worst.agreement:.1%} to {best.agreement:.1%} of the"
         say(
-            f"{', '.join(names)} and {last} make the same move in {share} positions in which "
-            "sensible bots differ."
+            f"{' and '.join(names) if len(names) == 2 else some(names, len(names))} make the same "
+            f"move in {share} positions in which sensible bots differ."
         )
         for pair in group[:SHOWN_PAIRS] if len(group) > 1 else ():
             say(f"  {pair.agreement:6.1%} {' and '.join(pair.bots)}")

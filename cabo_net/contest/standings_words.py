@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Mapping, Sequence
 
-from cabo_bots.intake.finding import MOST_NAMED, some
+from cabo.text import MOST_NAMED, some
 from cabo_tournaments.rating.standings import Standing, Standings
 from cabo_tournaments.store.results import GameResult, Pace
 
@@ -29,7 +29,7 @@ def game_title(game: GameResult, names: Sequence[str] | Mapping[int, str]) -> st
         for s in game.seats
         if not s.share
     ]
-    result = f"{' and '.join(won) or 'nobody'} beat {', '.join(lost)}"
+    result = f"{' and '.join(won) or 'nobody'} beat {some(lost)}"
     return f"Game {game.number}: {result if lost else ' drew with '.join(won)}"
 
 

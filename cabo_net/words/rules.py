@@ -215,7 +215,10 @@ def change_words(before: Rules, rules: Rules) -> Words:
 
 def _changed_settings(label: Phrase, before: Rules, rules: Rules) -> Words:
     names = (name for name in LINES if getattr(rules, name) != getattr(before, name))
-    lines = joined(" · ", (setting_line(rules, name) for name in names))
+    told = {name: setting_line(rules, name) for name in names}
+    if "max_rounds" in told and rules.max_rounds:  # Its label is for somebody who edits it.
+        told["max_rounds"] = _("The game ends by round {number}").format(number=rules.max_rounds)
+    lines = joined(" · ", told.values())
     return labelled(label, lines) if lines else ""
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cabo import CaboError, files
+from cabo.text import MOST_NAMED, some
 from cabo_bots.bundle import MAX_BYTES, MAX_FILES, Bundle, File
 from cabo_bots.entry import is_archive
 from cabo_bots.intake.listing import (
@@ -19,7 +20,7 @@ from cabo_bots.intake.listing import (
     without_litter,
 )
 
-MAX_SCRIPT_BYTES, MOST_ARCHIVES, MOST_NAMED = 2_000_000, 10, 6
+MAX_SCRIPT_BYTES, MOST_ARCHIVES = 2_000_000, 10
 
 _DEFINES_A_BOT = re.compile(
     r"^(def act\b|act\s*(:.*)?=|from \S+ import .*\bact\b|class \w+\(.*\bBot\b)", re.M
@@ -53,7 +54,10 @@ def uploaded(name: str, content: bytes, max_bytes: int) -> Found:
     if item.is_archive:
         return find_among([each.below(1) for each in opened(item)], max_bytes)
     if not name.lower().endswith(".py"):
-        raise CaboError(f"{name} is not a bot. Choose a .py script, or a zip of your bot's folder.")
+        first = " Export the notebook as a Python script." if name.endswith(".ipynb") else ""
+        raise CaboError(
+            f"{name} is not a bot.{first} Choose a .py script, or a zip of your bot's folder."
+        )
     return Found(Bundle(False, _read([item], max_bytes)), [])
 
 
@@ -198,10 +202,3 @@ def _check_size(items: list[Item], max_bytes: int, max_files: int = MAX_FILES) -
             f"It is too large: a bot may have {MAX_FILES} files and {max_bytes // 10**6} MB. "
             "Move out what it does not need."
         )
-
-
-def some(names: Iterable[str]) -> str:
-    """List the first few names, and count the rest."""
-    listed = list(names)
-    more = f" and {len(listed) - MOST_NAMED} more" if listed[MOST_NAMED:] else ""
-    return ", ".join(listed[:MOST_NAMED]) + more

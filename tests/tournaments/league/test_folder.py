@@ -141,6 +141,22 @@ def test_the_organiser_learns_a_persons_alias_and_that_nothing_came(club, cabo):
     assert "Ana: nothing has arrived" in said and club.config().aliases["Ana"] in said
 
 
+def test_the_grades_tell_who_tried_in_vain_from_who_sent_nothing(club, cabo):
+    club.add("Ana"), club.add("Bao", "def act(view): 1 / 0", how=send)
+    cabo(*FINAL, "final")
+    for words in (("league", "standings", "club"), ("tournament", "standings", "final")):
+        told = {name: "refused" in row["left_out"] for name, row in grades(cabo, *words).items()}
+        assert told == {"Ana": False, "Bao": True, "Cam": False}
+
+
+def test_names_with_commas_can_be_told_apart_and_found(club, cabo):
+    with club.league.editing() as config:
+        config.enrol([RosterRow.of({"name": f"Roy{n}, Eve"}) for n in range(40)])
+    assert "Cam; Roy0, Eve; Roy1, Eve" in cabo("league", "standings", "club").stdout
+    assert "Did you mean Roy7, Eve?" in cabo.refuses("league", "bar", "club", "Eve Roy7")
+    assert "Roy20, Eve and 19 more." in cabo.refuses("league", "bar", "club", "Xyz")
+
+
 def test_many_people_with_no_entry_share_one_line(club, cabo):
     with club.league.editing() as config:
         config.enrol([RosterRow.of({"name": f"Student {n}"}) for n in range(20)])

@@ -9,11 +9,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from cabo import CaboError, files
-from cabo.text import matching_key, quoted
+from cabo.text import matching_key, quoted, some
 from cabo_bots.builtin import EDITIONS
 from cabo_bots.bundle import Bundle, fingerprint
 from cabo_bots.entry import find_bot
-from cabo_bots.intake.finding import some
 from cabo_bots.intake.installing import install, named
 from cabo_bots.player import Player
 from cabo_bots.sandbox import confine

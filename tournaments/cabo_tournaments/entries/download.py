@@ -6,8 +6,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from cabo import CaboError
-from cabo.text import plain, without_accents
-from cabo_bots.intake.finding import Found, find_among, holds_code, separate_bots, some, text_of
+from cabo.text import plain, some, without_accents
+from cabo_bots.intake.finding import Found, find_among, holds_code, separate_bots, text_of
 from cabo_bots.intake.listing import Item, without_litter
 from cabo_tournaments.entries.platforms import LAYOUTS, MONTHS, Layout
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from cabo import CaboError
-from cabo.text import clean_name, matching_key, without_accents
+from cabo.text import clean_name, matching_key, some, without_accents
 from cabo_bots.bundle import Bundle
 from cabo_bots.entry import (
     INBOX,
@@ -24,7 +24,7 @@ from cabo_bots.entry import (
     with_folder,
     without_ending,
 )
-from cabo_bots.intake.finding import Found, find_among, gather, holds_code, some
+from cabo_bots.intake.finding import Found, find_among, gather, holds_code
 from cabo_bots.intake.listing import Item, list_path
 from cabo_bots.sandbox.limits import MachineError
 from cabo_tournaments.entries import grouping

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cabo import CaboError
+from cabo.text import some
 from cabo_bots.bundle import MAX_BYTES
 from cabo_bots.intake.finding import (
     find_among,
     holds_code,
     imported_by,
     separate_bots,
-    some,
     text_of,
 )
 from cabo_bots.intake.listing import Item, opened, without_litter

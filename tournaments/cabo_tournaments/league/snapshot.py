@@ -1,14 +1,17 @@
 """A league at one moment: its people, its entries and its ladder, and who plays in its final."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
 from cabo import CaboError
+from cabo.text import matching_key
 from cabo_bots.entry import Entry
 from cabo_bots.intake.finding import Found
 from cabo_bots.sandbox.limits import MachineError
 from cabo_tournaments.entries.field import Applicant
 from cabo_tournaments.entries.ledger import Claim, Ledger
+from cabo_tournaments.entries.spool import LoggedRefusal
 from cabo_tournaments.entries.times import in_spreadsheet
 from cabo_tournaments.league.config import LeagueConfig
 from cabo_tournaments.league.folder import League
@@ -38,21 +41,26 @@ class Snapshot(NamedTuple):
     ledger: Ledger
     ladder: Ladder
 
-    @property
-    def left_out(self) -> dict[str, str]:
-        """List everybody who is not on the board, with the reason."""
-        field = participants(self.config, self.ledger)
-        return {each.name: f"{each.name} {each.why_not}." for each in field if not each.version}
 
-
-def participants(config: LeagueConfig, ledger: Ledger) -> list[Participant]:
+def participants(
+    config: LeagueConfig, ledger: Ledger, refusals: Iterable[LoggedRefusal] = ()
+) -> list[Participant]:
+    """List everybody. The refusals tell who tried in vain from who sent nothing."""
+    refused = {matching_key(refusal.name) for refusal in refusals}
     found, unowned = [], {claim.name: claim for claim in ledger.claims.values()}
     for person in config.people:
         if (claim := ledger.claim(person.entry)) or person.token:
             unowned.pop(claim.name if claim else "", None)
-            found.append((person.name, person.columns, claim, person.owner, person.is_barred))
-    found += [(name, {}, claim, claim.owner or "", False) for name, claim in unowned.items()]
-    return [_participant(ledger, *each) for each in found]
+            each = _participant(
+                ledger, person.name, person.columns, claim, person.owner, person.is_barred
+            )
+            if not (claim or person.is_barred) and matching_key(person.entry) in refused:
+                each = each._replace(why_not="has no entry, since all that they sent was refused")
+            found.append(each)
+    return found + [
+        _participant(ledger, name, {}, claim, claim.owner or "", False)
+        for name, claim in unowned.items()
+    ]
 
 
 def snapshot(league: League, results: Results, writing: bool = False) -> Snapshot:
@@ -101,7 +109,7 @@ def finalists(league: League, config: LeagueConfig) -> list[Applicant]:
     field = [Applicant.of(Entry(name, name)) for name in config.anchors]
     aliases = config.aliases
     for name, columns, claim, version, why_not, counted in participants(
-        config, league.inbox.ledger()
+        config, league.inbox.ledger(), league.inbox.spool.refusals()
     ):
         counted = {"version": str(version or "")} | counted
         if not (claim and version):
