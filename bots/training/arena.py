@@ -54,6 +54,8 @@ class Mix(NamedTuple):
     """The chance that it is a frozen copy's. The rest are sparring partners."""
     standard: float
     """The share of games under the standard rules."""
+    skipping: float = 0.0
+    """The chance, after a round, that the totals jump to near the limit."""
 
 
 class Arena(NamedTuple):
@@ -327,7 +329,19 @@ def end_round(arena: Arena, game: int) -> None:
     if over:
         start_game(arena, game)
     else:
+        if random() < arena.mix.skipping:
+            skip_middle_game(flat)
         deal(arena, game)
+
+
+@compiled
+def skip_middle_game(flat: Array) -> None:
+    """Raise all totals alike. Play near the limit is the slowest to be learned."""
+    rise, gap = flat[f.LIMIT], randrange(10, 36)
+    for seat in range(flat[f.PLAYERS]):
+        rise = max(0, min(rise, flat[f.LIMIT] - gap - flat[f.TOTALS + seat]))
+    for seat in range(flat[f.PLAYERS]):
+        flat[f.TOTALS + seat] += rise
 
 
 @compiled

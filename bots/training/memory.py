@@ -8,7 +8,7 @@ import numpy as np
 
 from cabo_bots.builtin.expert.network import POINTS
 from cabo_bots.sim.flat import MOVER
-from training.arena import LEARNER, Arena
+from training.arena import LEARNER, SPARRING, Arena
 from training.compiled import Array, compiled
 
 TRACE = 0.6
@@ -17,6 +17,9 @@ HEAT = 0.4
 """In points. Between two best moves that lie within three times this, a weighted lot decides."""
 WHIM = 0.01
 """The chance of any move at all, so that poor ones keep a true price for the coach."""
+CLUMSY_WHIM = 0.2
+"""That chance in an eighth of the games against sparring partners. The coach is asked about the
+positions that poor play leads to."""
 
 
 class Memory(NamedTuple):
@@ -57,7 +60,8 @@ def choose(
         memory.target[slot], memory.share[slot] = np.nan, 0
         if who == LEARNER:
             gap = (best - second) * POINTS / HEAT
-            if random() < WHIM:
+            is_clumsy = game % 8 == 0 and arena.seated[game, 1] == SPARRING
+            if random() < (CLUMSY_WHIM if is_clumsy else WHIM):
                 picked = randrange(start, end)
             elif gap < 3:
                 memory.share[slot] = share = 1 / (1 + exp(gap))

@@ -10,6 +10,8 @@ from training.compiled import Array, compiled
 
 CHUNK = 512
 """So many rows stay in the processor's cache between layers."""
+HAS_BFLOAT16 = torch.cpu.get_capabilities().get("avx512_bf16", False)
+"""A processor that has it multiplies matrices twice as fast. Others only emulate it."""
 
 
 class Network(nn.Module):
@@ -20,7 +22,8 @@ class Network(nn.Module):
         self.layers = nn.ModuleList(nn.Linear(*pair) for pair in pairwise(sizes))
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        return self._finish(self.layers[0](inputs))
+        with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+            return self._finish(self.layers[0](inputs))
 
     def evaluate(self, inputs: Array, count: int) -> Array:
         """Evaluate the first `count` rows, quickly where each is much like the last."""
@@ -30,12 +33,13 @@ class Network(nn.Module):
             np.zeros(len(weight) + 4, np.int64),
             np.zeros(len(weight) + 4, np.float32),
         )
-        sums, values = np.empty((CHUNK, len(bias)), np.float32), np.empty(count, np.float32)
-        for start in range(0, count, CHUNK):
-            rows = sums[: count - start]
-            add_changes(inputs[start:], weight, bias, rows, changed, changes)
-            with torch.no_grad():
-                values[start : start + CHUNK] = self._finish(torch.from_numpy(rows)).numpy()
+        sums, values = np.zeros((CHUNK, len(bias)), np.float32), np.empty(count, np.float32)
+        with torch.no_grad(), torch.autocast("cpu", enabled=HAS_BFLOAT16):
+            for start in range(0, count, CHUNK):
+                add_changes(inputs[start:], weight, bias, sums[: count - start], changed, changes)
+                # Every chunk has one shape, since each new shape takes a new kernel.
+                worths = self._finish(torch.from_numpy(sums)).numpy()
+                values[start : start + CHUNK] = worths[: count - start]
         return values
 
     def arrays(self, name: str) -> dict[str, Array]:
@@ -48,9 +52,11 @@ class Network(nn.Module):
             value.zero_()[..., : given.shape[-1]] = given
 
     def _finish(self, signal: torch.Tensor) -> torch.Tensor:
-        for layer in self.layers[1:]:
+        _, *hidden, last = self.layers
+        for layer in hidden:
             signal = layer(signal.relu_())
-        return signal[:, 0]
+        with torch.autocast("cpu", enabled=False):  # Close moves differ in the last digits.
+            return last(signal.relu_().float())[:, 0]
 
 
 @compiled

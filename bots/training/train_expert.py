@@ -53,11 +53,11 @@ class Course(NamedTuple):
 
 
 COURSES = {
-    "duel": Course("duel.npz", Mix(2, 2, 0.1, 0.3, 0.75), 60, 5e-4, 3),
-    "crowd": Course("crowd.npz", Mix(3, 6, 0.25, 0.1, 0.45), 18, 5e-4, 2),
+    "duel": Course("duel.npz", Mix(2, 2, 0.2, 0.3, 0.72, 0.15), 85, 5e-4, 3),
+    "crowd": Course("crowd.npz", Mix(3, 6, 0.25, 0.1, 0.5, 0.1), 25, 1e-3, 2),
     "exploit": Course("duel.npz", Mix(2, 2, 0.0, 1.0, 1.0), 10, 5e-4, 0),
 }
-NEW_RATE = 3e-3
+NEW_RATE = 1.6e-3
 """For a network that starts from nothing."""
 
 
