@@ -51,16 +51,12 @@ def participants(
     for person in config.people:
         if (claim := ledger.claim(person.entry)) or person.token:
             unowned.pop(claim.name if claim else "", None)
-            each = _participant(
-                ledger, person.name, person.columns, claim, person.owner, person.is_barred
+            was_refused = matching_key(person.entry) in refused
+            found.append(
+                (person.name, person.columns, claim, person.owner, person.is_barred, was_refused)
             )
-            if not (claim or person.is_barred) and matching_key(person.entry) in refused:
-                each = each._replace(why_not="has no entry, since all that they sent was refused")
-            found.append(each)
-    return found + [
-        _participant(ledger, name, {}, claim, claim.owner or "", False)
-        for name, claim in unowned.items()
-    ]
+    found += [(name, {}, claim, claim.owner or "", False, False) for name, claim in unowned.items()]
+    return [_participant(ledger, *each) for each in found]
 
 
 def snapshot(league: League, results: Results, writing: bool = False) -> Snapshot:
@@ -136,6 +132,7 @@ def _participant(
     claim: Claim | None,
     owner: str,
     is_barred: bool,
+    was_refused: bool,
 ) -> Participant:
     version = ledger.counted(claim) if claim and not is_barred else 0
     why_not = "has no entry"
@@ -143,6 +140,8 @@ def _participant(
         why_not = "is barred"
     elif claim and not claim.is_removed:
         why_not = "has no entry that arrived by the deadline"
+    elif was_refused and not claim:
+        why_not = "has no entry, since all that they sent was refused"
     arrived = claim.history[version - 1].arrived if claim and version else None
     deadline = ledger.deadline_of(owner)
     extension = deadline if deadline != ledger.deadline else None
