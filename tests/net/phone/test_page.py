@@ -276,7 +276,8 @@ def test_back_closes_a_sheet_chat_waits_for_the_network_and_mute_is_kept(chromiu
     page.reload()
     expect(page.locator("#sound")).to_have_attribute("aria-pressed", "false")
     hosting.do("change-rules", Rules(call_penalty=5, max_rounds=3))
-    expect(page.locator("#change")).to_contain_text(re.compile("changed.*ends by round 3.*5"))
+    expect(page.locator("#change")).to_contain_text(re.compile("rules have changed.*5"))
+    expect(page.locator("#change")).to_contain_text("ends by round 3")
     phone.tap("#open-chat")
     is_cut.append(True)
     for line in ("one", "two"):
