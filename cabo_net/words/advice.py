@@ -43,6 +43,10 @@ REASONS: dict[Reason, Phrase] = {
         "You have {mine}. A call wins {odds}, and if it fails, the penalty takes your total to "
         "exactly {limit}: a reset to {reset}."
     ),
+    "call-cheap": _(
+        "You have {mine}, and a call wins only {odds}. But failing costs little: any total from "
+        "{limit} up falls back to {reset}."
+    ),
     "call-to-win": _(
         "You have {mine}, and a call wins only {odds}. But this round is likely to end the game, "
         "and you lead even with the penalty."
@@ -112,6 +116,7 @@ ASIDES: dict[Aside, Phrase] = {
         "reset, and it can save more later."
     ),
     "rival-reset": _("{other} would reset with a score of exactly {kept}, and this hinders that."),
+    "rival-set": _("{other} could replace several {kept}s with one card, and this takes one away."),
     "rival-kamikaze": _("{other} is close to a kamikaze, and this spoils it."),
     "feeding": _("Throwing away {kept} instead would give {other} a card that they can use."),
     "confusing": _("{other} loses a card that they knew, for one that they do not."),

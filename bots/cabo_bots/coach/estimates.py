@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 from math import exp, prod, sqrt
 from statistics import fmean
@@ -22,6 +23,14 @@ class Figure(NamedTuple):
 
     value: float
     is_sure: bool = True
+
+
+class Match(NamedTuple):
+    """A value that a rival may hold once more, among the hidden cards that they know."""
+
+    value: int
+    chance: float
+    slots: list[int]
 
 
 def total(cards: list[Figure]) -> Figure:
@@ -45,6 +54,12 @@ class Estimates:
             for slot, value in enumerate(row)
             if value is None
         }
+        self._matches = {rival: list(self._find_matches(rival)) for rival in self.rivals}
+        for rival, matches in self._matches.items():
+            for value, chance, slots in matches:
+                for slot in slots:
+                    shares, part = self._hidden[rival, slot], chance / len(slots)
+                    shares[:] = [(1 - part) * s + part * (v == value) for v, s in enumerate(shares)]
 
     def card(self, seat: int, slot: int) -> Figure:
         if (value := self.view.rows[seat][slot]) is not None:
@@ -84,7 +99,8 @@ class Estimates:
     def costliest(self, seat: int) -> float:
         """Return the most points that one exchange could take out of a row."""
         cards = self.cards(seat)
-        return max(card.value * (cards.count(card) if card.is_sure else 1) for card in cards)
+        sets = [card.value * (cards.count(card) if card.is_sure else 1) for card in cards]
+        return max(sets + [m.value * (1 + m.chance) for m in self._matches.get(seat, [])])
 
     def draw_saving(self, seat: int) -> float:
         """Return the points that a draw takes out of a row, on average."""
@@ -131,10 +147,26 @@ class Estimates:
     def guess_rows(self, rng: random.Random) -> list[list[int | None]]:
         """Sample one way in which the hidden cards may lie."""
         rows, left = [list(row) for row in self.view.rows], self._unseen.copy()
+        for seat, matches in self._matches.items():
+            for value, chance, slots in matches:
+                free = [slot for slot in slots if rows[seat][slot] is None]
+                if free and left[value] and rng.random() < chance:
+                    rows[seat][rng.choice(free)] = value
+                    left[value] -= 1
         for seat, slot in self._hidden:
-            rows[seat][slot] = value = rng.choices(VALUES, self._weights(seat, slot, left))[0]
-            left[value] -= 1
+            if rows[seat][slot] is None:
+                rows[seat][slot] = value = rng.choices(VALUES, self._weights(seat, slot, left))[0]
+                left[value] -= 1
         return rows
+
+    def _find_matches(self, rival: int) -> Iterator[Match]:
+        """A good player seldom keeps a high card, unless it makes a pair."""
+        row = self.view.rows[rival]
+        theirs = [slot for slot, seen_by in enumerate(self.view.seen_by[rival]) if rival in seen_by]
+        hidden = [slot for slot in theirs if row[slot] is None]
+        for slot in theirs if hidden else ():
+            if (value := row[slot]) is not None and row.count(value) == 1 and self._unseen[value]:
+                yield Match(value, self._evaluator.chance_of_match(rival, slot), hidden)
 
     def _weights(self, seat: int, slot: int, unseen: Counter[int]) -> list[float]:
         return [unseen[v] * odds for v, odds in enumerate(self._evaluator.likelihoods(seat, slot))]

@@ -14,6 +14,7 @@ Reason = Literal[
     "call-anyway",
     "call-late",
     "call-reset",
+    "call-cheap",
     "call-to-win",
     "draw",
     "draw-unknown",
@@ -46,6 +47,7 @@ Aside = Literal[
     "reset-near",
     "reset-kept",
     "rival-reset",
+    "rival-set",
     "rival-kamikaze",
     "feeding",
     "confusing",
@@ -132,6 +134,9 @@ def _for_call(move: Move, why: Why, known: Estimates) -> Why | None:
     ends = view.rules.ends(round(max(others))) or view.round == view.rules.max_rounds
     if ends and at_worst < min(others):
         return why._replace(reason="call-to-win")
+    is_caught = view.rules.reset_when == "at-least" and not view.reset_used[known.seat]
+    if is_caught and at_worst >= view.rules.score_limit:
+        return why._replace(reason="call-cheap")
     if is_overdue(view):
         return why._replace(reason="call-late")
     can_gain = max(map(known.draw_saving, known.rivals)) >= plain.saving(expected, known)
@@ -213,11 +218,13 @@ def _with_motive(move: Move, expected: Move, why: Why, known: Estimates) -> Why 
         case "shorter":
             return waiting._replace(reason="shorter") if len(move.slots) > 1 else None
         case "knowing":
-            if why.reason in ("unknown", "learn", "peek"):
+            if why.reason in ("unknown", "learn", "peek") or (why.reason == "swap" and kept):
                 return waiting._replace(reason="learn") if why.reason == "unknown" else waiting
             return None
         case "rival-reset":
             kept = Figure(plain.wanted(known, other))
+        case "rival-set":
+            kept = why.new
         case "feeding":
             kept = plain.thrown(expected, known)
     return why._replace(aside=motive, kept=kept or Figure(0), other=other)

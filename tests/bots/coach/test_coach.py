@@ -1,4 +1,5 @@
 from itertools import count, islice
+from random import Random
 from statistics import fmean
 from typing import get_args
 
@@ -9,6 +10,7 @@ from cabo import CaboError, Game, Record, Rules
 from cabo.deck import stacked
 from cabo.moves import parse
 from cabo.record import Forfeit
+from cabo.rules import PRESETS
 from cabo_bots.builtin import built_in
 from cabo_bots.builtin.expert.evaluator import MoveEvaluator
 from cabo_bots.builtin.expert.tracking import Tracker
@@ -128,6 +130,11 @@ CLOSE = {
         "cabo",
         "takes your total to exactly 100: a reset to 50.",
     ),
+    "call-cheap": (
+        replace(position([5, 6], [0, 1], total=85), rules=PRESETS["second-chance"]),
+        "cabo",
+        "failing costs little: any total from 100 up falls back to 50.",
+    ),
     "call-to-win": (
         replace(position([9, 8], [7, 6]), totals=(20, 95)),
         "cabo",
@@ -203,6 +210,11 @@ ASIDES = {
         "swap 1 1 1",
         "Bao would reset with a score of exactly 17, and this hinders that.",
     ),
+    "rival-set": (
+        position([1, _], [9, 9, 9, _], drawn=12),
+        "swap 1 1 0",
+        "Bao could replace several 9s with one card, and this takes one away.",
+    ),
     "rival-kamikaze": (
         position([1, 2], [12, 12, 13, 13], 5, 11, caller=1),
         "swap 1 1 0",
@@ -258,6 +270,35 @@ def test_each_aside_on_a_position_that_calls_for_it(aside):
 )
 def test_a_move_that_looks_wrong_for_no_reason_is_never_advised(view, move):
     assert explain(move, estimates(view)) is None and hint(view).move != move
+
+
+def test_a_high_card_that_a_good_player_takes_is_read_as_half_of_a_pair():
+    def reading(top, *moves):
+        game, tracker = game_after(top), Tracker()
+        for move in moves:
+            if game.to_move == 0:
+                tracker.follow(game.view(0))
+            game.play(game.to_move, move)
+        view = game.view(0)
+        known, rng = Estimates(view, MoveEvaluator(tracker.follow(view))), Random(0)
+        rows = [known.guess_rows(rng)[1] for _ in range(400)]
+        assert fmean(map(sum, rows)) == pytest.approx(known.row(1).value, abs=1)
+        return fmean(row.count(top[-1]) > 1 for row in rows), known.costliest(1)
+
+    taken = [1, 2, 3, 4, 12, 5, 6, 7, 13, 12]
+    share, costliest = reading(taken, "draw", "discard", "take 3")
+    assert share > 0.4 and costliest > 16
+    share, costliest = reading([*taken[:-1], 1], "draw", "discard", "take 3")
+    assert share < 0.25 and costliest < 8
+
+
+def test_a_higher_card_waits_while_a_swap_gives_away_an_unknown_one():
+    why = explain("swap 0 1 0", estimates(position([_, 9, 2], [1, _, _, _], drawn=11)))
+    assert (why.reason, why.aside, why.kept.value) == ("swap", "can-wait", 9)
+
+
+def test_a_third_high_card_is_worth_taking_although_a_draw_saves_more_at_once():
+    assert explain("take 0", estimates(position([_, _, 11, 11], [_] * 4, top=11))).reason == "pair"
 
 
 def test_a_kamikaze_in_hand_is_called_and_named():

@@ -8,9 +8,9 @@ from cabo.options import allows
 from cabo_bots.builtin.expert.choices import MOST, list_choices
 from cabo_bots.builtin.expert.features import describe, width
 from cabo_bots.builtin.expert.network import network_for
-from cabo_bots.builtin.expert.profiles import KINDS, Floats, believe
-from cabo_bots.builtin.expert.reading import count_unseen, mean, read_card, read_rows, teller
-from cabo_bots.builtin.expert.stories import STORY, note_move
+from cabo_bots.builtin.expert.profiles import COUNTER, KINDS, STRONG, Floats, believe
+from cabo_bots.builtin.expert.reading import count_unseen, read_card, read_rows, teller
+from cabo_bots.builtin.expert.stories import STORY, note_move, was_kept
 from cabo_bots.builtin.expert.tracking import Position, Tracker
 from cabo_bots.sim import flat as f
 from cabo_bots.sim.conversion import write_move
@@ -82,15 +82,21 @@ class MoveEvaluator:
         flat[f.RESET_USED + seat] = 1
         return MoveEvaluator(self._position._replace(flat=flat))
 
-    def mean(self, seat: int, slot: int) -> float:
-        return mean(self._flat[f.place(seat, slot)])
-
     def likelihoods(self, seat: int, slot: int) -> Floats:
         """Return how much the story of a hidden card favours each value."""
         card, likely = self._flat[f.place(seat, slot)], [0.0] * 14
         told_by = teller(self._flat, self._seat, seat)
         read_card(card, told_by, self._network.odds, self.beliefs, likely)
         return likely
+
+    def chance_of_match(self, seat: int, slot: int) -> float:
+        """Return the chance that a card was kept because its owner holds another of its value.
+
+        Measured in games of the built-ins: it rises with the value, and only good players do it.
+        """
+        card, at = self._flat[f.place(seat, slot)], seat * KINDS
+        is_good = self.beliefs[at + STRONG] + self.beliefs[at + COUNTER]
+        return was_kept(card) * is_good * min(0.7, 0.09 * max(0, (card & f.VALUE) - 1))
 
     def _read(self, flat: f.Flat) -> None:
         read_rows(flat, self._seat, self._unseen, self._network.odds, self.beliefs, [0.0] * 14)

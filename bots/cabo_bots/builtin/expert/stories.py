@@ -26,6 +26,11 @@ def waited(card: int) -> int:
     return card >> WAITED_SHIFT & 3
 
 
+def was_kept(card: int) -> bool:
+    """Return whether its owner chose to put this card in their row, from the deck or the pile."""
+    return card >> ORIGIN_SHIFT & 7 in (KEPT_BLIND, KEPT, KEPT_FOR_SET)
+
+
 def note_move(flat: f.Flat, seat: int, move: int) -> None:
     """Add to the stories what a move gives away. Call it just before the move is played."""
     verb, slot, rest = f.unpack(move)
