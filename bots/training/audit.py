@@ -12,6 +12,7 @@ from copy import copy
 from itertools import count, islice
 from math import exp
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -36,12 +37,25 @@ KINDS = {"random": RASH, "easy": HASTY, "medium": WARY, "hard": COUNTER, "expert
 SEATS = (2, 2, 2, 2, 3, 4, 6)
 HOUSE = Rules(score_limit=60, call_penalty=20, caller_loses_ties=True, caller_locked=True)
 RULES = [*PRESETS.values(), PRESETS["standard"], PRESETS["standard"], HOUSE]
+BLUNDER = "replace 0 1"
 ENGINE_GUESSES = 300
 GROSS = np.array([5, 0.05])
 """A hint is grossly wrong if it loses both this lead in points and this chance of winning."""
 
 
-def positions(seed: str) -> Iterator[tuple[View, Tracker, list[str]]]:
+class Table(NamedTuple):
+    """Who really plays, which the coach can only guess."""
+
+    names: list[str]
+    clumsiness: float = 0
+    """The chance that a player exchanges two cards without looking."""
+
+    def blunders(self, view: View, rng: random.Random) -> bool:
+        can_blunder = view.phase == "drawn" and len(view.rows[view.seat or 0]) > 1
+        return can_blunder and rng.random() < self.clumsiness
+
+
+def positions(seed: str) -> Iterator[tuple[View, Tracker, Table]]:
     """Play one game, and yield the first seat's decisions. Some deals favour the highest cards."""
     rng = random.Random(seed)
     players, decks = rng.choice(SEATS), [rng.sample(DECK, len(DECK)) for _ in range(20)]
@@ -50,17 +64,15 @@ def positions(seed: str) -> Iterator[tuple[View, Tracker, list[str]]]:
     game, tracker = Game(players, rng.choice(RULES), seed, decks), Tracker()
     names = rng.choices(PLAYERS, k=players)
     bots = [built_in(name, rng.getrandbits(32)) for name in names]
-    clumsiness = rng.choice((0, 0, 0.15))
+    table = Table(names, rng.choice((0, 0, 0.15)))
     while (seat := game.to_move) is not None:
         view = game.view(seat)
         move = bots[seat].act(view)
         if seat == 0:
             tracker.follow(view)
             if view.phase in ("turn", "drawn"):
-                yield view, tracker, names
-        if view.phase == "drawn" and len(view.rows[seat]) > 1 and rng.random() < clumsiness:
-            move = "replace 0 1"
-        game.play(seat, move)
+                yield view, tracker, table
+        game.play(seat, BLUNDER if table.blunders(view, rng) else move)
 
 
 def broken_rule(view: View, advice: Advice) -> str | None:
@@ -138,21 +150,22 @@ def standing(game: Game, names: list[str]) -> tuple[float, float]:
     return lead, 1 / (1 + exp(-score / POINTS))
 
 
-def play_on(guess: Game, move: str, tracker: Tracker, names: list[str], seed: int) -> Game:
-    """Finish the round in the engine, as `expert` and against the table's real kinds of player."""
+def play_on(guess: Game, move: str, tracker: Tracker, table: Table, seed: int) -> Game:
+    """Finish the round in the engine, as `expert` and against the table's real players."""
     game, tracker, number = guess.copy(), copy(tracker), len(guess.scores)
-    bots = [built_in(name, seed) for name in names]
+    bots, rng = [built_in(name, seed) for name in table.names], random.Random(seed)
     game.play(0, move)
     while (seat := game.to_move) is not None and len(game.scores) == number:
         view = game.view(seat)
         if seat or view.phase == "place":
-            game.play(seat, bots[seat].act(view))
+            move = bots[seat].act(view)
+            game.play(seat, BLUNDER if table.blunders(view, rng) else move)
         else:
             game.play(0, write_move(MoveEvaluator(tracker.follow(view)).best(view)))
     return game
 
 
-def gross_loss(move: str, known: Estimates, tracker: Tracker, names: list[str]) -> str | None:
+def gross_loss(move: str, known: Estimates, tracker: Tracker, table: Table) -> str | None:
     """Name an option that does far better in playouts.
 
     The compiled ones take every rival for a strong one, so they only pick what the engine tries.
@@ -163,8 +176,8 @@ def gross_loss(move: str, known: Estimates, tracker: Tracker, names: list[str]) 
     gains = np.zeros(2)
     for seed in range(1, ENGINE_GUESSES + 1):
         guess = Game.from_view(view, seed, rows=known.guess_rows(rng))
-        own, theirs = (play_on(guess, each, tracker, names, seed) for each in (move, other))
-        gains += np.subtract(standing(theirs, names), standing(own, names))
+        own, theirs = (play_on(guess, each, tracker, table, seed) for each in (move, other))
+        gains += np.subtract(standing(theirs, table.names), standing(own, table.names))
         if seed % 50 == 0 and (gains / seed < GROSS * seed / ENGINE_GUESSES).any():
             return None
     points, chance = gains / ENGINE_GUESSES
@@ -174,11 +187,11 @@ def gross_loss(move: str, known: Estimates, tracker: Tracker, names: list[str]) 
 def verdicts(seed: str) -> Iterator[tuple[str | None, View, Advice, float]]:
     """Yield each hint with its fault, if any, and what it costs against the network's choice."""
     for number in count():
-        for view, tracker, names in positions(f"{seed} {number}"):
+        for view, tracker, table in positions(f"{seed} {number}"):
             pricing = Pricing(view, MoveEvaluator(tracker.follow(view)))
             advice = advise(view, pricing)
             fault = broken_rule(view, advice) or gross_loss(
-                advice.move, pricing.estimates, tracker, names
+                advice.move, pricing.estimates, tracker, table
             )
             yield fault, view, advice, pricing.cost(advice.move, pricing.moves[0])
 

@@ -21,7 +21,7 @@ from cabo_bots.coach.pricing import Pricing
 from cabo_bots.coach.reasons import Aside, Reason, Why, explain
 from cabo_bots.coach.review import review
 from cabo_net.words.advice import advice_words, hint_words
-from training.audit import broken_rule, gross_loss, positions
+from training.audit import Table, broken_rule, gross_loss, positions
 from training.calibrate import claims
 
 NAMES = ["Ana", "Bao"]
@@ -311,7 +311,7 @@ def test_a_kamikaze_in_hand_is_called_and_named():
 def test_a_sample_of_hints_breaks_no_rule_of_good_play():
     """`python -m training.audit` does this at full length, with playouts too."""
     sample = (each for number in count() for each in positions(f"test {number}"))
-    for view, tracker, _names in islice(sample, 2000):
+    for view, tracker, _table in islice(sample, 2000):
         advice = advise(view, Pricing(view, MoveEvaluator(tracker.follow(view))))
         assert broken_rule(view, advice) is None, f"{advice}\n{view}"
 
@@ -320,10 +320,12 @@ def test_a_sample_of_hints_breaks_no_rule_of_good_play():
 def test_playouts_bear_out_a_hint_and_expose_a_blunder():
     view, tracker = position([13, 13, 1, 2], [_] * 4, top=5, drawn=0), Tracker()
     tracker.follow(view)
-    judged = estimates(view), tracker, ["expert", "medium"]
+    judged = estimates(view), tracker, Table(["expert", "medium"])
     assert gross_loss(hint(view).move, *judged) is None
     last = position([13, 13, 1, 2], [_] * 4, top=5, drawn=0, caller=1)
-    assert "replace 0 1" in gross_loss("discard", estimates(last), Tracker(), ["expert", "medium"])
+    assert "replace 0 1" in gross_loss(
+        "discard", estimates(last), Tracker(), Table(["expert", "medium"])
+    )
     assert broken_rule(last, Advice("discard", Why("discard"))).startswith("throws away")
 
 
