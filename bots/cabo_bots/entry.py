@@ -21,8 +21,9 @@ ARCHIVE_ENDINGS = (".zip", ".tar.gz", ".tgz", ".tar")
 
 _PARAM = r"\s*[^\W\d]\w*\s*="
 _OTHER_LANGUAGE = "For a bot in another language, name the folder that holds its bot.toml."
+EXPORT_NOTEBOOK = "Export the notebook as a Python script, and use that."
 _WAYS_OUT = {
-    ".ipynb": "Export the notebook as a Python script, and name that.",
+    ".ipynb": EXPORT_NOTEBOOK,
     ".toml": f"{_OTHER_LANGUAGE} A tournament's settings go after --settings.",
 }
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cabo import CaboError, files
 from cabo.text import MOST_NAMED, some
 from cabo_bots.bundle import MAX_BYTES, MAX_FILES, Bundle, File
-from cabo_bots.entry import is_archive
+from cabo_bots.entry import EXPORT_NOTEBOOK, is_archive
 from cabo_bots.intake.listing import (
     TOO_DEEP,
     Item,
@@ -53,11 +53,10 @@ def uploaded(name: str, content: bytes, max_bytes: int) -> Found:
     item = Item((name,), len(content), partial(bytes, content))
     if item.is_archive:
         return find_among([each.below(1) for each in opened(item)], max_bytes)
+    if name.lower().endswith(".ipynb"):
+        raise CaboError(f"{name} is not a bot. {EXPORT_NOTEBOOK}")
     if not name.lower().endswith(".py"):
-        first = " Export the notebook as a Python script." if name.endswith(".ipynb") else ""
-        raise CaboError(
-            f"{name} is not a bot.{first} Choose a .py script, or a zip of your bot's folder."
-        )
+        raise CaboError(f"{name} is not a bot. Choose a .py script, or a zip of your bot's folder.")
     return Found(Bundle(False, _read([item], max_bytes)), [])
 
 

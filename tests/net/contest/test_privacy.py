@@ -147,6 +147,7 @@ async def test_only_a_signed_in_students_own_form_submits(cabo):
             assert (await refused)[0] == 403
         for name, content, words in (
             ("essay.docx", "x", "Choose a .py script"),
+            ("Bot.IPYNB", "{}", "Export the notebook"),
             ("bot.zip", "not a zip", "bot.zip"),
             ("big.py", "#" * 6_000_000, "may have 5 MB"),
         ):
