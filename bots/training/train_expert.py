@@ -54,7 +54,8 @@ class Course(NamedTuple):
 
 COURSES = {
     "duel": Course("duel.npz", Mix(2, 2, 0.2, 0.3, 0.72, 0.15), 85, 5e-4, 3),
-    "crowd": Course("crowd.npz", Mix(3, 6, 0.25, 0.1, 0.5, 0.1), 25, 1e-3, 2),
+    "crowd": Course("crowd.npz", Mix(3, 6, 0.3, 0.0, 0.65, 0.1), 75, 1e-3, 0),
+    "polish": Course("duel.npz", Mix(2, 2, 0.3, 0.2, 0.68, 0.2), 40, 5e-4, 3),
     "exploit": Course("duel.npz", Mix(2, 2, 0.0, 1.0, 1.0), 10, 5e-4, 0),
 }
 NEW_RATE = 1.6e-3
@@ -224,7 +225,9 @@ def descend(optimizer: torch.optim.Optimizer, loss: torch.Tensor, rate: float) -
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--courses", nargs="+", choices=COURSES, default=["duel", "crowd"])
+    parser.add_argument(
+        "--courses", nargs="+", choices=COURSES, default=["duel", "crowd", "polish"]
+    )
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     torch.set_num_threads(1)

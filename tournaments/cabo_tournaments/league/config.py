@@ -29,7 +29,7 @@ from cabo_tournaments.plan.settings import Settings
 from cabo_tournaments.store.folder import index_of
 
 FORMAT = 2
-ANCHORS = {"random": 500, "easy": 1250, "medium": 1475, "hard": 1800, "expert": 2000}
+ANCHORS = {"random": 500, "easy": 1250, "medium": 1475, "hard": 1800, "expert": 2025}
 """The built-ins' pins, close to what they reach among themselves under the standard rules."""
 
 Pin = Annotated[int, msgspec.Meta(ge=0, le=4000)]
