@@ -59,11 +59,13 @@ def _added(cards: list[Figure], known: Estimates) -> int:
 
 @lru_cache(maxsize=1)  # Every candidate of a position is compared with it.
 def plain_move(known: Estimates) -> Move:
-    """Return a call that is nearly sure, or else the move that saves most."""
-    moves = [parse(text) for text in known.view.options]
-    if "cabo" in known.view.options and known.chance_of_call() >= SURE_CALL:
+    """Return the move that saves most, or a call that is nearly sure, if no take would reset."""
+    moves = [parse(text) for text in known.view.options if text != "cabo"]
+    best = max(moves, key=lambda move: saving(move, known))
+    resets = best.is_exchange and lands(known.cards_after(best), known)
+    if "cabo" in known.view.options and not resets and known.chance_of_call() >= SURE_CALL:
         return parse("cabo")
-    return max((move for move in moves if move.verb != "cabo"), key=lambda m: saving(m, known))
+    return best
 
 
 def passed_over(move: Move, known: Estimates) -> Move | None:

@@ -265,6 +265,7 @@ def test_each_aside_on_a_position_that_calls_for_it(aside):
         (position([12, 3, 1], [_, _], top=0), "draw"),
         (position([9, 8, 7], [0, 1]), "cabo"),
         (position([1, 5, 1, 3], [_, 5, 4], top=7, total=84), "draw"),  # Taking the 7 resets.
+        (position([4, 0, 3, 5, 2], [9, 8, 7, 6, 5], 8, total=81), "draw"),  # The same, or a call.
         (position([5, 3, 2, 3, 4], [_, 2], 6, 1, 97, caller=1), "discard"),  # Nothing resets.
     ],
 )
