@@ -14,7 +14,7 @@ from cabo_bots.builtin.expert.evaluator import MoveEvaluator
 from cabo_bots.sim.conversion import read_move
 
 VALUES = range(14)
-CALL_WEIGHTS = (-0.53, 1.17, 0.2, 0.04, -0.04, 1.38, -0.61, -0.14)
+CALL_WEIGHTS = (-0.66, 1.15, 0.38, 0.18, 0.12, 0.96, -0.3, 0.26)
 """For `call_signs`, as `python -m training.calibrate --fit` gives them."""
 
 
