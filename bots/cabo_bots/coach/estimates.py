@@ -15,7 +15,7 @@ from cabo_bots.sim.conversion import read_move
 
 VALUES = range(14)
 CALL_WEIGHTS = (-0.66, 1.15, 0.38, 0.18, 0.12, 0.96, -0.3, 0.26)
-"""For `call_signs`, as `python -m training.calibrate --fit` gives them."""
+"""For `call_signs`. `python -m training.calibrate --fit` fits new ones."""
 
 
 class Figure(NamedTuple):
