@@ -92,9 +92,10 @@ def help_time() -> float:
 def idle() -> float:
     """A host with a built-in bot, and a person's table in a terminal, added together."""
     screen, terminal = pty.openpty()
+    flags = ("--code", "bench", "--name", "Ana", "--lang", "en")
     with (
         _host("--bot", "medium") as (host, address),
-        _running("join", address, "--code", "bench", "--lang", "en", stream=terminal) as table,
+        _running("join", address, *flags, stream=terminal) as table,
     ):
         shown = b""
         while b"Pick two" not in shown:
