@@ -129,9 +129,9 @@ def _lesser_motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, i
     seat, after, otherwise = known.seat, known.cards_after(move), known.cards_after(plain)
     given_up, follower = saving(plain, known) - saving(move, known), known.follower
     is_waste = move.verb in ("discard", "peek", "spy") and saving(plain, known) >= WASTE - 0.5
-    if move.target and _broken_set(move, known) - _broken_set(plain, known) >= max(1, given_up):
-        return "rival-set", move.target[0]
     if has_another_turn(known):
+        if move.target and _broken_set(move, known) - _broken_set(plain, known) >= max(1, given_up):
+            return "rival-set", move.target[0]
         pairs = paired_points(after) - paired_points(otherwise)
         if pairs > 0 and given_up <= pairs + max(3, pairs):
             is_new = paired_points(after) > paired_points(known.cards(seat))
@@ -217,8 +217,8 @@ def _spoils_kamikaze(move: Move, rival: int, known: Estimates) -> bool:
 
 
 def _broken_set(move: Move, known: Estimates) -> float:
-    """Return the value of a card that a swap takes out of a set, while its owner can use that."""
-    if move.verb != "swap" or not move.target or not has_another_turn(known):
+    """Return the value of a card that a swap takes out of a rival's set."""
+    if move.verb != "swap" or not move.target:
         return 0
     card = known.card(*move.target)
     return card.value * (card.is_sure and known.cards(move.target[0]).count(card) > 1)
