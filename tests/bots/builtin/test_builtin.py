@@ -17,10 +17,10 @@ from cabo_bots import builtin
 from cabo_bots.builtin import BUILT_INS, built_in
 from cabo_bots.builtin.expert.evaluator import MoveEvaluator
 from cabo_bots.builtin.expert.profiles import HASTY, KINDS, RASH, SIGNS, WARY
+from cabo_bots.builtin.expert.reading import mean
 from cabo_bots.builtin.expert.tracking import Tracker, replay, with_usual_stories
 from cabo_bots.builtin.notes import Notes
 from cabo_bots.builtin.patience import LAST_CALL
-from cabo_bots.coach.estimates import Estimates
 from cabo_bots.sim import flat as t
 from cabo_bots.sim.conversion import read_move, write_move
 from harness import KITCHEN_TABLE, ROOT
@@ -139,12 +139,12 @@ def test_hard_and_expert_read_a_card_from_the_one_that_it_replaced():
         view = game.view(game.to_move)
         if view.seat == 0:
             notes.follow(view)
-            known = Estimates(view, MoveEvaluator(tracker.follow(view)))
+            read = MoveEvaluator(tracker.follow(view))._flat
         game.play(view.seat, move)
     assert [note.ceiling for note in notes.rows[1]] == [3, 4, 13, 13]
     # The card that replaced a 4 need not be lower: `expert` also gives one up for a pair or a
     # reset. Its true mean is 5.0 in `expert`'s row and 2.6 in `hard`'s, and this rival is unknown.
-    assert 2.6 < known.card(1, 0).value < 5 and known.card(1, 2).value > 6
+    assert 2.6 < mean(read[t.place(1, 0)]) < 5 and mean(read[t.place(1, 2)]) > 6
 
 
 @pytest.mark.parametrize("players", [2, 4])
