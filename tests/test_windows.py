@@ -81,13 +81,24 @@ def test_a_console_keeps_accents_and_erases_a_secret(console, cabo):
     wait_for(lambda: re.search(r"\x1b\[\d*[JK]", player.read()))
 
 
+SAYS_THAT_IT_THINKS = """
+import os, pathlib, time
+
+def act(view):
+    pathlib.Path({folder!r}, f"{{os.getpid()}}.thinking").touch()
+    time.sleep(999)
+"""
+
+
 def test_ctrl_c_interrupts_a_batch(console):
-    write("slow.py", "import time\ndef act(view): time.sleep(999)")
-    run = console("tournament", "run", "slow.py", "easy", "--move-seconds", 999, "--out", "out")
+    write("slow.py", SAYS_THAT_IT_THINKS.format(folder=f"Z:{Path.cwd()}"))
+    options = ("--move-seconds", 999, "--workers", 2, "--out", "out")
+    run = console("tournament", "run", "slow.py", "easy", *options)
     run.sees("same?")
     run.type(b"y\r")
-    run.sees("games")
-    wait_for(lambda: run.read() is None or Path("out/results.sqlite").exists())
+    # Both workers must have started. Wine starts a process by forking, and deadlocks if the fork
+    # gets a Ctrl-C. The next test presses at that stage, with no fork.
+    wait_for(lambda: run.read() is None or len(list(Path().glob("*.thinking"))) == 2)
     run.type(b"\x03")
     assert run.status() == 130 and "Traceback" not in run.read()
 
