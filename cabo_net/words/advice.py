@@ -70,8 +70,8 @@ REASONS: dict[Reason, Phrase] = {
     "unknown": _("Slot {slot} is unknown, worth {old}. This {new} saves {saved}."),
     "learn": _("Slot {slot} is unknown, worth {old}. With this {new} there, you know it."),
     "pair": _(
-        "This {new} matches slot {slot}, so one card can replace both later. For now, your row "
-        "goes from {mine} to {after}."
+        "This {new} matches slot {slot}, so one card can replace every {new} later. For now, "
+        "your row goes from {mine} to {after}."
     ),
     "discard": _("This {new} is no lower than your highest card, which is {old}, in slot {slot}."),
     "peek": _(
@@ -105,8 +105,10 @@ REASONS: dict[Reason, Phrase] = {
 
 ASIDES: dict[Aside, Phrase] = {
     "can-wait": _("Your {kept} can wait, since you know where it is."),
-    "pair-made": _("That makes a pair of {kept}s, and one card can replace both later."),
-    "pair-kept": _("You keep your pair of {kept}s, since one lower card can replace both later."),
+    "pair-made": _(
+        "That gives you matching {kept}s, and one card can replace them together later."
+    ),
+    "pair-kept": _("You keep your {kept}s, since one lower card can replace them together later."),
     "kamikaze-near": _("Your high cards stay: you are one card from a kamikaze, 12, 12, 13, 13."),
     "reset-near": _(
         "A reset is in reach: a score of exactly {wanted} takes your total back to {reset}."

@@ -159,7 +159,8 @@ CLOSE = {
     "pair": (
         position([2, 6, 5], [_] * 4, drawn=6),
         "replace 2",
-        "matches slot 2, so one card can replace both later. For now, your row goes from 13 to 14.",
+        "matches slot 2, so one card can replace every 6 later. For now, your row goes from 13 to "
+        "14.",
     ),
     "spy": (position([2, 1], [_, 4], drawn=9), "spy 1 0", "You have 3, and Bao has about"),
     "toward-reset": (
@@ -188,8 +189,8 @@ CLOSE = {
 # Moves that look wrong to a beginner, and what is said of the move that they pass over.
 ASIDES = {
     "can-wait": (position([0, 11, _, _], [_] * 4, drawn=4), "replace 2", "Your 11 can wait"),
-    "pair-made": (position([2, 5], [5, 9], drawn=11), "swap 0 1 0", "makes a pair of 5s"),
-    "pair-kept": (position([6, 6, 1], [_] * 4, drawn=10), "discard", "keep your pair of 6s"),
+    "pair-made": (position([2, 5], [5, 9], drawn=11), "swap 0 1 0", "gives you matching 5s"),
+    "pair-kept": (position([6, 6, 1], [_] * 4, drawn=10), "discard", "keep your 6s"),
     "kamikaze-near": (
         position([12, 13, 12, 4], [_] * 4, 5, 3),
         "replace 3",
@@ -299,7 +300,10 @@ def test_a_higher_card_waits_while_a_swap_gives_away_an_unknown_one():
 
 
 def test_a_third_high_card_is_worth_taking_although_a_draw_saves_more_at_once():
-    assert explain("take 0", estimates(position([_, _, 11, 11], [_] * 4, top=11))).reason == "pair"
+    view = position([_, _, 11, 11], [_] * 4, top=11)
+    advice = Advice("take 0", explain("take 0", estimates(view)))
+    assert advice.why.reason == "pair"
+    assert "can replace every 11 later" in str(advice_words(advice, view.rules, NAMES))
 
 
 def test_a_kamikaze_in_hand_is_called_and_named():
