@@ -63,6 +63,7 @@ RUNS = {
     "league": league.run,
     "deadline": deadline.run,
     "ratings": scale.ratings,
+    "history": scale.history,
 }
 
 

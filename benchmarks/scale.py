@@ -1,4 +1,4 @@
-"""50 scripts, over about 10,000 and then 100,000 games. It takes some minutes."""
+"""Time and memory at large sizes: a long tournament, a big class and a long history."""
 
 import shutil
 import subprocess
@@ -8,16 +8,21 @@ from time import perf_counter, sleep
 
 import psutil
 
-from benchmarks.commands import CABO, SCRIPT
-from cabo_bots.builtin import BUILT_INS
+from benchmarks.commands import CABO, SCRIPT, seconds
+from cabo import Game, Record
+from cabo_bots.builtin import BUILT_INS, built_in
+from cabo_net import home
+from cabo_net.saves.history import past_games
 
 BOTS = 50
 DEALS = (4, 41)
 STUDENTS = 1200
+PAST_GAMES = 1000
 CALLER = 'def act(view):\n    return "cabo" if "cabo" in view.options else view.options[0]'
 
 
 def run() -> str:
+    """Play 50 scripts, over about 10,000 and then 100,000 games."""
     Path("field").mkdir()
     for number in range(BOTS):
         shutil.copy(SCRIPT, f"field/bot{number}.py")
@@ -50,6 +55,18 @@ def ratings() -> str:
         taken, runner, _ = _watch(*words)
         lines.append(f"  {words[0]:10} {taken:.1f} s, at most {runner:.0f} MB")
     return "\n".join(lines)
+
+
+def history() -> str:
+    """Time `cabo history` twice: it replays each new record once."""
+    for seed in range(PAST_GAMES):
+        game, bots = Game(2, seed=seed), [built_in(name, seed) for name in ("easy", "medium")]
+        while (seat := game.to_move) is not None:
+            game.play(seat, bots[seat].act(game.view(seat)))
+        Record.of(game, ["Ana", "Bao"]).write(home.folder("games") / f"{seed}.json")
+    first, again = (seconds(CABO, "history") for _ in range(2))
+    assert len(past_games()) == PAST_GAMES
+    return f"history      {PAST_GAMES:,} games: {first:.2f} s at first, and then {again:.2f} s"
 
 
 def _watch(*words: str) -> tuple[float, float, float]:
