@@ -113,6 +113,9 @@ ASIDES: dict[Aside, Phrase] = {
     "reset-near": _(
         "A reset is in reach: a score of exactly {wanted} takes your total back to {reset}."
     ),
+    "reset-above": _(
+        "A reset is in reach: a score of {wanted} or more takes your total back to {reset}."
+    ),
     "reset-kept": _(
         "A row of exactly {wanted} would reset your total to {reset}, but you have only one "
         "reset, and it can save more later."

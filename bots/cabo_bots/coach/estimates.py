@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 from cabo import DECK, View
 from cabo.moves import Move
+from cabo.scoring import score_round
 from cabo_bots.builtin.expert.evaluator import MoveEvaluator
 from cabo_bots.sim.conversion import read_move
 
 VALUES = range(14)
+ENDINGS = 60
 CALL_WEIGHTS = (-0.66, 1.15, 0.38, 0.18, 0.12, 0.96, -0.3, 0.26)
 """For `call_signs`. `python -m training.calibrate --fit` fits new ones."""
 
@@ -107,18 +109,32 @@ class Estimates:
         costliest = self.costliest(seat)
         return sum(chance * max(0, costliest - v) for v, chance in enumerate(self.draw_chances))
 
+    def advantage(self, move: str, instead_of: str) -> float:
+        """Return the points by which the network prefers one move to another."""
+        return _advantage(self._evaluator, move, instead_of)
+
     def hangs_on_reset(self, move: str, instead_of: str, seat: int) -> bool:
         """Return whether most of a move's advantage would go if that seat could not reset."""
-        advantage, without = (
-            evaluator.worth(read_move(move)) - evaluator.worth(read_move(instead_of))
-            for evaluator in (self._evaluator, self._evaluator.without_reset(seat))
-        )
+        advantage = self.advantage(move, instead_of)
+        without = _advantage(self._evaluator.without_reset(seat), move, instead_of)
         return advantage - without > max(0.25, advantage / 2)
 
     def chance_of_call(self) -> float:
         """Estimate the chance that a call now succeeds, after everybody else's last turn."""
         scores = (sum(map(prod, zip(CALL_WEIGHTS, self.call_signs(r)))) for r in self.rivals)
         return prod(1 / (1 + exp(-max(-30, min(30, score)))) for score in scores)
+
+    def chance_of_end(self) -> float:
+        """Estimate the chance that another seat's total ends the game after this round."""
+        endings = self._totals_after_last_turns(self.view.caller)
+        return fmean(self._ends([totals[rival] for rival in self.rivals]) for totals in endings)
+
+    def chance_of_winning_by_call(self) -> float:
+        """Estimate the chance that a call now ends the game with my total the lowest."""
+        return fmean(
+            self._ends(totals) and all(totals[self.seat] < totals[rival] for rival in self.rivals)
+            for totals in self._totals_after_last_turns(self.seat)
+        )
 
     def call_signs(self, rival: int) -> list[float]:
         """Return the features that bear on whether this rival ends up no lower than the caller."""
@@ -159,6 +175,22 @@ class Estimates:
                 left[value] -= 1
         return rows
 
+    def _totals_after_last_turns(self, caller: int | None) -> Iterator[list[int]]:
+        """Yield guesses at the totals, if each rival puts one more draw over their highest card."""
+        view, rules, rng = self.view, self.view.rules, random.Random(0)
+        for _ in range(ENDINGS):
+            rows = [sorted(card or 0 for card in row) for row in self.guess_rows(rng)]
+            for rival in set(self.rivals) - {caller}:
+                rows[rival][-1] = min(rows[rival][-1], *rng.choices(VALUES, self.draw_chances))
+            totals = map(sum, zip(view.totals, score_round(rows, caller, rules)[0]))
+            yield [
+                rules.reset_to if rules.resets(each) and not is_used else each
+                for each, is_used in zip(totals, view.reset_used)
+            ]
+
+    def _ends(self, totals: list[int]) -> bool:
+        return self.view.rules.ends(max(totals)) or self.view.round == self.view.rules.max_rounds
+
     def _find_matches(self, rival: int) -> Iterator[Match]:
         """A good player seldom keeps a high card, unless it makes a pair."""
         row = self.view.rows[rival]
@@ -177,6 +209,10 @@ class Estimates:
             for (owner, _slot), shares in self._hidden.items()
             if owner == seat
         )
+
+
+def _advantage(evaluator: MoveEvaluator, move: str, instead_of: str) -> float:
+    return evaluator.worth(read_move(move)) - evaluator.worth(read_move(instead_of))
 
 
 def _shares(weights: list[float]) -> list[float]:

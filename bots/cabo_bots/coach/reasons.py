@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from cabo.moves import Move, parse
 from cabo_bots.builtin.patience import is_overdue
-from cabo_bots.coach import plain
+from cabo_bots.coach import motives, plain
 from cabo_bots.coach.estimates import Estimates, Figure, total
 
 Reason = Literal[
@@ -45,6 +45,7 @@ Aside = Literal[
     "pair-kept",
     "kamikaze-near",
     "reset-near",
+    "reset-above",
     "reset-kept",
     "rival-reset",
     "rival-set",
@@ -56,6 +57,8 @@ Aside = Literal[
 
 FAIR_CALL = 0.3
 """A call with a smaller chance needs a reset or the game's end to justify it."""
+SURE_WIN = 0.85
+"""The chance of winning the game that justifies a call which is likely to fail."""
 
 
 class Why(NamedTuple):
@@ -88,7 +91,7 @@ def explain(text: str, known: Estimates) -> Why | None:
     """Give a move's reason, or None if the coach can name none that a player would accept."""
     move, cards = parse(text), known.cards(known.seat)
     why, after = _facts(move, known), known.cards_after(move)
-    if plain.is_kamikaze(after):
+    if motives.is_kamikaze(after):
         return why._replace(reason="keep-kamikaze" if move.verb == "draw" else "kamikaze")
     if move.verb == "cabo":
         return _for_call(move, why, known)
@@ -124,17 +127,14 @@ def _facts(move: Move, known: Estimates) -> Why:
 def _for_call(move: Move, why: Why, known: Estimates) -> Why | None:
     view, chance = known.view, known.chance_of_call()
     why = why._replace(reason="call", chance=chance)
-    lands = why.mine == Figure(why.wanted - view.rules.call_penalty)
-    if lands and plain.can_reset(known, known.seat):
+    if plain.lands_with_penalty(known):
         return why._replace(reason="call-reset")
     if (expected := plain.passed_over(move, known)) is None:
         return why
-    others = [view.totals[rival] + known.row(rival).value for rival in known.rivals]
-    at_worst = view.totals[known.seat] + why.mine.value + view.rules.call_penalty
-    ends = view.rules.ends(round(max(others))) or view.round == view.rules.max_rounds
-    if ends and at_worst < min(others):
+    if known.chance_of_winning_by_call() >= SURE_WIN:
         return why._replace(reason="call-to-win")
     is_caught = view.rules.reset_when == "at-least" and not view.reset_used[known.seat]
+    at_worst = view.totals[known.seat] + why.mine.value + view.rules.call_penalty
     if is_caught and at_worst >= view.rules.score_limit:
         return why._replace(reason="call-cheap")
     if is_overdue(view):
@@ -143,13 +143,13 @@ def _for_call(move: Move, why: Why, known: Estimates) -> Why | None:
     is_unbeatable = why.mine == Figure(0) and not view.rules.caller_loses_ties
     if is_unbeatable or (chance >= FAIR_CALL and can_gain):
         return why._replace(reason="call-anyway")
-    found = plain.motive(move, expected, known)
+    found = motives.motive(move, expected, known)
     return _with_motive(move, expected, why, known) if found and found[1] != known.seat else None
 
 
 def _for_draw(why: Why, known: Estimates) -> Why:
     gap = why.wanted - why.mine.value
-    if plain.can_reset(known, known.seat) and why.mine.is_sure and 0 <= gap <= plain.NEAR_RESET:
+    if plain.can_reset(known, known.seat) and why.mine.is_sure and 0 <= gap <= motives.NEAR_RESET:
         return why._replace(reason="draw-reset")
     return _for_any_draw(why, known)
 
@@ -185,7 +185,7 @@ def _for_card(move: Move, why: Why, cards: list[Figure], known: Estimates) -> Wh
 
 def _with_motive(move: Move, expected: Move, why: Why, known: Estimates) -> Why | None:
     """Add why the expected move is passed over. The motive may be the reason itself."""
-    if not (found := plain.motive(move, expected, known)):
+    if not (found := motives.motive(move, expected, known)):
         return None
     (motive, other), cards, after = found, known.cards(known.seat), known.cards_after(move)
     # A card that can wait is a known one that this move keeps, and the expected move does not.
@@ -197,7 +197,7 @@ def _with_motive(move: Move, expected: Move, why: Why, known: Estimates) -> Why 
         kept = None
     waiting = why._replace(aside="can-wait", kept=kept) if kept else why
     match motive:
-        case "kamikaze-near" if not plain.is_near_kamikaze(cards):
+        case "kamikaze-near" if not motives.is_near_kamikaze(cards):
             return why._replace(reason="toward-kamikaze")
         case "reset-near" if why.reason == "draw-reset":
             return why
@@ -226,5 +226,5 @@ def _with_motive(move: Move, expected: Move, why: Why, known: Estimates) -> Why 
         case "rival-set":
             kept = why.new
         case "feeding":
-            kept = plain.thrown(expected, known)
+            kept = motives.thrown(expected, known)
     return why._replace(aside=motive, kept=kept or Figure(0), other=other)

@@ -74,7 +74,7 @@ def _kind(view: View, text: str, advice: Advice) -> Kind:
     shown = [view.rows[view.seat or 0][slot] for slot in played.slots]
     kinds: list[tuple[Kind, bool]] = [
         ("calls too early", played.verb == "cabo"),
-        ("misses the reset", reason.endswith("reset") or aside == "reset-near"),
+        ("misses the reset", reason.endswith("reset") or aside in ("reset-near", "reset-above")),
         ("misses a kamikaze", reason.endswith("kamikaze") or aside == "kamikaze-near"),
         ("calls too late", better.verb == "cabo"),
         ("gambles on a set", len(shown) > 1 and (None in shown or len(set(shown)) > 1)),

@@ -65,6 +65,13 @@ def position(mine, theirs, top=13, drawn=None, total=0, caller=None):
     return Game.from_view(replace(view, events=events), 0).view(0)
 
 
+# Bao's call is about to fail and end the game. Ana wins only if her own total falls back.
+SECOND_CHANCE_ENDING = replace(
+    position([0, 5, 4, 5], [2, 4, 3], 10, 13, caller=1),
+    rules=PRESETS["second-chance"],
+    totals=(81, 92),
+    reset_used=(False, True),
+)
 # The position, the move, and what is said of it. `expert` must find the moves of the first list.
 CLEAR = {
     "call": (
@@ -201,6 +208,11 @@ ASIDES = {
         "discard",
         "a score of exactly 20 takes your total back to 50.",
     ),
+    "reset-above": (
+        SECOND_CHANCE_ENDING,
+        "replace 1",
+        "from 14 to 22. A reset is in reach: a score of 19 or more takes your total back to 50.",
+    ),
     "reset-kept": (
         position([6, 12, 12], [_] * 4, 13, None, 63, caller=1),
         "draw",
@@ -272,6 +284,51 @@ def test_each_aside_on_a_position_that_calls_for_it(aside):
 )
 def test_a_move_that_looks_wrong_for_no_reason_is_never_advised(view, move):
     assert explain(move, estimates(view)) is None and hint(view).move != move
+
+
+@pytest.mark.parametrize(
+    ("view", "move", "named"),
+    [
+        (SECOND_CHANCE_ENDING, "replace 1", "reset-above"),
+        # The call would win and score 0, but the row as it lies resets.
+        (replace(position([1, 6, 1], [9, 8, 7, 8], 9), totals=(92, 65)), "draw", "draw-reset"),
+        # The call is bound to fail, and 6 with its penalty makes 16.
+        (replace(position([2, 1, 3], [2, 1], 3), totals=(84, 77)), "cabo", "call-reset"),
+        # Taking the 4 would leave the row too low for 27.
+        (
+            replace(
+                position([10, _, 5, 4], [9, 1, 4], 4, caller=1),
+                rules=PRESETS["first-edition"],
+                totals=(73, 39),
+            ),
+            "draw",
+            "reset-near",
+        ),
+    ],
+)
+def test_a_reset_that_decides_the_game_is_played_and_named(view, move, named):
+    advice = hint(view)
+    assert advice.move == move and named in (advice.why.reason, advice.why.aside)
+
+
+def test_a_reset_is_not_kept_for_later_in_the_games_last_round():
+    view = position([6, 12, 12], [9, 8, 7, 8], 13, caller=1)
+    assert explain("draw", estimates(replace(view, totals=(63, 20)))).aside == "reset-kept"
+    assert explain("draw", estimates(replace(view, totals=(63, 90)))) is None
+
+
+def test_a_call_is_said_to_win_the_game_only_if_that_is_nearly_sure():
+    view = position([_, _, 13, 10], [_] * 4, 8)
+    assert explain("cabo", estimates(replace(view, totals=(30, 95)))).reason == "call-to-win"
+    assert explain("cabo", estimates(replace(view, totals=(65, 95)))) is None
+
+
+def test_a_reset_that_a_rival_cannot_reach_is_no_reason():
+    """Bao needs 10, and scores 0 or 42."""
+    view = replace(position([6, 12, 12, 1], [9, 8, 7, 8], 13, caller=1), totals=(40, 90))
+    for move in view.options:
+        why = explain(move, estimates(view))
+        assert why is None or why.aside != "rival-reset"
 
 
 def test_a_high_card_that_a_good_player_takes_is_read_as_half_of_a_pair():

@@ -1,0 +1,205 @@
+"""Why a move can be better than the plain one, although it looks wrong."""
+
+from collections import Counter
+from math import inf
+from typing import Literal
+
+from cabo.moves import Move
+from cabo.scoring import KAMIKAZE
+from cabo_bots.coach.estimates import Estimates, Figure, total
+from cabo_bots.coach.plain import can_reset, has_another_turn, resets, saving, wanted
+
+Motive = Literal[
+    "kamikaze-near",
+    "rival-kamikaze",
+    "reset-near",
+    "reset-above",
+    "reset-kept",
+    "rival-reset",
+    "rival-set",
+    "pair-made",
+    "pair-kept",
+    "shorter",
+    "knowing",
+    "feeding",
+    "confusing",
+]
+
+WASTE = 5
+"""Only a pair, a reset or a kamikaze is worth throwing away a card that would save so much."""
+NEAR_RESET = 13
+"""One card can close such a gap."""
+EARLY_RESET = 0.7
+"""A reset that saves less than this share of what it can may be worth keeping for later."""
+LIKELY_END = 0.5
+"""With such a chance that this round is the last, nothing is worth keeping for later."""
+CLEAR_ADVANTAGE = 1.5
+"""In points. Playouts bear the network out when it sees so much."""
+
+
+def motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | None:
+    """Return what the move has that the plain one lacks, and the seat that this concerns."""
+    seat, after, otherwise = known.seat, known.cards_after(move), known.cards_after(plain)
+    if is_near_kamikaze(after) and not is_near_kamikaze(otherwise) and has_another_turn(known):
+        return "kamikaze-near", seat
+    for rival in known.rivals:
+        if _spoils_kamikaze(move, rival, known) > _spoils_kamikaze(plain, rival, known):
+            return "rival-kamikaze", rival
+    if resets(plain, known):
+        return ("reset-kept", seat) if _can_keep_reset(move, plain, known) else None
+    my_reset: Motive = "reset-near" if known.view.rules.reset_when == "exactly" else "reset-above"
+    if _steers_to_reset(move, plain, known, reach=NEAR_RESET):
+        return my_reset, seat
+    for rival in known.rivals:
+        is_at_stake = _may_reset(rival, known) and _touches(move, plain, rival, known)
+        if is_at_stake and known.hangs_on_reset(move.text, plain.text, rival):
+            return "rival-reset", rival
+    if "cabo" not in (move.verb, plain.verb) and (found := _lesser_motive(move, plain, known)):
+        return found
+    # A reset that is further off, or less clearly the cause, is named only if nothing else is.
+    is_far = my_reset == "reset-near" and _steers_to_reset(move, plain, known, reach=2 * NEAR_RESET)
+    return (my_reset, seat) if is_far or _gains_nearer_reset(move, plain, known) else None
+
+
+def _can_keep_reset(move: Move, plain: Move, known: Estimates) -> bool:
+    """Return whether my only reset, which the plain move would use, may save more later."""
+    rules, given_up = known.view.rules, saving(plain, known) - saving(move, known)
+    is_early = given_up < EARLY_RESET * (rules.score_limit - rules.reset_to)
+    return is_early and rules.reset_times == "once" and known.chance_of_end() < LIKELY_END
+
+
+def _steers_to_reset(move: Move, plain: Move, known: Estimates, reach: int) -> bool:
+    """Return whether my reset is within reach, and is why the network prefers the move."""
+    gap = _gap_to_reset(move, known)
+    may_help = known.view.rules.reset_when == "exactly" or gap < _gap_to_reset(plain, known)
+    return gap <= reach and may_help and known.hangs_on_reset(move.text, plain.text, known.seat)
+
+
+def _gains_nearer_reset(move: Move, plain: Move, known: Estimates) -> bool:
+    """Return whether the move is clearly better, and leaves me nearer to my reset.
+
+    `hangs_on_reset` misses such a move when my total is so high that all is lost without a reset.
+    """
+    is_nearer = _gap_to_reset(move, known) < min(_gap_to_reset(plain, known), NEAR_RESET)
+    return is_nearer and known.advantage(move.text, plain.text) >= CLEAR_ADVANTAGE
+
+
+def _gap_to_reset(move: Move, known: Estimates) -> float:
+    """Return how far a move leaves my score from one that resets, if such a reset can still pay."""
+    view, seat, row = known.view, known.seat, total(known.cards_after(move))
+    if move.verb == "cabo":
+        row = Figure(0 if known.chance_of_call() >= 0.5 else row.value + view.rules.call_penalty)
+    short = wanted(known, seat) - row.value
+    gap = abs(short) if view.rules.reset_when == "exactly" else max(0, short)
+    is_settled = row.is_sure and move.verb != "draw" and not has_another_turn(known)
+    is_gain = view.rules.reset_to < view.totals[seat] + row.value and not view.reset_used[seat]
+    return gap if is_gain and not (gap and is_settled) else inf
+
+
+def _may_reset(rival: int, known: Estimates) -> bool:
+    """Return whether a rival is near a reset or, in the last lap, known to be on it."""
+    view, row = known.view, known.row(rival)
+    # A caller resets only by failing.
+    gap = wanted(known, rival) - row.value - view.rules.call_penalty * (rival == view.caller)
+    is_near = abs(gap) <= NEAR_RESET if has_another_turn(known) else row.is_sure and gap == 0
+    return is_near and can_reset(known, rival)
+
+
+def _touches(move: Move, plain: Move, rival: int, known: Estimates) -> bool:
+    """Return whether the choice between two moves can decide that a rival resets."""
+    if any(
+        each.verb == "swap" and each.target and each.target[0] == rival for each in (move, plain)
+    ):
+        return True
+    return rival in (known.follower, known.view.caller) or "cabo" in (move.verb, plain.verb)
+
+
+def _lesser_motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | None:
+    """Return a motive that pays in later turns, if it is worth the points that are given up."""
+    seat, after, otherwise = known.seat, known.cards_after(move), known.cards_after(plain)
+    given_up, follower = saving(plain, known) - saving(move, known), known.follower
+    is_waste = move.verb in ("discard", "peek", "spy") and saving(plain, known) >= WASTE - 0.5
+    if has_another_turn(known):
+        if move.target and _broken_set(move, known) - _broken_set(plain, known) >= max(1, given_up):
+            return "rival-set", move.target[0]
+        pairs = paired_points(after) - paired_points(otherwise)
+        if pairs > 0 and given_up <= pairs + max(3, pairs):
+            is_new = paired_points(after) > paired_points(known.cards(seat))
+            return "pair-made" if is_new else "pair-kept", seat
+        if len(after) < len(otherwise) and given_up <= 10:
+            return "shorter", seat
+        if _unknown(move, known) < _unknown(plain, known) and given_up <= 7 and not is_waste:
+            return "knowing", seat
+    offered = _offered(plain, known) - _offered(move, known)
+    if follower != known.view.caller and offered >= max(2, given_up) and not is_waste:
+        return "feeding", follower
+    confuses = move.target and _confuses(move, known) and not _confuses(plain, known)
+    if confuses and move.target and given_up <= 4 and has_another_turn(known):
+        return "confusing", move.target[0]
+    return None
+
+
+def kamikaze_cards(cards: list[Figure]) -> int:
+    return (Counter(cards) & Counter(map(Figure, KAMIKAZE))).total()
+
+
+def is_kamikaze(cards: list[Figure]) -> bool:
+    return len(cards) == kamikaze_cards(cards) == len(KAMIKAZE)
+
+
+def is_near_kamikaze(cards: list[Figure]) -> bool:
+    return kamikaze_cards(cards) == len(KAMIKAZE) - 1 and len(cards) <= len(KAMIKAZE)
+
+
+def paired_points(cards: list[Figure]) -> float:
+    """Return the points of the known cards that match an earlier one, and one more for each."""
+    counts = Counter(card.value for card in cards if card.is_sure)
+    return sum((value + 1) * (count - 1) for value, count in counts.items())
+
+
+def thrown(move: Move, known: Estimates) -> Figure | None:
+    """Return the card that a move leaves on top of the pile, if that is known beforehand."""
+    if move.is_exchange:
+        return known.card(known.seat, move.slots[0])
+    return None if known.view.drawn is None else Figure(known.view.drawn)
+
+
+def _unknown(move: Move, known: Estimates) -> int:
+    return sum(not card.is_sure for card in known.cards_after(move)) - (move.verb == "peek")
+
+
+def _offered(move: Move, known: Estimates) -> float:
+    """Return what the next player gains, over a draw, by taking the card that is thrown away."""
+    if (card := thrown(move, known)) is None:
+        return 0
+    follower = known.follower
+    makes_pair = card.is_sure and card in known.cards(follower) and known.view.caller is None
+    lowers = known.costliest(follower) - card.value - known.draw_saving(follower)
+    return max(0, lowers + (card.value if makes_pair else 0))
+
+
+def _spoils_kamikaze(move: Move, rival: int, known: Estimates) -> bool:
+    theirs = known.cards(rival)
+    if move.verb != "swap" or not move.target or move.target[0] != rival:
+        return False
+    after = theirs.copy()
+    after[move.target[1]] = known.card(known.seat, move.slots[0])
+    is_threat = is_near_kamikaze(theirs) or is_kamikaze(theirs)
+    return is_threat and kamikaze_cards(after) < kamikaze_cards(theirs)
+
+
+def _broken_set(move: Move, known: Estimates) -> float:
+    """Return the value of a card that a swap takes out of a rival's set."""
+    if move.verb != "swap" or not move.target:
+        return 0
+    card = known.card(*move.target)
+    return card.value * (card.is_sure and known.cards(move.target[0]).count(card) > 1)
+
+
+def _confuses(move: Move, known: Estimates) -> bool:
+    """Return whether a swap gives the other player an unseen card for one that they knew."""
+    if move.verb != "swap":
+        return False
+    (seat, slot), (other, theirs) = move.places(known.seat)
+    seen_by = known.view.seen_by
+    return other in seen_by[other][theirs] and other not in seen_by[seat][slot]
