@@ -54,7 +54,7 @@ def motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | No
         is_at_stake = _may_reset(rival, known) and _touches(move, plain, rival, known)
         if is_at_stake and known.hangs_on_reset(move.text, plain.text, rival):
             return "rival-reset", rival
-    if "cabo" not in (move.verb, plain.verb) and (found := _lesser_motive(move, plain, known)):
+    if plain.verb != "cabo" and (found := _lesser_motive(move, plain, known)):
         return found
     # A reset that is further off, or less clearly the cause, is named only if nothing else is.
     is_far = my_reset == "reset-near" and _steers_to_reset(move, plain, known, reach=2 * NEAR_RESET)
@@ -87,8 +87,8 @@ def _gains_nearer_reset(move: Move, plain: Move, known: Estimates) -> bool:
 def _gap_to_reset(move: Move, known: Estimates) -> float:
     """Return how far a move leaves my score from one that resets, if such a reset can still pay."""
     view, seat, row = known.view, known.seat, total(known.cards_after(move))
-    if move.verb == "cabo":
-        row = Figure(0 if known.chance_of_call() >= 0.5 else row.value + view.rules.call_penalty)
+    if move.verb == "cabo":  # It is the plain move and does not reset, so it is nearly sure to win.
+        row = Figure(0)
     short = wanted(known, seat) - row.value
     gap = abs(short) if view.rules.reset_when == "exactly" else max(0, short)
     is_settled = row.is_sure and move.verb != "draw" and not has_another_turn(known)
@@ -111,7 +111,7 @@ def _touches(move: Move, plain: Move, rival: int, known: Estimates) -> bool:
         each.verb == "swap" and each.target and each.target[0] == rival for each in (move, plain)
     ):
         return True
-    return rival in (known.follower, known.view.caller) or "cabo" in (move.verb, plain.verb)
+    return rival in (known.follower, known.view.caller) or plain.verb == "cabo"
 
 
 def _lesser_motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | None:

@@ -56,8 +56,8 @@ Aside = Literal[
 """Why the move that a beginner would expect is passed over."""
 
 FAIR_CALL = 0.3
-"""A call with a smaller chance needs a reset or the game's end to justify it."""
-SURE_WIN = 0.85
+"""A call with a smaller chance needs my reset or the game's end to justify it."""
+SURE_WIN = 0.95
 """The chance of winning the game that justifies a call which is likely to fail."""
 
 
@@ -143,8 +143,7 @@ def _for_call(move: Move, why: Why, known: Estimates) -> Why | None:
     is_unbeatable = why.mine == Figure(0) and not view.rules.caller_loses_ties
     if is_unbeatable or (chance >= FAIR_CALL and can_gain):
         return why._replace(reason="call-anyway")
-    found = motives.motive(move, expected, known)
-    return _with_motive(move, expected, why, known) if found and found[1] != known.seat else None
+    return None
 
 
 def _for_draw(why: Why, known: Estimates) -> Why:
