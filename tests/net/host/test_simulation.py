@@ -184,6 +184,9 @@ class WorldOfPhones(World):
     def check(self):
         """A card that lies face down is on a page only while it is being looked at."""
         past, secrets = super().check(), 0
+        # A look that arrives together with later moves is told in words alone.
+        told = [page for _, page in self.shown if "Only you see" in page["prompt"]]
+        assert all(page["situation"] == "secret" for page in told)
         for step, page in self.shown:
             picture = page["picture"]
             if picture["scores"]:
@@ -196,7 +199,8 @@ class WorldOfPhones(World):
                         secrets += 1
                         assert page["situation"] == "secret" or value == public.rows[seat][slot]
                         assert own.round != picture["round"] or value == own.rows[seat][slot]
-        assert secrets
+        assert secrets or told
+        return secrets
 
 
 @pytest.mark.timeout(1800)
@@ -213,9 +217,10 @@ def test_every_game_ends_loses_no_move_and_leaks_no_card(thorough):
 
 @pytest.mark.timeout(1800)
 def test_so_does_every_game_that_is_played_by_taps(thorough):
-    mishaps = Counter()
-    for seed in range(200 if thorough else 12):
+    mishaps, games, cards_shown = Counter(), 200 if thorough else 12, 0
+    for seed in range(games):
         world = WorldOfPhones(seed, mishaps)
         world.run()
-        world.check()
+        cards_shown += world.check()
+    assert cards_shown > games
     assert len(mishaps) == 7 and min(mishaps.values()) > 0
