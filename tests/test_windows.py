@@ -127,3 +127,22 @@ def test_ctrl_c_is_not_lost_while_a_worker_starts(terminal):
     let_pass(1)  # Nothing shows when the press has arrived.
     write("pressed", "")
     assert run.status() == 130 and "Traceback" not in run.read()
+
+
+STOPPED_WHILE_A_BOT_STARTS = """
+import psutil
+from cabo_bots.sandbox.group import Group
+from cabo_tournaments.play.workers import Pool
+
+start = f"__import__('subprocess').Popen('cmd', creationflags={Group.CREATION_FLAGS}).pid"
+with Pool(1) as pool:
+    suspended = psutil.Process(pool.submit(eval, start).result())
+for left in psutil.wait_procs([suspended], timeout=20)[1]:
+    left.kill()
+    raise SystemExit("It outlived its worker.")
+"""
+
+
+def test_a_bot_that_is_just_starting_ends_with_its_worker():
+    python = Commands(Path(WINDOWS).with_name("python"))
+    python(write("stops.py", STOPPED_WHILE_A_BOT_STARTS).name)

@@ -4,6 +4,7 @@ import ctypes
 import sys
 from ctypes import wintypes
 
+from cabo_bots.sandbox import reaper
 from cabo_bots.sandbox.limits import MAX_PROCESSES, Limits
 
 assert sys.platform == "win32"
@@ -14,6 +15,7 @@ _JOB_MEMORY = 0x200
 _DIE_ON_UNHANDLED_EXCEPTION = 0x400
 _KILL_ON_CLOSE = 0x2000
 _SET_QUOTA, _TERMINATE, _SUSPEND_RESUME = 0x100, 0x1, 0x800
+_SELF = wintypes.HANDLE(-1)
 
 _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
 _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = wintypes.HANDLE
@@ -52,19 +54,13 @@ class JobObject:
     CREATION_FLAGS = 0x4  # Suspended, so that the bot starts nothing before it is held.
 
     def __init__(self, leader: int, limits: Limits) -> None:
-        self._handle = wintypes.HANDLE(_checked(_kernel.CreateJobObjectW(None, None)))
         # One process too many must be able to start, for the watchdog to name the fault.
         caps = _Limits(processes=MAX_PROCESSES + 1, job_memory=limits.memory_mb << 20)
         caps.flags = _ACTIVE_PROCESS | _JOB_MEMORY | _DIE_ON_UNHANDLED_EXCEPTION | _KILL_ON_CLOSE
+        self._handle = _new_job(caps)
         rights = _SET_QUOTA | _TERMINATE | _SUSPEND_RESUME
         process = wintypes.HANDLE(_checked(_kernel.OpenProcess(rights, False, leader)))
         try:
-            size = ctypes.sizeof(caps)
-            _checked(
-                _kernel.SetInformationJobObject(
-                    self._handle, _EXTENDED_LIMITS, ctypes.byref(caps), size
-                )
-            )
             _checked(_kernel.AssignProcessToJobObject(self._handle, process))
             ctypes.WinDLL("ntdll").NtResumeProcess(process)
         finally:
@@ -85,6 +81,22 @@ class JobObject:
     def close(self) -> None:
         handle, self._handle = self._handle, wintypes.HANDLE()
         _kernel.CloseHandle(handle)
+
+
+def end_children_with_this_process() -> None:
+    """Hold every later child from its start, for a process that may be killed at any moment.
+
+    A bot that has not yet joined its own Job would otherwise stay suspended for ever.
+    """
+    reaper.start()  # It must outlive this process, so it starts outside the Job.
+    _checked(_kernel.AssignProcessToJobObject(_new_job(_Limits(flags=_KILL_ON_CLOSE)), _SELF))
+
+
+def _new_job(limits: _Limits) -> wintypes.HANDLE:
+    job = wintypes.HANDLE(_checked(_kernel.CreateJobObjectW(None, None)))
+    size = ctypes.sizeof(limits)
+    _checked(_kernel.SetInformationJobObject(job, _EXTENDED_LIMITS, ctypes.byref(limits), size))
+    return job
 
 
 def _checked(result: int | None) -> int:

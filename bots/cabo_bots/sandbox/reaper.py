@@ -21,7 +21,7 @@ _LOCK = threading.Lock()
 def guard(pid: int, scratch: str | None) -> None:
     """Name a bot's process and its scratch folder, or with None release it."""
     with _LOCK, suppress(OSError):
-        os.write(_reaper()[1], json.dumps([pid, scratch]).encode() + b"\n")
+        os.write(start()[1], json.dumps([pid, scratch]).encode() + b"\n")
 
 
 def kill_group(pid: int) -> None:
@@ -45,7 +45,8 @@ def remove_scratch(scratch: str) -> None:
 
 
 @cache
-def _reaper() -> tuple["subprocess.Popen[bytes]", int]:
+def start() -> tuple["subprocess.Popen[bytes]", int]:
+    """Start the reaper, once, and return it with the pipe that it reads."""
     reading, writing = os.pipe()
     process = subprocess.Popen(
         [sys.executable, "-I", "-S", __file__],

@@ -216,7 +216,11 @@ def _start_worker(
     global _slow_reports
     _slow_reports = slow_reports
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        from cabo_bots.sandbox.job_object import end_children_with_this_process
+
+        end_children_with_this_process()
+    else:
         os.nice(niceness)
     if sys.platform == "linux" and pins:
         # A worker and its bots take turns, and waking each other across cores is slow.
