@@ -11,6 +11,7 @@ import psutil
 from benchmarks.commands import CABO, SCRIPT, seconds
 from cabo import Game, Record
 from cabo_bots.builtin import BUILT_INS, built_in
+from cabo_bots.referee import Stopwatch, play_game
 from cabo_net import home
 from cabo_net.saves.history import past_games
 
@@ -61,8 +62,7 @@ def history() -> str:
     """Time `cabo history` twice: it replays each new record once."""
     for seed in range(PAST_GAMES):
         game, bots = Game(2, seed=seed), [built_in(name, seed) for name in ("easy", "medium")]
-        while (seat := game.to_move) is not None:
-            game.play(seat, bots[seat].act(game.view(seat)))
+        play_game(game, bots, [Stopwatch() for _ in bots])
         Record.of(game, ["Ana", "Bao"]).write(home.folder("games") / f"{seed}.json")
     first, again = (seconds(CABO, "history") for _ in range(2))
     assert len(past_games()) == PAST_GAMES

@@ -124,8 +124,9 @@ class Estimates:
         scores = (sum(map(prod, zip(CALL_WEIGHTS, self.call_signs(r)))) for r in self.rivals)
         return prod(1 / (1 + exp(-max(-30, min(30, score)))) for score in scores)
 
+    @cached_property
     def chance_of_end(self) -> float:
-        """Estimate the chance that another seat's total ends the game after this round."""
+        """The chance that another seat's total ends the game after this round."""
         endings = self._totals_after_last_turns(self.view.caller)
         return fmean(self._ends([totals[rival] for rival in self.rivals]) for totals in endings)
 

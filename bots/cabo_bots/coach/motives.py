@@ -48,7 +48,8 @@ def motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | No
     if resets(plain, known):
         return ("reset-kept", seat) if _can_keep_reset(move, plain, known) else None
     my_reset: Motive = "reset-near" if known.view.rules.reset_when == "exactly" else "reset-above"
-    if _steers_to_reset(move, plain, known, reach=NEAR_RESET):
+    steers = _steers_to_reset(move, plain, known)
+    if steers and _gap_to_reset(move, known) <= NEAR_RESET:
         return my_reset, seat
     for rival in known.rivals:
         is_at_stake = _may_reset(rival, known) and _touches(move, plain, rival, known)
@@ -57,22 +58,24 @@ def motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | No
     if plain.verb != "cabo" and (found := _lesser_motive(move, plain, known)):
         return found
     # A reset that is further off, or less clearly the cause, is named only if nothing else is.
-    is_far = my_reset == "reset-near" and _steers_to_reset(move, plain, known, reach=2 * NEAR_RESET)
-    return (my_reset, seat) if is_far or _gains_nearer_reset(move, plain, known) else None
+    return (my_reset, seat) if steers or _gains_nearer_reset(move, plain, known) else None
 
 
 def _can_keep_reset(move: Move, plain: Move, known: Estimates) -> bool:
     """Return whether my only reset, which the plain move would use, may save more later."""
     rules, given_up = known.view.rules, saving(plain, known) - saving(move, known)
     is_early = given_up < EARLY_RESET * (rules.score_limit - rules.reset_to)
-    return is_early and rules.reset_times == "once" and known.chance_of_end() < LIKELY_END
+    return is_early and rules.reset_times == "once" and known.chance_of_end < LIKELY_END
 
 
-def _steers_to_reset(move: Move, plain: Move, known: Estimates, reach: int) -> bool:
+def _steers_to_reset(move: Move, plain: Move, known: Estimates) -> bool:
     """Return whether my reset is within reach, and is why the network prefers the move."""
     gap = _gap_to_reset(move, known)
-    may_help = known.view.rules.reset_when == "exactly" or gap < _gap_to_reset(plain, known)
-    return gap <= reach and may_help and known.hangs_on_reset(move.text, plain.text, known.seat)
+    if known.view.rules.reset_when == "exactly":
+        may_help = gap <= 2 * NEAR_RESET
+    else:
+        may_help = gap <= NEAR_RESET and gap < _gap_to_reset(plain, known)
+    return may_help and known.hangs_on_reset(move.text, plain.text, known.seat)
 
 
 def _gains_nearer_reset(move: Move, plain: Move, known: Estimates) -> bool:
