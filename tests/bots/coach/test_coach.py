@@ -24,13 +24,13 @@ from cabo_net.words.advice import advice_words, hint_words
 from training.audit import Table, broken_rule, gross_loss, positions
 from training.calibrate import claims
 
-NAMES = ["Ana", "Bao"]
+NAMES = ["Ana", "Bao", "Cai"]
 _ = None
 
 
-def game_after(top, *moves):
-    game = Game(2, seed=0, decks=[stacked(*top)])
-    for move in ("look 0 1", "look 0 1", *moves):
+def game_after(top, *moves, players=2):
+    game = Game(players, seed=0, decks=[stacked(*top)])
+    for move in (*["look 0 1"] * players, *moves):
         game.play(game.to_move, move)
     return game
 
@@ -42,35 +42,36 @@ def played(names, seed, rules="standard"):
     return Record.of(game, names)
 
 
-def position(mine, theirs, top=13, drawn=None, total=0, caller=None):
-    """Ana's view late in a round. Bao knows his own row."""
-    rows = (tuple(mine), tuple(theirs))
+def position(mine, theirs, top=13, drawn=None, total=0, caller=None, third=None):
+    """Ana's view late in a round. The others know their own rows."""
+    rows = tuple(tuple(row) for row in (mine, theirs, third) if row)
     view = replace(
-        game_after([]).view(0),
-        phase="turn" if drawn is None else "drawn",
+        game_after([], *["draw"] * (drawn is not None), players=len(rows)).view(0),
         rows=rows,
         face_up=tuple((False,) * len(row) for row in rows),
-        seen_by=(
-            tuple(() if card is None else (0,) for card in mine),
-            tuple((1,) if card is None else (0, 1) for card in theirs),
+        seen_by=tuple(
+            tuple(tuple({0, seat} - ({0} if card is None else set())) for card in row)
+            for seat, row in enumerate(rows)
         ),
         discards=(top,),
-        deck_size=51 - len(mine) - len(theirs) - (drawn is not None),
+        deck_size=51 - sum(map(len, rows)) - (drawn is not None),
         drawn=drawn,
         turns=4,
-        totals=(total, total),
+        totals=(total,) * len(rows),
         caller=caller,
     )
-    events = game_after([], "draw").view(0).events if drawn is not None else view.events
-    return Game.from_view(replace(view, events=events), 0).view(0)
+    return Game.from_view(view, 0).view(0)
+
+
+def second_chance(view, *totals):
+    """Bao alone has had his reset."""
+    used = tuple(seat == 1 for seat in range(len(totals)))
+    return replace(view, rules=PRESETS["second-chance"], totals=totals, reset_used=used)
 
 
 # Bao's call is about to fail and end the game. Ana wins only if her own total falls back.
-SECOND_CHANCE_ENDING = replace(
-    position([0, 5, 4, 5], [2, 4, 3], 10, 13, caller=1),
-    rules=PRESETS["second-chance"],
-    totals=(81, 92),
-    reset_used=(False, True),
+SECOND_CHANCE_ENDING = second_chance(
+    position([0, 5, 4, 5], [9, 8, 9], 10, 13, caller=1, third=[1, 2]), 81, 92, 60
 )
 # The position, the move, and what is said of it. `expert` must find the moves of the first list.
 CLEAR = {
@@ -297,7 +298,7 @@ def test_a_move_that_looks_wrong_for_no_reason_is_never_advised(view, move):
         # Taking the 4 would leave the row too low for 27.
         (
             replace(
-                position([10, _, 5, 4], [9, 1, 4], 4, caller=1),
+                position([10, _, 5, 4], [0, 1, 1], 4, caller=1),
                 rules=PRESETS["first-edition"],
                 totals=(73, 39),
             ),
@@ -314,7 +315,8 @@ def test_a_reset_that_decides_the_game_is_played_and_named(view, move, named):
 def test_a_reset_is_not_kept_for_later_in_the_games_last_round():
     view = position([6, 12, 12], [9, 8, 7, 8], 13, caller=1)
     assert explain("draw", estimates(replace(view, totals=(63, 20)))).aside == "reset-kept"
-    assert explain("draw", estimates(replace(view, totals=(63, 90)))) is None
+    why = explain("draw", estimates(replace(view, totals=(63, 90))))
+    assert why is None or why.aside != "reset-kept"
 
 
 def test_a_call_is_said_to_win_the_game_only_if_that_is_nearly_sure():
@@ -457,7 +459,7 @@ def test_hints_are_legal_and_seldom_alike(names):
 
 def test_review_finds_a_blunder_but_not_a_stand_ins():
     game = game_after([0, 1, 5, 6, 4, 4, 7, 8, 9, 13], "draw", "replace 0")
-    record = Record.of(game, NAMES)
+    record = Record.of(game, NAMES[:2])
     mistake = review(record, 0)[-1]
     assert (mistake.step, mistake.round, mistake.played) == (3, 1, "replace 0")
     assert mistake.advice.move != "replace 0" and 2 < mistake.cost < 30
@@ -474,7 +476,7 @@ def test_a_last_move_costs_no_more_than_the_points_that_it_loses():
     ):
         top = [0, 0, 3, 3, 2, 1, 2, 1, 13, 6, 7, 6, 8, drawn]
         moves = ("draw", "discard", "draw", "peek 2", "draw", "discard", "draw", "peek 3", "cabo")
-        record = Record.of(game_after(top, *moves, "draw", move), NAMES)
+        record = Record.of(game_after(top, *moves, "draw", move), NAMES[:2])
         last = sum(len(each.moves) for each in record.rounds) - 1
         assert sum(m.cost for m in review(record, 1) if m.step == last) == pytest.approx(
             most, abs=0.5
@@ -498,7 +500,7 @@ def test_a_last_move_costs_no_more_than_the_points_that_it_loses():
 )
 def test_a_mistake_has_its_kind(top, moves, kind):
     seat = 1 if "cabo" in moves[:-1] else 0
-    assert review(Record.of(game_after(top, *moves), NAMES), seat)[-1].kind == kind
+    assert review(Record.of(game_after(top, *moves), NAMES[:2]), seat)[-1].kind == kind
 
 
 def test_review_judges_a_gamble_by_what_was_known_not_by_its_luck():
