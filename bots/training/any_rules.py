@@ -9,12 +9,14 @@ STANDARD, NO_RESET, SECOND_CHANCE, FIRST_EDITION, HOUSE = RULE_KINDS = range(5)
 KIND_NAMES = ("standard", "no reset", "second-chance", "first-edition", "house")
 OTHER_KINDS = (NO_RESET, SECOND_CHANCE, SECOND_CHANCE, FIRST_EDITION, HOUSE)
 """`second-chance` is drawn twice as often, since its last rounds are least like the standard's."""
+RARE_KINDS = (SECOND_CHANCE, FIRST_EDITION, FIRST_EDITION, HOUSE, HOUSE)
+"""Another choice of kinds, which favours those that the first one draws least."""
 
 
 @compiled
-def pick_rules(flat: Array, standard_share: float) -> int:
+def pick_rules(flat: Array, standard_share: float, others: tuple[int, ...]) -> int:
     """Write rules into a cleared round that has its players, and return their kind."""
-    kind = STANDARD if random() < standard_share else OTHER_KINDS[randrange(len(OTHER_KINDS))]
+    kind = STANDARD if random() < standard_share else others[randrange(len(others))]
     later, boxed = kind == SECOND_CHANCE, kind == FIRST_EDITION
     odd = 0.25 * (kind == HOUSE)
     limit = randrange(30, 130) if random() < odd else 100

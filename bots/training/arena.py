@@ -8,7 +8,7 @@ import numpy as np
 from cabo.rules import MAX_PLAYERS
 from cabo_bots.builtin import flat_forgetful
 from cabo_bots.builtin.expert.choices import MOST, list_choices
-from cabo_bots.builtin.expert.features import blend, describe, width
+from cabo_bots.builtin.expert.features import describe, width
 from cabo_bots.builtin.expert.profiles import (
     COUNTER,
     KINDS,
@@ -23,17 +23,16 @@ from cabo_bots.builtin.expert.reading import (
     ODDS,
     count_unseen,
     read_rows,
-    reset_worth,
     teller,
 )
+from cabo_bots.builtin.expert.standing import STANDING_WIDTH, describe_standing, rounds_to_come
 from cabo_bots.builtin.expert.stories import STORIES, note_move, story
 from cabo_bots.sim import flat as f
 from cabo_bots.sim import game as g
-from training.any_rules import RULE_KINDS, pick_rules
+from training.any_rules import OTHER_KINDS, RULE_KINDS, pick_rules
 from training.compiled import Array, compiled
 from training.sparring import TRAITS, pick_style, quick_move, spar
 
-STANDING_WIDTH = 72 + KINDS
 KAMIKAZE = (12, 13, 12, 13)
 LEARNER, FROZEN, SPARRING = range(3)
 """Who sits in a seat. The first two are networks."""
@@ -56,6 +55,10 @@ class Mix(NamedTuple):
     """The share of games under the standard rules."""
     skipping: float = 0.0
     """The chance, after a round, that the totals jump to near the limit."""
+    scattering: float = 0.0
+    """The chance, after a round, that the totals are drawn afresh."""
+    other_rules: tuple[int, ...] = OTHER_KINDS
+    """The kinds of rules from which the other games draw theirs."""
 
 
 class Arena(NamedTuple):
@@ -236,7 +239,7 @@ def start_game(arena: Arena, game: int) -> None:
     clear(arena.profiles[game])
     flat[g.SHUFFLES], flat[g.CHOICES] = randrange(*g.SEEDS), randrange(*g.SEEDS)
     flat[f.PLAYERS] = players = randrange(mix.fewest, mix.most + 1)
-    arena.rules[game] = pick_rules(flat, mix.standard)
+    arena.rules[game] = pick_rules(flat, mix.standard, mix.other_rules)
     who, kind = pick_player(mix)
     for seat in range(players):
         if random() < 0.3:  # Most tables are mostly of one kind.
@@ -306,23 +309,25 @@ def end_round(arena: Arena, game: int) -> None:
     g.copy(flat, before)
     over = g.finish_round(flat)
     winners, winner_count = g.winners(flat)
-    points = highest = 0
-    is_tallied = over
+    points, is_tallied = 0, over
+    clear(arena.beliefs)
     for seat in range(players):
         points += flat[g.SCORES + seat]
-        highest = max(highest, before[f.TOTALS + seat])
+        # The true kinds only weigh the reward, and no player sees them.
+        arena.beliefs[seat * KINDS + kinds[seat]] = 1
         is_tallied &= seat == 0 or (arena.seated[game, seat] != LEARNER and kinds[seat] == kinds[1])
     for seat in range(players):
         row, score = arena.counts[0], flat[g.SCORES + seat]
         if arena.seated[game, seat] == LEARNER and row < len(arena.ended):
             arena.counts[0] += 1
             arena.ended[row] = arena.last[game, seat]
-            describe_standing(before, seat, kinds, arena.standings[0, row])
-            describe_standing(flat, seat, kinds, arena.standings[1, row])
+            clear(arena.standings[0, row])
+            clear(arena.standings[1, row])
+            describe_standing(before, seat, arena.beliefs, arena.standings[0, row])
+            describe_standing(flat, seat, arena.beliefs, arena.standings[1, row])
             arena.results[row, 0] = (points - score) / (players - 1) - score
             arena.results[row, 1] = (winners >> seat & 1) / winner_count if over else -1
-            to_come = 1 + (flat[f.LIMIT] - highest) / 10
-            arena.results[row, 2] = min(to_come, before[f.ROUNDS_LEFT] or 1000)
+            arena.results[row, 2] = rounds_to_come(before)
     if is_tallied:
         arena.tally[kinds[1], arena.rules[game], WINS] += (winners & 1) / winner_count
         arena.tally[kinds[1], arena.rules[game], GAMES] += 1
@@ -331,6 +336,8 @@ def end_round(arena: Arena, game: int) -> None:
     else:
         if random() < arena.mix.skipping:
             skip_middle_game(flat)
+        if random() < arena.mix.scattering:
+            scatter_totals(flat)
         deal(arena, game)
 
 
@@ -345,32 +352,12 @@ def skip_middle_game(flat: Array) -> None:
 
 
 @compiled
-def describe_standing(flat: Array, seat: int, kinds: Array, out: Array) -> None:
-    """Write the totals between rounds: mine, the best and worst of the others, and their mean.
+def scatter_totals(flat: Array) -> None:
+    """Put the first seat within reach of the limit, and the others anywhere.
 
-    The others' true kinds are there too. They only weigh the reward, and no player sees them.
+    The learner seldom falls behind by itself, but the players who ask the coach often do.
     """
-    clear(out)
-    players, mine = flat[f.PLAYERS], flat[f.TOTALS + seat]
-    best = worst = (seat + 1) % players
-    for other in range(players):
-        if other != seat:
-            out[0] += (flat[f.TOTALS + other] - mine) / (players - 1) / 30
-            out[STANDING_WIDTH - KINDS + kinds[other]] += 1 / (players - 1)
-            best = other if flat[f.TOTALS + other] < flat[f.TOTALS + best] else best
-            worst = other if flat[f.TOTALS + other] > flat[f.TOTALS + worst] else worst
-    out[1] = (flat[f.TOTALS + best] - mine) / 20
-    out[2] = flat[f.STARTER] == seat
-    out[3] = flat[f.RESET_TO] / 50 - 1
-    out[2 + min(players, 5)] = 1
-    at = 8
-    for who in (seat, best, worst):
-        room = flat[f.LIMIT] - flat[f.TOTALS + who]
-        out[at] = room / 50 - 1
-        out[at + 1] = not flat[f.RESET_USED + who] and not flat[f.RESET_EXACTLY]
-        out[at + 2] = reset_worth(flat, who)
-        at = blend(out, at + 3, 1.4 * max(0, room) ** 0.5, 15)
-    ending = 2 / (1 + flat[f.ROUNDS_LEFT]) if flat[f.ROUNDS_LEFT] else 0
-    out[at + 2], out[at + 3] = ending, ending * out[1]
-    out[at + 4], out[at + 5] = flat[f.RESETS_AGAIN], flat[f.LOWEST_SCORES_ZERO]
-    out[at + 6], out[at + 7] = players > 5, min(flat[f.CALL_PENALTY], 30) / 10 - 1
+    limit = flat[f.LIMIT]
+    flat[f.TOTALS] = randrange(max(0, limit - 42), limit - 3)
+    for seat in range(1, flat[f.PLAYERS]):
+        flat[f.TOTALS + seat] = randrange(limit // 5, limit)

@@ -6,11 +6,10 @@ None of them is `hard`, which is held out so that the figures against it mean so
 from math import exp, sqrt
 from random import random, randrange
 
-from cabo_bots.builtin import flat_forgetful
+from cabo_bots.builtin import flat_forgetful, playout_policy
 from cabo_bots.builtin.expert.profiles import HASTY, RASH, WARY, Floats
 from cabo_bots.builtin.expert.reading import mean, variance
 from cabo_bots.builtin.forgetful import Habits
-from cabo_bots.search import policy
 from cabo_bots.sim import flat as f
 from cabo_bots.sim.game import copy
 from training.compiled import compiled
@@ -57,7 +56,7 @@ def pick_style(style: Floats, kind: int) -> None:
 def quick_move(flat: f.Flat, style: Floats) -> int:
     """Return the move of a style that reads no stories, or NONE if `spar` is to choose."""
     if style[QUICK]:
-        return policy.choose(flat, policy.TUNED, False)
+        return playout_policy.choose(flat, playout_policy.TUNED, False)
     may_call = flat[f.PHASE] == f.STARTING and flat[f.CALLER] == f.NONE
     if may_call and flat[f.TURNS] // flat[f.PLAYERS] >= style[BLIND_LAP]:
         return f.CABO

@@ -21,9 +21,10 @@ from cabo_bots.builtin.expert.features import width
 from cabo_bots.builtin.expert.network import POINTS
 from cabo_bots.builtin.expert.profiles import KINDS, SIGNS
 from cabo_bots.builtin.expert.reading import ODDS
+from cabo_bots.builtin.expert.standing import POINTS_SHARE, STANDING_WIDTH, worth_of_point
 from cabo_bots.builtin.expert.stories import STORIES
 from training import arena as games
-from training.any_rules import KIND_NAMES
+from training.any_rules import KIND_NAMES, RARE_KINDS
 from training.arena import FROZEN, LEARNER, Arena, Mix
 from training.memory import choose, new_memory, settle
 from training.networks import Muon, Network
@@ -56,6 +57,8 @@ COURSES = {
     "duel": Course("duel.npz", Mix(2, 2, 0.2, 0.3, 0.72, 0.15), 85, 5e-4, 3),
     "crowd": Course("crowd.npz", Mix(3, 6, 0.3, 0.0, 0.65, 0.1), 75, 1e-3, 0),
     "polish": Course("duel.npz", Mix(2, 2, 0.3, 0.2, 0.68, 0.2), 40, 5e-4, 3),
+    "duel-behind": Course("duel.npz", Mix(2, 2, 0.3, 0.2, 0.5, 0.1, 0.2, RARE_KINDS), 50, 4e-4, 3),
+    "crowd-behind": Course("crowd.npz", Mix(3, 6, 0.3, 0, 0.45, 0, 0.35, RARE_KINDS), 85, 7e-4, 0),
     "exploit": Course("duel.npz", Mix(2, 2, 0.0, 1.0, 1.0), 10, 5e-4, 0),
 }
 NEW_RATE = 1.6e-3
@@ -79,7 +82,7 @@ class Trainer:
         self.course, self.path = course, folder / course.file
         inputs = width(course.mix.most)
         self.value = Network(inputs, *HIDDEN, 1)
-        self.standing = Network(games.STANDING_WIDTH, 64, 32, 1)
+        self.standing = Network(STANDING_WIDTH, 64, 32, 1)
         odds = np.ones(KINDS * STORIES * ODDS, np.float32)
         odds[14::ODDS] = 6.5
         signs = np.zeros(KINDS * SIGNS, np.float32)
@@ -113,7 +116,7 @@ class Trainer:
         course, start, step, done = self.course, time.process_time(), 0, 0.0
         while done < 1:
             # The chance of winning means nothing at first, so points lead the way.
-            self.play(step, max(0.05, 1 - step / 8000) if self.is_new else 0.05)
+            self.play(step, max(POINTS_SHARE, 1 - step / 8000) if self.is_new else POINTS_SHARE)
             step, done = step + 1, (time.process_time() - start) / 60 / course.minutes
             pace = min(1, step / 400, 1.1 * (1.01 - done))
             if step >= 120 and step % STEPS_AN_UPDATE == 0:
@@ -156,7 +159,7 @@ class Trainer:
         after = torch.where(won < 0, after, won)
         self.rounds.append((standings[0], after))
         # Scaling by about what a point is worth keeps lopsided games in view, and changes no move.
-        point = 1.6 * (before * (1 - before) + 0.03) / (13 * rounds.sqrt())
+        point = worth_of_point(before, rounds)
         points = points_share * margin + (1 - points_share) * (after - before) / point
         settle(self.memory, arena.ended, (points / POINTS).numpy(), (point / USUAL_POINT).numpy())
 

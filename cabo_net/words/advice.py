@@ -51,6 +51,10 @@ REASONS: dict[Reason, Phrase] = {
         "You have {mine}, and a call wins only {odds}. But this round is likely to end the game, "
         "and you lead even with the penalty."
     ),
+    "call-to-end": _(
+        "You have {mine}, and a call wins only {odds}. But it is likely to end the game, and "
+        "ending it now is your best chance to win it."
+    ),
     "draw": _("Your highest card is the {old} in slot {slot}, and a draw is lower {odds}."),
     "draw-unknown": _("Slot {slot} is unknown, worth {old}, and a draw is lower {odds}."),
     "draw-free": _(
@@ -125,6 +129,10 @@ ASIDES: dict[Aside, Phrase] = {
     "rival-kamikaze": _("{other} is close to a kamikaze, and this spoils it."),
     "feeding": _("Throwing away {kept} instead would give {other} a card that they can use."),
     "confusing": _("{other} loses a card that they knew, for one that they do not."),
+    "wins-game": _("This round may end the game, and this gives you a better chance to win it."),
+    "saves-game": _("The game may end now with you behind, and this makes that less likely."),
+    "call-fails": _("This makes it likelier that {other}'s call fails."),
+    "leader": _("{other} is the one to beat in the totals, and this costs them more points."),
 }
 
 

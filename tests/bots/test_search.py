@@ -10,7 +10,7 @@ from any_rules import any_rules
 from cabo import CaboError, Game, IllegalMove
 from cabo.deck import stacked
 from cabo_bots import built_in, search
-from cabo_bots.search import policy
+from cabo_bots.builtin import playout_policy as policy
 from cabo_bots.sim.conversion import flatten, write_move
 from harness import ROOT, write
 from reckless import reckless

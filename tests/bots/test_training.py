@@ -19,7 +19,7 @@ from training import arena
 
 arena.seed_games(1)
 odds, signs = np.ones(KINDS * STORIES * ODDS, np.float32), np.zeros(KINDS * SIGNS, np.float32)
-games = arena.new_arena(3, arena.Mix(2, 6, 0.2, 0.2, 0.2), odds, signs)
+games = arena.new_arena(3, arena.Mix(2, 6, 0.2, 0.2, 0.2, 0.5, 0.5), odds, signs)
 rng, ended = random.Random(1), 0
 for _ in range(40):
     networks = games.seated[range(3), games.flats[:, MOVER]]

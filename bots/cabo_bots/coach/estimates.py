@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 from cabo import DECK, View
 from cabo.moves import Move
-from cabo.scoring import score_round
 from cabo_bots.builtin.expert.evaluator import MoveEvaluator
+from cabo_bots.coach.playouts import Playouts
 from cabo_bots.sim.conversion import read_move
 
 VALUES = range(14)
-ENDINGS = 60
 CALL_WEIGHTS = (-0.66, 1.15, 0.38, 0.18, 0.12, 0.96, -0.3, 0.26)
 """For `call_signs`. `python -m training.calibrate --fit` fits new ones."""
 
@@ -50,12 +49,13 @@ class Estimates:
         self._unseen = Counter(DECK)
         seen = (*view.discards, view.drawn, *(value for row in view.rows for value in row))
         self._unseen.subtract(value for value in seen if value is not None)
-        self._hidden = {
-            (seat, slot): _shares(self._weights(seat, slot, self._unseen))
+        self._likelihoods = {
+            (seat, slot): evaluator.likelihoods(seat, slot)
             for seat, row in enumerate(view.rows)
             for slot, value in enumerate(row)
             if value is None
         }
+        self._hidden = {at: _shares(self._weights(*at, self._unseen)) for at in self._likelihoods}
         self._matches = {rival: list(self._find_matches(rival)) for rival in self.rivals}
         for rival, matches in self._matches.items():
             for value, chance, slots in matches:
@@ -125,17 +125,23 @@ class Estimates:
         return prod(1 / (1 + exp(-max(-30, min(30, score)))) for score in scores)
 
     @cached_property
-    def chance_of_end(self) -> float:
-        """The chance that another seat's total ends the game after this round."""
-        endings = self._totals_after_last_turns(self.view.caller)
-        return fmean(self._ends([totals[rival] for rival in self.rivals]) for totals in endings)
+    def playouts(self) -> Playouts:
+        return Playouts(self.view, self._evaluator, self.guess_rows)
 
-    def chance_of_winning_by_call(self) -> float:
-        """Estimate the chance that a call now ends the game with my total the lowest."""
-        return fmean(
-            self._ends(totals) and all(totals[self.seat] < totals[rival] for rival in self.rivals)
-            for totals in self._totals_after_last_turns(self.seat)
+    @cached_property
+    def call_ends_game(self) -> bool:
+        """Whether a call now is likely to end the game."""
+        view, rules = self.view, self.view.rules
+        highest = max(total + self.row(seat).value for seat, total in enumerate(view.totals))
+        may_end = (
+            highest + rules.call_penalty >= rules.score_limit or view.round == rules.max_rounds
         )
+        return may_end and self.playouts.is_game_likely_over("cabo")
+
+    def call_beats(self, move: str) -> bool:
+        """Return whether a call's playouts end better than the network expects of a move."""
+        worth = fmean(end.worth for end in self.playouts.endings("cabo"))
+        return worth > self._evaluator.worth(read_move(move))
 
     def call_signs(self, rival: int) -> list[float]:
         """Return the features that bear on whether this rival ends up no lower than the caller."""
@@ -176,22 +182,6 @@ class Estimates:
                 left[value] -= 1
         return rows
 
-    def _totals_after_last_turns(self, caller: int | None) -> Iterator[list[int]]:
-        """Yield guesses at the totals, if each rival puts one more draw over their highest card."""
-        view, rules, rng = self.view, self.view.rules, random.Random(0)
-        for _ in range(ENDINGS):
-            rows = [sorted(card or 0 for card in row) for row in self.guess_rows(rng)]
-            for rival in set(self.rivals) - {caller}:
-                rows[rival][-1] = min(rows[rival][-1], *rng.choices(VALUES, self.draw_chances))
-            totals = map(sum, zip(view.totals, score_round(rows, caller, rules)[0]))
-            yield [
-                rules.reset_to if rules.resets(each) and not is_used else each
-                for each, is_used in zip(totals, view.reset_used)
-            ]
-
-    def _ends(self, totals: list[int]) -> bool:
-        return self.view.rules.ends(max(totals)) or self.view.round == self.view.rules.max_rounds
-
     def _find_matches(self, rival: int) -> Iterator[Match]:
         """A good player seldom keeps a high card, unless it makes a pair."""
         row = self.view.rows[rival]
@@ -202,7 +192,7 @@ class Estimates:
                 yield Match(value, self._evaluator.chance_of_match(rival, slot), hidden)
 
     def _weights(self, seat: int, slot: int, unseen: Counter[int]) -> list[float]:
-        return [unseen[v] * odds for v, odds in enumerate(self._evaluator.likelihoods(seat, slot))]
+        return [unseen[v] * odds for v, odds in enumerate(self._likelihoods[seat, slot])]
 
     def _variance(self, seat: int) -> float:
         return sum(

@@ -1,13 +1,16 @@
 """Why a move can be better than the plain one, although it looks wrong."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator
 from math import inf
+from statistics import fmean
 from typing import Literal
 
 from cabo.moves import Move
 from cabo.scoring import KAMIKAZE
 from cabo_bots.coach.estimates import Estimates, Figure, total
-from cabo_bots.coach.plain import can_reset, has_another_turn, resets, saving, wanted
+from cabo_bots.coach.plain import can_reset, has_another_turn, is_last_lap, resets, saving, wanted
+from cabo_bots.coach.playouts import MOST_GUESSES, Ending
 
 Motive = Literal[
     "kamikaze-near",
@@ -23,6 +26,10 @@ Motive = Literal[
     "knowing",
     "feeding",
     "confusing",
+    "wins-game",
+    "saves-game",
+    "call-fails",
+    "leader",
 ]
 
 WASTE = 5
@@ -31,8 +38,6 @@ NEAR_RESET = 13
 """One card can close such a gap."""
 EARLY_RESET = 0.7
 """A reset that saves less than this share of what it can may be worth keeping for later."""
-LIKELY_END = 0.5
-"""With such a chance that this round is the last, nothing is worth keeping for later."""
 CLEAR_ADVANTAGE = 1.5
 """In points. Playouts bear the network out when it sees so much."""
 
@@ -45,9 +50,19 @@ def motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | No
     for rival in known.rivals:
         if _spoils_kamikaze(move, rival, known) > _spoils_kamikaze(plain, rival, known):
             return "rival-kamikaze", rival
+    if resets(plain, known) and _can_keep_reset(move, plain, known):
+        return "reset-kept", seat
+    if is_last_lap(known.view) and (found := _decided_in_last_lap(move, plain, known)):
+        return found
+    if plain.verb == "cabo" and known.call_ends_game and not known.call_beats(move.text):
+        endings = known.playouts.endings("cabo")
+        if 2 * sum(end.is_over and not end.is_won for end in endings) >= len(endings):
+            return "saves-game", seat
     if resets(plain, known):
-        return ("reset-kept", seat) if _can_keep_reset(move, plain, known) else None
-    my_reset: Motive = "reset-near" if known.view.rules.reset_when == "exactly" else "reset-above"
+        return None
+    if not has_another_turn(known):
+        return _lesser_motive(move, plain, known)
+    my_reset = _my_reset(known)
     steers = _steers_to_reset(move, plain, known)
     if steers and _gap_to_reset(move, known) <= NEAR_RESET:
         return my_reset, seat
@@ -61,11 +76,47 @@ def motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | No
     return (my_reset, seat) if steers or _gains_nearer_reset(move, plain, known) else None
 
 
+def _decided_in_last_lap(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | None:
+    """Return the event that the move makes likelier in playouts, if most of its gain is there."""
+    pairs = known.playouts.pairs(move.text, plain.text, MOST_GUESSES)
+    gain = fmean(ours.worth - usual.worth for ours, usual in pairs)
+    for motive, seat, measure in _stakes(plain, known) if gain > 0 else ():
+        changed = [(ours, usual) for ours, usual in pairs if measure(ours) != measure(usual)]
+        rise = sum(measure(ours) - measure(usual) for ours, usual in changed)
+        part = sum(ours.worth - usual.worth for ours, usual in changed) / len(pairs)
+        if rise > 0 and part > gain / 2:
+            return motive, seat
+    return None
+
+
+def _stakes(plain: Move, known: Estimates) -> Iterator[tuple[Motive, int, Callable[[Ending], int]]]:
+    """Yield what a last move can bring about, the most telling first, with a measure of each."""
+    seat, caller = known.seat, known.view.caller
+    yield _my_reset(known), seat, lambda end: seat in end.resets
+    for rival in known.rivals:
+        if can_reset(known, rival):
+            yield "rival-reset", rival, lambda end: rival not in end.resets  # noqa: B023
+    if caller is not None:
+        yield "call-fails", caller, lambda end: end.scores[caller] > 0
+    yield "wins-game", seat, lambda end: end.is_won
+    yield "saves-game", seat, lambda end: end.is_won or not end.is_over
+    usual = known.playouts.endings(plain.text)
+    leader = min(known.rivals, key=lambda rival: sum(end.totals[rival] for end in usual))
+    if len(known.rivals) > 1:
+        yield "leader", leader, lambda end: end.totals[leader]
+
+
+def _my_reset(known: Estimates) -> Motive:
+    return "reset-near" if known.view.rules.reset_when == "exactly" else "reset-above"
+
+
 def _can_keep_reset(move: Move, plain: Move, known: Estimates) -> bool:
     """Return whether my only reset, which the plain move would use, may save more later."""
     rules, given_up = known.view.rules, saving(plain, known) - saving(move, known)
     is_early = given_up < EARLY_RESET * (rules.score_limit - rules.reset_to)
-    return is_early and rules.reset_times == "once" and known.chance_of_end < LIKELY_END
+    if not is_early or rules.reset_times != "once":
+        return False
+    return not any(known.playouts.is_game_likely_over(each.text) for each in (move, plain))
 
 
 def _steers_to_reset(move: Move, plain: Move, known: Estimates) -> bool:
@@ -94,18 +145,13 @@ def _gap_to_reset(move: Move, known: Estimates) -> float:
         row = Figure(0)
     short = wanted(known, seat) - row.value
     gap = abs(short) if view.rules.reset_when == "exactly" else max(0, short)
-    is_settled = row.is_sure and move.verb != "draw" and not has_another_turn(known)
     is_gain = view.rules.reset_to < view.totals[seat] + row.value and not view.reset_used[seat]
-    return gap if is_gain and not (gap and is_settled) else inf
+    return gap if is_gain else inf
 
 
 def _may_reset(rival: int, known: Estimates) -> bool:
-    """Return whether a rival is near a reset or, in the last lap, known to be on it."""
-    view, row = known.view, known.row(rival)
-    # A caller resets only by failing.
-    gap = wanted(known, rival) - row.value - view.rules.call_penalty * (rival == view.caller)
-    is_near = abs(gap) <= NEAR_RESET if has_another_turn(known) else row.is_sure and gap == 0
-    return is_near and can_reset(known, rival)
+    gap = wanted(known, rival) - known.row(rival).value
+    return abs(gap) <= NEAR_RESET and can_reset(known, rival)
 
 
 def _touches(move: Move, plain: Move, rival: int, known: Estimates) -> bool:
@@ -114,7 +160,7 @@ def _touches(move: Move, plain: Move, rival: int, known: Estimates) -> bool:
         each.verb == "swap" and each.target and each.target[0] == rival for each in (move, plain)
     ):
         return True
-    return rival in (known.follower, known.view.caller) or plain.verb == "cabo"
+    return rival == known.follower or plain.verb == "cabo"
 
 
 def _lesser_motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | None:

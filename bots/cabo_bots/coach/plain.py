@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from cabo import View
 from cabo.moves import Move, parse
 from cabo_bots.coach.estimates import Estimates, Figure, total
 
@@ -82,6 +83,12 @@ def has_another_turn(known: Estimates) -> bool:
     view = known.view
     has_cards = view.deck_size > 0 or view.rules.empty_deck == "reshuffle"
     return view.caller is None and has_cards
+
+
+def is_last_lap(view: View) -> bool:
+    """Return whether the round will end before my next turn, if the others draw."""
+    runs_out = view.rules.empty_deck != "reshuffle" and view.deck_size < len(view.rows)
+    return view.caller is not None or runs_out
 
 
 def can_reset(known: Estimates, seat: int) -> bool:

@@ -1,43 +1,51 @@
 """What one move costs against another, in points."""
 
-import random
 from functools import cached_property
+from math import sqrt
 from statistics import fmean
-from typing import NamedTuple
 
-from cabo import Game, View
-from cabo.moves import parse
+from cabo import View
 from cabo_bots.builtin.expert.evaluator import MoveEvaluator
 from cabo_bots.coach.estimates import Estimates
+from cabo_bots.coach.plain import is_last_lap
+from cabo_bots.coach.playouts import FEW_GUESSES, GUESSES, MOST_GUESSES, Ending
 from cabo_bots.sim.conversion import read_move, write_move
 
-GUESSES = 24
 AS_GOOD = 0.5
 """In points. The network cannot tell such moves apart."""
-
-
-class Outcome(NamedTuple):
-    """The result of a seat's last move of a round, for one guess at the hidden cards."""
-
-    table: object
-    """All that still matters: the winners if the round is scored, or else the cards."""
-    lead: float = 0
-    """Over the others' mean total, if the round is scored."""
+SHORTLIST = 4
+"""In the last lap it judges so many of the network's best moves, and as many of the playouts'."""
+DOUBT = 1.5
+"""The network's figure stands if it lies within so many standard errors of the playouts' mean."""
+MISREADING = 0.02
+"""The chance of winning by which guesses at the hidden cards may misprice a call."""
 
 
 class Pricing:
-    """`expert`'s network prices a move. Where the engine can say what follows, it is asked too."""
+    """`expert`'s network prices a move. Playouts correct it where the round's end is near."""
 
     def __init__(self, view: View, evaluator: MoveEvaluator) -> None:
         self._view, self._evaluator = view, evaluator
         self._worths = {write_move(move): worth for worth, move in evaluator.ranked(view)}
-        self.moves = list(self._worths)
-        """Those worth judging, with the network's favourite first."""
-        self._outcomes: dict[str, list[Outcome]] = {}
+        self._ranked = list(self._worths)
+        self.favourite = self._ranked[0]
+        """The network's, which is `expert`'s move."""
 
     @cached_property
     def estimates(self) -> Estimates:
         return Estimates(self._view, self._evaluator)
+
+    @cached_property
+    def moves(self) -> list[str]:
+        """Those worth judging, with the network's favourite first."""
+        if not is_last_lap(self._view) or self._ranked == ["cabo"]:
+            return self._ranked
+        playouts = self.estimates.playouts
+        tried = sorted(
+            dict.fromkeys([*self._ranked, *self._view.options]),
+            key=lambda move: -sum(end.worth for end in playouts.endings(move, FEW_GUESSES)),
+        )
+        return list(dict.fromkeys(self._ranked[:SHORTLIST] + tried[:SHORTLIST]))
 
     def best(self, moves: list[str]) -> str:
         best = moves[0]
@@ -46,44 +54,54 @@ class Pricing:
         return best
 
     def cost(self, move: str, instead_of: str) -> float:
-        cost = self._worth(instead_of) - self._worth(move)
-        if not self._is_last_turn or "draw" in (move, instead_of):
-            return cost
-        pairs = list(zip(self._played_out(move), self._played_out(instead_of)))
-        if any(one.table != other.table for one, other in pairs):
-            return cost
-        return fmean(other.lead - one.lead for one, other in pairs)
-
-    @property
-    def _is_last_turn(self) -> bool:
-        view = self._view
-        return view.caller is not None or (not view.deck_size and view.phase == "drawn")
-
-    @cached_property
-    def _guesses(self) -> list[Game]:
-        rng = random.Random(0)
-        return [
-            Game.from_view(self._view, seed, rows=self.estimates.guess_rows(rng))
-            for seed in range(GUESSES)
-        ]
+        """Return the network's figure, moved as little as it takes to agree with playouts."""
+        figure = self._worth(instead_of) - self._worth(move)
+        if is_last_lap(self._view):
+            losses, slack = self._losses_in_last_lap, 0.0
+        elif (move == "cabo") != (instead_of == "cabo") and self.estimates.call_ends_game:
+            losses, slack = self._losses_with_call, MISREADING / self.estimates.playouts.point
+        else:
+            return figure
+        for count in (FEW_GUESSES, GUESSES, MOST_GUESSES):
+            sample = losses(move, instead_of, count)
+            mean = fmean(sample)
+            doubt = DOUBT * sqrt(fmean((loss - mean) ** 2 for loss in sample) / count)
+            cost = min(max(figure, mean - doubt - slack), mean + doubt + slack)
+            # A few guesses can miss a rare card, so they are trusted only to confirm the network.
+            is_enough = count > FEW_GUESSES or cost * figure > 0
+            if is_enough and doubt < max(AS_GOOD, abs(mean) / 2):
+                break
+        return cost
 
     def _worth(self, move: str) -> float:
         if move not in self._worths:
             self._worths[move] = self._evaluator.worth(read_move(move))
         return self._worths[move]
 
-    def _played_out(self, move: str) -> list[Outcome]:
-        if move not in self._outcomes:
-            self._outcomes[move] = [self._outcome(game.copy(), move) for game in self._guesses]
-        return self._outcomes[move]
+    def _losses_in_last_lap(self, move: str, instead_of: str, count: int) -> list[float]:
+        pairs = self.estimates.playouts.pairs(move, instead_of, count)
+        if all(map(self._differ_in_points_alone, pairs)):
+            return [self._lead(other) - self._lead(one) for one, other in pairs]
+        return [other.worth - one.worth for one, other in pairs]
 
-    def _outcome(self, game: Game, move: str) -> Outcome:
-        seat, estimates = self.estimates.seat, self.estimates
-        game.play(seat, move)
-        while parse(move).is_exchange and game.view(seat).phase == "place":
-            game.play(seat, "right")
-        if len(game.scores) == len(self._view.scores):
-            rows, _hand = game.open_cards()
-            return Outcome(([sorted(row) for row in rows], game.view(seat).discards[-1:]))
-        totals = game.totals
-        return Outcome(game.winners, fmean(totals[r] for r in estimates.rivals) - totals[seat])
+    def _losses_with_call(self, move: str, instead_of: str, count: int) -> list[float]:
+        """Play out only the call. The quick policy is no guide to a longer rest of a round."""
+        endings = self.estimates.playouts.endings("cabo", count)
+        if move == "cabo":
+            return [self._worth(instead_of) - end.worth for end in endings]
+        return [end.worth - self._worth(move) for end in endings]
+
+    def _differ_in_points_alone(self, pair: tuple[Ending, Ending]) -> bool:
+        """Return whether my lead over every rival changes alike, and nothing else does."""
+        one, other = pair
+        changes = {one.scores[rival] - other.scores[rival] for rival in self.estimates.rivals}
+        is_alike = (one.resets, one.is_over, one.is_won) == (
+            other.resets,
+            other.is_over,
+            other.is_won,
+        )
+        return is_alike and len(changes) == 1
+
+    def _lead(self, end: Ending) -> float:
+        known = self.estimates
+        return fmean(end.totals[rival] for rival in known.rivals) - end.totals[known.seat]

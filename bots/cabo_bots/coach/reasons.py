@@ -1,5 +1,6 @@
 """Why a move is good, with the figures of its position."""
 
+from statistics import fmean
 from typing import Literal, NamedTuple
 
 from cabo.moves import Move, parse
@@ -16,6 +17,7 @@ Reason = Literal[
     "call-reset",
     "call-cheap",
     "call-to-win",
+    "call-to-end",
     "draw",
     "draw-unknown",
     "draw-free",
@@ -52,6 +54,10 @@ Aside = Literal[
     "rival-kamikaze",
     "feeding",
     "confusing",
+    "wins-game",
+    "saves-game",
+    "call-fails",
+    "leader",
 ]
 """Why the move that a beginner would expect is passed over."""
 
@@ -131,8 +137,11 @@ def _for_call(move: Move, why: Why, known: Estimates) -> Why | None:
         return why._replace(reason="call-reset")
     if (expected := plain.passed_over(move, known)) is None:
         return why
-    if known.chance_of_winning_by_call() >= SURE_WIN:
-        return why._replace(reason="call-to-win")
+    if known.call_ends_game:
+        if (wins := fmean(end.is_won for end in known.playouts.endings("cabo"))) >= SURE_WIN:
+            return why._replace(reason="call-to-win")
+        if wins and known.call_beats(expected.text):
+            return why._replace(reason="call-to-end")
     is_caught = view.rules.reset_when == "at-least" and not view.reset_used[known.seat]
     at_worst = view.totals[known.seat] + why.mine.value + view.rules.call_penalty
     if is_caught and at_worst >= view.rules.score_limit:

@@ -2,7 +2,7 @@
 
 import sys
 
-from cabo_bots.search import policy
+from cabo_bots.builtin import playout_policy
 from cabo_bots.sim import flat as f
 from cabo_bots.sim import game as g
 from cabo_bots.sim.compiled import Array, allow_compiling, compiled
@@ -25,29 +25,9 @@ def play_guesses(
             for place in range(g.DECK, g.DECK + guess[f.DECK_SIZE]):
                 flat[place] = guess[place]
             flat[g.SHUFFLES] = guess[g.SHUFFLES]
-            move = moves[index]
-            while True:
-                if flat[f.PHASE] == f.STARTING and move != f.DRAW:
-                    skip_card(flat)
-                g.make_move(flat, flat[f.MOVER], move)
-                if flat[f.PHASE] == f.OVER:
-                    break
-                move = policy.choose(flat, policy.TUNED, flat[f.MOVER] == start[f.MOVER])
-            g.score_round(flat)
+            playout_policy.play_round(flat, moves[index], 1 << start[f.MOVER])
             for seat in range(flat[f.PLAYERS]):
                 scores[index, number, seat] = flat[g.SCORES + seat]
-
-
-def skip_card(flat: f.Flat) -> None:
-    """Put the top card under the deck, for a turn without a draw.
-
-    The deck's order is random, so no chance changes. But each later turn then draws the same card
-    after every move that is tried, which takes luck out of their differences.
-    """
-    top = flat[g.DECK + flat[f.DECK_SIZE] - 1]
-    for place in range(g.DECK + flat[f.DECK_SIZE] - 1, g.DECK, -1):
-        flat[place] = flat[place - 1]
-    flat[g.DECK] = top
 
 
 def unseen_cards(flat: f.Flat) -> int:
@@ -84,4 +64,4 @@ def guess_cards(flat: f.Flat, unseen: int, hidden: Array, likely: Array) -> None
     g.shuffle(flat)
 
 
-allow_compiling(f, g, policy, sys.modules[__name__])
+allow_compiling(f, g, playout_policy, sys.modules[__name__])

@@ -73,6 +73,8 @@ def second_chance(view, *totals):
 SECOND_CHANCE_ENDING = second_chance(
     position([0, 5, 4, 5], [9, 8, 9], 10, 13, caller=1, third=[1, 2]), 81, 92, 60
 )
+# Bao's row ends the game. With more turns he could lower it, and Cai could too.
+CALL_TO_END = second_chance(position([_, _, 8, 2], [_, 12, _, _], 7, third=[_] * 4), 70, 92, 62)
 # The position, the move, and what is said of it. `expert` must find the moves of the first list.
 CLEAR = {
     "call": (
@@ -148,6 +150,7 @@ CLOSE = {
         "cabo",
         "likely to end the game",
     ),
+    "call-to-end": (CALL_TO_END, "cabo", "ending it now is your best chance to win it."),
     "draw-free": (
         position([1, 1, 0], [0]),
         "draw",
@@ -244,6 +247,29 @@ ASIDES = {
         "swap 0 1 0",
         "Bao loses a card that they knew",
     ),
+    # Taking the 13 would reset Ana's total. With her row as it is, Bao's call fails.
+    "call-fails": (
+        replace(position([6, 12, 12], [9, 8, 7, 8], 13, caller=1), totals=(63, 90)),
+        "draw",
+        "This makes it likelier that Bao's call fails.",
+    ),
+    # Bao's 0 would save more, but Cai would win by 55 to 57.
+    "wins-game": (
+        replace(position([9, 2], [0, 12, 12], 6, 11, caller=1, third=[3, 4]), totals=(55, 95, 48)),
+        "swap 0 2 0",
+        "This round may end the game, and this gives you a better chance to win it.",
+    ),
+    # If Ana's row stays below Bao's, his call fails and Cai wins.
+    "saves-game": (
+        replace(position([9, 2], [1, 12], 6, 10, caller=1, third=[9, 9]), totals=(60, 95, 45)),
+        "replace 1",
+        "The game may end now with you behind, and this makes that less likely.",
+    ),
+    "leader": (
+        replace(position([9, 2], [2, 8, 9], 6, 11, caller=1, third=[3, 4]), totals=(22, 50, 20)),
+        "swap 0 2 0",
+        "Cai is the one to beat in the totals, and this costs them more points.",
+    ),
 }
 
 
@@ -315,8 +341,27 @@ def test_a_reset_that_decides_the_game_is_played_and_named(view, move, named):
 def test_a_reset_is_not_kept_for_later_in_the_games_last_round():
     view = position([6, 12, 12], [9, 8, 7, 8], 13, caller=1)
     assert explain("draw", estimates(replace(view, totals=(63, 20)))).aside == "reset-kept"
-    why = explain("draw", estimates(replace(view, totals=(63, 90))))
-    assert why is None or why.aside != "reset-kept"
+    assert explain("draw", estimates(replace(view, totals=(63, 90)))).aside == "call-fails"
+
+
+@pytest.mark.parametrize("aside", ["call-fails", "wins-game", "saves-game", "leader"])
+def test_a_last_move_is_played_for_the_game_and_not_for_the_rounds_points(aside):
+    advice = hint(ASIDES[aside][0])
+    assert (advice.move, advice.why.aside) == (ASIDES[aside][1], aside)
+
+
+def test_a_reset_that_is_sure_to_come_is_not_hastened():
+    """At 95, whatever Ana scores next is forgiven. At 50, with her reset spent, it is not."""
+    view = second_chance(position([0, 5, 4, 5], [2, 4, 3], 10, 13, caller=1), 81, 92)
+    assert hint(view).move == "discard"
+
+
+def test_a_call_that_ends_the_game_is_made_by_the_winner_and_not_by_a_loser():
+    assert hint(CALL_TO_END).move == "cabo"
+    view = position([2, 1], [6, 5, 4], third=[6, 7, 8])
+    assert hint(replace(view, totals=(60, 90, 48))).move == "cabo"
+    advice = hint(replace(view, totals=(60, 90, 36)))
+    assert (advice.move, advice.why.aside) == ("draw", "saves-game")
 
 
 def test_a_call_is_said_to_win_the_game_only_if_that_is_nearly_sure():

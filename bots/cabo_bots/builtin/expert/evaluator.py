@@ -37,7 +37,7 @@ class MoveEvaluator:
     def __init__(self, position: Position) -> None:
         self._flat, self._seat = position.flat.copy(), position.seat
         players = self._flat[f.PLAYERS]
-        self._position, self._network = position, network_for(players)
+        self.position, self._network = position, network_for(players)
         self._unseen, self.beliefs = [0.0] * 14, [0.0] * (players * KINDS)
         count_unseen(self._flat, self._unseen)
         believe(players, position.profiles, self._network.sign_weights, self.beliefs)
@@ -48,11 +48,7 @@ class MoveEvaluator:
 
     def ranked(self, view: View) -> list[tuple[float, int]]:
         """Return the moves that are worth judging, each after its worth, and the best first."""
-        moves = [0] * MOST
-        del moves[list_choices(self._flat, self._seat, moves) :]
-        moves = [move for move in moves if allows(view, write_move(move))]
-        worths = self._network.worth([self._describe(self._after(move)) for move in moves])
-        return sorted(zip(worths, moves), key=lambda judged: -judged[0])
+        return self._ranked([move for move in self._choices() if allows(view, write_move(move))])
 
     def worth(self, move: int) -> float:
         """Estimate the worth of any legal move, even an exchange that gambles on unseen cards."""
@@ -78,9 +74,17 @@ class MoveEvaluator:
 
     def without_reset(self, seat: int) -> "MoveEvaluator":
         """Return an evaluator of this position as it would be if that seat could not reset."""
-        flat = self._position.flat.copy()
+        flat = self.position.flat.copy()
         flat[f.RESET_USED + seat] = 1
-        return MoveEvaluator(self._position._replace(flat=flat))
+        return MoveEvaluator(self.position._replace(flat=flat))
+
+    def best_after_drawing(self, value: int) -> int:
+        flat = self.position.flat.copy()
+        note_move(flat, self._seat, f.DRAW)
+        f.play(flat, self._seat, f.DRAW)
+        flat[f.HAND] = flat[f.HAND] & ~f.VALUE | value
+        drawn = MoveEvaluator(self.position._replace(flat=flat))
+        return drawn._ranked(drawn._choices())[0][1]
 
     def likelihoods(self, seat: int, slot: int) -> Floats:
         """Return how much the story of a hidden card favours each value."""
@@ -97,6 +101,14 @@ class MoveEvaluator:
         card, at = self._flat[f.place(seat, slot)], seat * KINDS
         is_good = self.beliefs[at + STRONG] + self.beliefs[at + COUNTER]
         return was_kept(card) * is_good * min(0.7, 0.09 * max(0, (card & f.VALUE) - 1))
+
+    def _choices(self) -> list[int]:
+        moves = [0] * MOST
+        return moves[: list_choices(self._flat, self._seat, moves)]
+
+    def _ranked(self, moves: list[int]) -> list[tuple[float, int]]:
+        worths = self._network.worth([self._describe(self._after(move)) for move in moves])
+        return sorted(zip(worths, moves), key=lambda judged: -judged[0])
 
     def _read(self, flat: f.Flat) -> None:
         read_rows(flat, self._seat, self._unseen, self._network.odds, self.beliefs, [0.0] * 14)

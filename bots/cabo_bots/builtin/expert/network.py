@@ -35,5 +35,5 @@ class Network:
 
 @cache
 def network_for(players: int, name: str = "value") -> Network:
-    """Load a network. The one named "standing" judges totals, and only training asks for it."""
+    """Load a network. The one named "standing" judges the totals between rounds."""
     return Network(Path(__file__).with_name("duel.npz" if players == 2 else "crowd.npz"), name)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from cabo_bots.builtin.patience import LAST_CALL
 from cabo_bots.sim import flat as f
+from cabo_bots.sim import game as g
 
 AVERAGE = 6.5
 
@@ -27,6 +28,30 @@ class Weights(NamedTuple):
 
 
 TUNED = Weights()
+
+
+def play_round(flat: f.Flat, move: int, steering: int) -> None:
+    """Make a move, finish the round and score it. `steering` has a bit for each seat that does."""
+    while True:
+        if flat[f.PHASE] == f.STARTING and move != f.DRAW:
+            skip_card(flat)
+        g.make_move(flat, flat[f.MOVER], move)
+        if flat[f.PHASE] == f.OVER:
+            break
+        move = choose(flat, TUNED, steering >> flat[f.MOVER] & 1 == 1)
+    g.score_round(flat)
+
+
+def skip_card(flat: f.Flat) -> None:
+    """Put the top card under the deck, for a turn without a draw.
+
+    The deck's order is random, so no chance changes. But each later turn then draws the same card
+    after every move that is tried, which takes luck out of their differences.
+    """
+    top = flat[g.DECK + flat[f.DECK_SIZE] - 1]
+    for place in range(g.DECK + flat[f.DECK_SIZE] - 1, g.DECK, -1):
+        flat[place] = flat[place - 1]
+    flat[g.DECK] = top
 
 
 def choose(flat: f.Flat, weights: Weights, steers: bool) -> int:

@@ -1,0 +1,117 @@
+"""How a round ends after a move, in guesses at the hidden cards. It needs no numba."""
+
+import random
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from cabo import DECK, View
+from cabo_bots.builtin.expert.evaluator import MoveEvaluator
+from cabo_bots.builtin.expert.profiles import KINDS, STRONG
+from cabo_bots.builtin.expert.standing import (
+    POINTS_SHARE,
+    chances_of_winning,
+    rounds_to_come,
+    worth_of_point,
+)
+from cabo_bots.builtin.playout_policy import play_round
+from cabo_bots.sim import flat as f
+from cabo_bots.sim import game as g
+from cabo_bots.sim.conversion import flatten, read_move
+
+FEW_GUESSES, GUESSES, MOST_GUESSES = 32, 128, 512
+
+Scores = tuple[int, ...]
+RowGuesser = Callable[[random.Random], list[list[int | None]]]
+
+
+class Ending(NamedTuple):
+    """A scored round."""
+
+    scores: Scores
+    totals: list[int]
+    resets: list[int]
+    """The seats whose totals fell back."""
+    is_over: bool
+    is_won: bool
+    worth: float
+    """To the seat that moved, as the reward in points from which `expert`'s network learned."""
+
+
+class Guess(NamedTuple):
+    """One way in which the cards may lie."""
+
+    flat: f.Flat
+    steering: int
+    """A bit for each seat that aims for its reset."""
+
+
+class Playouts:
+    """Every move meets the same guesses. The quick policy plays on, which suits a short rest."""
+
+    def __init__(self, view: View, evaluator: MoveEvaluator, guess_rows: RowGuesser) -> None:
+        self._view, self._evaluator, self._guess_rows = view, evaluator, guess_rows
+        self._seat, self._rng = evaluator.position.seat, random.Random(0)
+        self._start = flatten(view)
+        self._start += [0] * (g.GAME_SIZE - len(self._start))
+        [self._chance] = chances_of_winning([self._start], self._seat, evaluator.beliefs)
+        self.point: float = worth_of_point(self._chance, rounds_to_come(self._start))
+        """The chance of winning that an ending's worth counts as one point."""
+        in_the_open = Counter(card for card in (*view.discards, view.drawn) if card is not None)
+        self._rows_and_deck = list((Counter(DECK) - in_the_open).elements())
+        self._guesses: list[Guess] = []
+        self._played: dict[str, list[Ending]] = {}
+        self._scored: dict[Scores, Ending] = {}
+        self._after_drawing: dict[int, int] = {}
+
+    def endings(self, move: str, count: int = GUESSES) -> list[Ending]:
+        self._guesses += [self._guess() for _ in range(len(self._guesses), count)]
+        played, packed = self._played.setdefault(move, []), read_move(move)
+        played += [self._play(guess, packed) for guess in self._guesses[len(played) : count]]
+        return played[:count]
+
+    def is_game_likely_over(self, move: str) -> bool:
+        return 2 * sum(end.is_over for end in self.endings(move, FEW_GUESSES)) >= FEW_GUESSES
+
+    def pairs(self, move: str, other: str, count: int) -> list[tuple[Ending, Ending]]:
+        return list(zip(self.endings(move, count), self.endings(other, count)))
+
+    def _guess(self) -> Guess:
+        flat, rng, steering = self._start.copy(), self._rng, 1 << self._seat
+        left = self._rows_and_deck.copy()
+        for seat, row in enumerate(self._guess_rows(rng)):
+            steering |= (rng.random() < self._evaluator.beliefs[seat * KINDS + STRONG]) << seat
+            for index, value in enumerate(row, f.place(seat, 0)):
+                assert value is not None
+                flat[index] = flat[index] & ~f.VALUE | value
+                left.remove(value)
+        rng.shuffle(left)
+        flat[g.DECK : g.DECK + len(left)] = left
+        flat[g.SHUFFLES] = rng.randrange(*g.SEEDS)
+        return Guess(flat, steering)
+
+    def _play(self, guess: Guess, move: int) -> Ending:
+        flat = guess.flat.copy()
+        if move == f.DRAW:
+            g.make_move(flat, self._seat, move)
+            if (drawn := flat[f.HAND] & f.VALUE) not in self._after_drawing:
+                self._after_drawing[drawn] = self._evaluator.best_after_drawing(drawn)
+            move = self._after_drawing[drawn]
+        play_round(flat, move, guess.steering)
+        scores = tuple(flat[g.SCORES : g.SCORES + flat[f.PLAYERS]])
+        if scores not in self._scored:
+            self._scored[scores] = self._ending(flat, scores)
+        return self._scored[scores]
+
+    def _ending(self, flat: f.Flat, scores: Scores) -> Ending:
+        seat, is_over = self._seat, g.finish_round(flat)
+        if is_over:
+            winners, count = g.winners(flat)
+            chance = (winners >> seat & 1) / count
+        else:
+            [chance] = chances_of_winning([flat], seat, self._evaluator.beliefs)
+        margin = (sum(scores) - scores[seat]) / (len(scores) - 1) - scores[seat]
+        worth = POINTS_SHARE * margin + (1 - POINTS_SHARE) * (chance - self._chance) / self.point
+        totals, before = flat[f.TOTALS : f.TOTALS + len(scores)], self._view.totals
+        resets = [each for each, score in enumerate(scores) if totals[each] < before[each] + score]
+        return Ending(scores, totals, resets, is_over, is_over and chance > 0, worth)
