@@ -152,7 +152,8 @@ class PhoneViewer(Viewer):
             if choice and is_new and request.place in choice.targets():
                 move = choice.pick(request.place)
         elif request.action == "hint" and self.offered("hint"):
-            self.advice, self._advised = hint_for(self.playback), choice
+            if self._advised is not choice:  # A hint can hold up the host for a part of a second.
+                self.advice, self._advised = hint_for(self.playback), choice
             self.is_advice_new = True
         elif request.action not in [button.action for button in self.buttons()]:
             return
