@@ -10,7 +10,6 @@ from collections import Counter
 from collections.abc import Iterator
 from copy import copy
 from itertools import count, islice
-from math import exp
 from statistics import fmean
 from typing import NamedTuple
 
@@ -21,16 +20,16 @@ from cabo import DECK, Game, Rules, View
 from cabo.moves import parse
 from cabo.rules import PRESETS
 from cabo_bots import built_in, search
+from cabo_bots.builtin.expert import profiles
 from cabo_bots.builtin.expert.evaluator import MoveEvaluator
-from cabo_bots.builtin.expert.network import POINTS, network_for
 from cabo_bots.builtin.expert.profiles import COUNTER, HASTY, RASH, STRONG, WARY
+from cabo_bots.builtin.expert.standing import chances_of_winning
 from cabo_bots.builtin.expert.tracking import Tracker
 from cabo_bots.coach.advice import Advice, advise
 from cabo_bots.coach.estimates import Estimates
 from cabo_bots.coach.pricing import Pricing
 from cabo_bots.sim.compiled import Array
 from cabo_bots.sim.conversion import flatten, write_move
-from training.arena import STANDING_WIDTH, describe_standing
 
 PLAYERS = ("random", "easy", "easy", "medium", "medium", "hard", "expert")
 KINDS = {"random": RASH, "easy": HASTY, "medium": WARY, "hard": COUNTER, "expert": STRONG}
@@ -39,8 +38,10 @@ HOUSE = Rules(score_limit=60, call_penalty=20, caller_loses_ties=True, caller_lo
 RULES = [*PRESETS.values(), PRESETS["standard"], PRESETS["standard"], HOUSE]
 BLUNDER = "replace 0 1"
 ENGINE_GUESSES = 300
-GROSS = np.array([5, 0.05])
-"""A hint is grossly wrong if it loses both this lead in points and this chance of winning."""
+GROSS = np.array([[5, 0.05], [-np.inf, 0.1]])
+"""A hint is grossly wrong if it loses a lead in points and a chance of winning as in either row."""
+DOUBTFUL = 2
+"""A hint that the network puts so many points below its own choice is tried against that."""
 
 
 class Table(NamedTuple):
@@ -123,13 +124,17 @@ def outcomes(view: View, scores: Array) -> Array:
     return np.array([lead.mean(axis=1), np.tanh(ahead).mean(axis=1) / 2]).T
 
 
+def is_gross(gains: Array, share: float) -> bool:
+    return bool((gains >= share * GROSS).all(axis=1).any())
+
+
 def challenger(view: View, move: str, tracker: Tracker) -> str | None:
     """Return an option that does far better than the move in compiled playouts."""
     moves = [move, *view.options]
     for guesses, share in ((60, 0.5), (1000, 1)):
         results = outcomes(view, search.playouts(view, moves, guesses, guesses, tracker))
         gains = dict(zip(moves, results - results[0]))
-        better = [other for other in gains if (gains[other] >= share * GROSS).all()]
+        better = [other for other in gains if is_gross(gains[other], share)]
         moves = [move, *sorted(better, key=lambda other: -gains[other][1])]
         if not better:
             return None
@@ -144,10 +149,8 @@ def standing(game: Game, names: list[str]) -> tuple[float, float]:
     lead = fmean(game.totals[1:]) - game.totals[0]
     if game.over:
         return lead, (0 in game.winners) / len(game.winners)
-    kinds, features = np.array([KINDS[name] for name in names]), np.zeros(STANDING_WIDTH)
-    describe_standing(np.array(flatten(game.view(0))), 0, kinds, features)
-    [score] = network_for(game.players, "standing").worth([features.tolist()])
-    return lead, 1 / (1 + exp(-score / POINTS))
+    beliefs = [float(KINDS[name] == kind) for name in names for kind in range(profiles.KINDS)]
+    return lead, chances_of_winning([flatten(game.view(0))], 0, beliefs)[0]
 
 
 def play_on(guess: Game, move: str, tracker: Tracker, table: Table, seed: int) -> Game:
@@ -166,22 +169,31 @@ def play_on(guess: Game, move: str, tracker: Tracker, table: Table, seed: int) -
 
 
 def gross_loss(move: str, known: Estimates, tracker: Tracker, table: Table) -> str | None:
-    """Name an option that does far better in playouts.
+    """Name a move that does far better in the engine's playouts.
 
     The compiled ones take every rival for a strong one, so they only pick what the engine tries.
+    The coach's own playouts share their policy, so the network picks a move too.
     """
-    view, rng = known.view, random.Random(0)
-    if not (other := challenger(view, move, tracker)):
-        return None
-    gains = np.zeros(2)
+    favourite = write_move(MoveEvaluator(tracker.follow(known.view)).best(known.view))
+    is_overruled = known.advantage(favourite, move) >= DOUBTFUL
+    others = (challenger(known.view, move, tracker), favourite if is_overruled else None)
+    for other in filter(None, dict.fromkeys(others)):
+        if gains := gross_gains(move, other, known, tracker, table):
+            return f"loses in playouts: {other} gains {gains[0]:.0f} points and {gains[1]:.0%}"
+    return None
+
+
+def gross_gains(
+    move: str, other: str, known: Estimates, tracker: Tracker, table: Table
+) -> tuple[float, float] | None:
+    gains, rng = np.zeros(2), random.Random(1)
     for seed in range(1, ENGINE_GUESSES + 1):
-        guess = Game.from_view(view, seed, rows=known.guess_rows(rng))
+        guess = Game.from_view(known.view, seed, rows=known.guess_rows(rng))
         own, theirs = (play_on(guess, each, tracker, table, seed) for each in (move, other))
         gains += np.subtract(standing(theirs, table.names), standing(own, table.names))
-        if seed % 50 == 0 and (gains / seed < GROSS * seed / ENGINE_GUESSES).any():
+        if seed % 50 == 0 and not is_gross(gains / seed, seed / ENGINE_GUESSES):
             return None
-    points, chance = gains / ENGINE_GUESSES
-    return f"loses in playouts: {other} gains {points:.0f} points and {chance:.0%}"
+    return gains[0] / ENGINE_GUESSES, gains[1] / ENGINE_GUESSES
 
 
 def verdicts(seed: str) -> Iterator[tuple[str | None, View, Advice, float]]:
@@ -193,7 +205,7 @@ def verdicts(seed: str) -> Iterator[tuple[str | None, View, Advice, float]]:
             fault = broken_rule(view, advice) or gross_loss(
                 advice.move, pricing.estimates, tracker, table
             )
-            yield fault, view, advice, pricing.cost(advice.move, pricing.moves[0])
+            yield fault, view, advice, pricing.cost(advice.move, pricing.favourite)
 
 
 def main() -> None:
