@@ -2,6 +2,7 @@
 
 from random import random, randrange
 
+from cabo_bots.builtin.expert.standing import HIGHEST_LIMIT
 from cabo_bots.sim import flat as f
 from training.compiled import Array, compiled
 
@@ -19,7 +20,7 @@ def pick_rules(flat: Array, standard_share: float, others: tuple[int, ...]) -> i
     kind = STANDARD if random() < standard_share else others[randrange(len(others))]
     later, boxed = kind == SECOND_CHANCE, kind == FIRST_EDITION
     odd = 0.25 * (kind == HOUSE)
-    limit = randrange(30, 130) if random() < odd else 100
+    limit = randrange(30, HIGHEST_LIMIT) if random() < odd else 100
     flat[f.LIMIT], flat[f.RESET_TO] = limit, randrange(limit) if random() < odd else limit // 2
     flat[f.RESET_EXACTLY] = differs(not later, odd)
     flat[f.ENDS_AT] = limit + differs(not later, odd)

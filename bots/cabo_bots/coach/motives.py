@@ -1,24 +1,20 @@
 """Why a move can be better than the plain one, although it looks wrong."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
 from math import inf
-from statistics import fmean
 from typing import Literal
 
 from cabo.moves import Move
 from cabo.scoring import KAMIKAZE
 from cabo_bots.coach.estimates import Estimates, Figure, total
 from cabo_bots.coach.plain import can_reset, has_another_turn, is_last_lap, resets, saving, wanted
-from cabo_bots.coach.playouts import MOST_GUESSES, Ending
+from cabo_bots.coach.stakes import Stake, call_loses_game, deciding_stake, own_reset
 
 Motive = Literal[
+    Stake,
     "kamikaze-near",
     "rival-kamikaze",
-    "reset-near",
-    "reset-above",
     "reset-kept",
-    "rival-reset",
     "rival-set",
     "pair-made",
     "pair-kept",
@@ -26,10 +22,6 @@ Motive = Literal[
     "knowing",
     "feeding",
     "confusing",
-    "wins-game",
-    "saves-game",
-    "call-fails",
-    "leader",
 ]
 
 WASTE = 5
@@ -52,17 +44,15 @@ def motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | No
             return "rival-kamikaze", rival
     if resets(plain, known) and _can_keep_reset(move, plain, known):
         return "reset-kept", seat
-    if is_last_lap(known.view) and (found := _decided_in_last_lap(move, plain, known)):
-        return found
-    if plain.verb == "cabo" and known.call_ends_game and not known.call_beats(move.text):
-        endings = known.playouts.endings("cabo")
-        if 2 * sum(end.is_over and not end.is_won for end in endings) >= len(endings):
-            return "saves-game", seat
+    if is_last_lap(known.view) and (stake := deciding_stake(move, plain, known)):
+        return stake
+    if plain.verb == "cabo" and call_loses_game(known) and not known.call_beats(move.text):
+        return "saves-game", seat
     if resets(plain, known):
         return None
     if not has_another_turn(known):
         return _lesser_motive(move, plain, known)
-    my_reset = _my_reset(known)
+    my_reset = own_reset(known)
     steers = _steers_to_reset(move, plain, known)
     if steers and _gap_to_reset(move, known) <= NEAR_RESET:
         return my_reset, seat
@@ -74,40 +64,6 @@ def motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | No
         return found
     # A reset that is further off, or less clearly the cause, is named only if nothing else is.
     return (my_reset, seat) if steers or _gains_nearer_reset(move, plain, known) else None
-
-
-def _decided_in_last_lap(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | None:
-    """Return the event that the move makes likelier in playouts, if most of its gain is there."""
-    pairs = known.playouts.pairs(move.text, plain.text, MOST_GUESSES)
-    gain = fmean(ours.worth - usual.worth for ours, usual in pairs)
-    for motive, seat, measure in _stakes(plain, known) if gain > 0 else ():
-        changed = [(ours, usual) for ours, usual in pairs if measure(ours) != measure(usual)]
-        rise = sum(measure(ours) - measure(usual) for ours, usual in changed)
-        part = sum(ours.worth - usual.worth for ours, usual in changed) / len(pairs)
-        if rise > 0 and part > gain / 2:
-            return motive, seat
-    return None
-
-
-def _stakes(plain: Move, known: Estimates) -> Iterator[tuple[Motive, int, Callable[[Ending], int]]]:
-    """Yield what a last move can bring about, the most telling first, with a measure of each."""
-    seat, caller = known.seat, known.view.caller
-    yield _my_reset(known), seat, lambda end: seat in end.resets
-    for rival in known.rivals:
-        if can_reset(known, rival):
-            yield "rival-reset", rival, lambda end: rival not in end.resets  # noqa: B023
-    if caller is not None:
-        yield "call-fails", caller, lambda end: end.scores[caller] > 0
-    yield "wins-game", seat, lambda end: end.is_won
-    yield "saves-game", seat, lambda end: end.is_won or not end.is_over
-    usual = known.playouts.endings(plain.text)
-    leader = min(known.rivals, key=lambda rival: sum(end.totals[rival] for end in usual))
-    if len(known.rivals) > 1:
-        yield "leader", leader, lambda end: end.totals[leader]
-
-
-def _my_reset(known: Estimates) -> Motive:
-    return "reset-near" if known.view.rules.reset_when == "exactly" else "reset-above"
 
 
 def _can_keep_reset(move: Move, plain: Move, known: Estimates) -> bool:

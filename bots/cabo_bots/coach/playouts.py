@@ -32,8 +32,9 @@ class Ending(NamedTuple):
     totals: list[int]
     resets: list[int]
     """The seats whose totals fell back."""
-    is_over: bool
     is_won: bool
+    is_lost: bool
+    """Of the game. If it goes on, neither is true."""
     worth: float
     """To the seat that moved, as the reward in points from which `expert`'s network learned."""
 
@@ -71,7 +72,8 @@ class Playouts:
         return played[:count]
 
     def is_game_likely_over(self, move: str) -> bool:
-        return 2 * sum(end.is_over for end in self.endings(move, FEW_GUESSES)) >= FEW_GUESSES
+        endings = self.endings(move, FEW_GUESSES)
+        return 2 * sum(end.is_won or end.is_lost for end in endings) >= len(endings)
 
     def pairs(self, move: str, other: str, count: int) -> list[tuple[Ending, Ending]]:
         return list(zip(self.endings(move, count), self.endings(other, count)))
@@ -114,4 +116,4 @@ class Playouts:
         worth = POINTS_SHARE * margin + (1 - POINTS_SHARE) * (chance - self._chance) / self.point
         totals, before = flat[f.TOTALS : f.TOTALS + len(scores)], self._view.totals
         resets = [each for each, score in enumerate(scores) if totals[each] < before[each] + score]
-        return Ending(scores, totals, resets, is_over, is_over and chance > 0, worth)
+        return Ending(scores, totals, resets, is_over and chance > 0, is_over and not chance, worth)

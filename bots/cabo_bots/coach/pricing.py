@@ -95,12 +95,8 @@ class Pricing:
         """Return whether my lead over every rival changes alike, and nothing else does."""
         one, other = pair
         changes = {one.scores[rival] - other.scores[rival] for rival in self.estimates.rivals}
-        is_alike = (one.resets, one.is_over, one.is_won) == (
-            other.resets,
-            other.is_over,
-            other.is_won,
-        )
-        return is_alike and len(changes) == 1
+        ends_alike = (one.is_won, one.is_lost) == (other.is_won, other.is_lost)
+        return ends_alike and one.resets == other.resets and len(changes) == 1
 
     def _lead(self, end: Ending) -> float:
         known = self.estimates

@@ -1,6 +1,6 @@
 """The totals between rounds, as the inputs of a small network that gives the chance of winning."""
 
-from math import exp
+from math import tanh
 from typing import Any
 
 from cabo_bots.builtin.expert.features import blend
@@ -10,6 +10,8 @@ from cabo_bots.builtin.expert.reading import reset_worth
 from cabo_bots.sim import flat as f
 
 STANDING_WIDTH = 72 + KINDS
+HIGHEST_LIMIT = 130
+"""Training meets none above this, so a longer game is described as one of this length."""
 POINTS_SHARE = 0.05
 """The part of a round's reward that is its margin in points. The rest is the chance of winning."""
 
@@ -20,14 +22,14 @@ def chances_of_winning(flats: list[f.Flat], seat: int, beliefs: Floats) -> Float
     for flat, out in zip(flats, standings):
         describe_standing(flat, seat, beliefs, out)
     scores = network_for(flats[0][f.PLAYERS], "standing").worth(standings)
-    return [1 / (1 + exp(-score / POINTS)) for score in scores]
+    return [(1 + tanh(score / POINTS / 2)) / 2 for score in scores]
 
 
 def rounds_to_come(flat: f.Flat) -> float:
     highest = 0
     for seat in range(flat[f.PLAYERS]):
         highest = max(highest, flat[f.TOTALS + seat])
-    return min(1 + (flat[f.LIMIT] - highest) / 10, flat[f.ROUNDS_LEFT] or 1000)
+    return min(1 + min(flat[f.LIMIT] - highest, HIGHEST_LIMIT) / 10, flat[f.ROUNDS_LEFT] or 1000)
 
 
 def worth_of_point(chance: Any, rounds: Any) -> Any:
@@ -48,11 +50,11 @@ def describe_standing(flat: f.Flat, seat: int, beliefs: Floats, out: Floats) -> 
             worst = other if flat[f.TOTALS + other] > flat[f.TOTALS + worst] else worst
     out[1] = (flat[f.TOTALS + best] - mine) / 20
     out[2] = flat[f.STARTER] == seat
-    out[3] = flat[f.RESET_TO] / 50 - 1
+    out[3] = min(flat[f.RESET_TO], HIGHEST_LIMIT) / 50 - 1
     out[2 + min(players, 5)] = 1
     at = 8
     for who in (seat, best, worst):
-        room = flat[f.LIMIT] - flat[f.TOTALS + who]
+        room = min(flat[f.LIMIT] - flat[f.TOTALS + who], HIGHEST_LIMIT)
         out[at] = room / 50 - 1
         out[at + 1] = not flat[f.RESET_USED + who] and not flat[f.RESET_EXACTLY]
         out[at + 2] = reset_worth(flat, who)
