@@ -30,15 +30,23 @@ class Weights(NamedTuple):
 TUNED = Weights()
 
 
-def play_round(flat: f.Flat, move: int, steering: int) -> None:
-    """Make a move, finish the round and score it. `steering` has a bit for each seat that does."""
+def play_round(flat: f.Flat, move: int, steering: int, calling: int) -> None:
+    """Make a move, finish the round and score it.
+
+    `steering` has a bit for each seat that aims for its reset, and `calling` for each that calls as
+    soon as it can.
+    """
     while True:
         if flat[f.PHASE] == f.STARTING and move != f.DRAW:
             skip_card(flat)
         g.make_move(flat, flat[f.MOVER], move)
         if flat[f.PHASE] == f.OVER:
             break
-        move = choose(flat, TUNED, steering >> flat[f.MOVER] & 1 == 1)
+        seat, may_call = flat[f.MOVER], flat[f.PHASE] == f.STARTING and flat[f.CALLER] == f.NONE
+        if may_call and calling >> seat & 1:
+            move = f.CABO
+        else:
+            move = choose(flat, TUNED, steering >> seat & 1 == 1)
     g.score_round(flat)
 
 

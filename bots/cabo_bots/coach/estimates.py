@@ -139,9 +139,7 @@ class Estimates:
         return may_end and self.playouts.is_game_likely_over("cabo")
 
     def call_beats(self, move: str) -> bool:
-        """Return whether a call's playouts end better than the network expects of a move."""
-        worth = fmean(end.worth for end in self.playouts.endings("cabo"))
-        return worth > self._evaluator.worth(read_move(move))
+        return sum(self.playouts.gains_by_calling(move)) > 0
 
     def call_signs(self, rival: int) -> list[float]:
         """Return the features that bear on whether this rival ends up no lower than the caller."""

@@ -7,7 +7,15 @@ from typing import Literal
 from cabo.moves import Move
 from cabo.scoring import KAMIKAZE
 from cabo_bots.coach.estimates import Estimates, Figure, total
-from cabo_bots.coach.plain import can_reset, has_another_turn, is_last_lap, resets, saving, wanted
+from cabo_bots.coach.plain import (
+    can_reset,
+    has_another_turn,
+    is_last_lap,
+    plain_without_call,
+    resets,
+    saving,
+    wanted,
+)
 from cabo_bots.coach.stakes import Stake, call_loses_game, deciding_stake, own_reset
 
 Motive = Literal[
@@ -46,7 +54,9 @@ def motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | No
         return "reset-kept", seat
     if is_last_lap(known.view) and (stake := deciding_stake(move, plain, known)):
         return stake
-    if plain.verb == "cabo" and call_loses_game(known) and not known.call_beats(move.text):
+    # A call that would lose the game excuses only the move that is plain in its place.
+    is_usual = plain.verb == "cabo" and move == plain_without_call(known)
+    if is_usual and call_loses_game(known) and not known.call_beats(move.text):
         return "saves-game", seat
     if resets(plain, known):
         return None

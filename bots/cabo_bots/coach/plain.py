@@ -58,12 +58,16 @@ def _added_by_reset(known: Estimates) -> int:
 @lru_cache(maxsize=1)  # Every candidate of a position is compared with it.
 def plain_move(known: Estimates) -> Move:
     """Return the move that saves most. A call that wins or resets beats all but another reset."""
-    moves = [parse(text) for text in known.view.options if text != "cabo"]
-    best = max(moves, key=lambda move: saving(move, known))
+    best = plain_without_call(known)
     if "cabo" not in known.view.options or (best.is_exchange and resets(best, known)):
         return best
     call = parse("cabo")
     return call if known.chance_of_call() >= SURE_CALL or resets(call, known) else best
+
+
+def plain_without_call(known: Estimates) -> Move:
+    moves = [parse(text) for text in known.view.options if text != "cabo"]
+    return max(moves, key=lambda move: saving(move, known))
 
 
 def passed_over(move: Move, known: Estimates) -> Move | None:

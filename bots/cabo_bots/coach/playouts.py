@@ -61,14 +61,16 @@ class Playouts:
         in_the_open = Counter(card for card in (*view.discards, view.drawn) if card is not None)
         self._rows_and_deck = list((Counter(DECK) - in_the_open).elements())
         self._guesses: list[Guess] = []
-        self._played: dict[str, list[Ending]] = {}
+        self._played: dict[tuple[str, bool], list[Ending]] = {}
         self._scored: dict[Scores, Ending] = {}
         self._after_drawing: dict[int, int] = {}
 
-    def endings(self, move: str, count: int = GUESSES) -> list[Ending]:
+    def endings(self, move: str, count: int = GUESSES, calls_next: bool = False) -> list[Ending]:
+        """Return one for each guess. With `calls_next`, my next turn is a call."""
         self._guesses += [self._guess() for _ in range(len(self._guesses), count)]
-        played, packed = self._played.setdefault(move, []), read_move(move)
-        played += [self._play(guess, packed) for guess in self._guesses[len(played) : count]]
+        played, packed = self._played.setdefault((move, calls_next), []), read_move(move)
+        for guess in self._guesses[len(played) : count]:
+            played.append(self._play(guess, packed, calls_next))
         return played[:count]
 
     def is_game_likely_over(self, move: str) -> bool:
@@ -77,6 +79,19 @@ class Playouts:
 
     def pairs(self, move: str, other: str, count: int) -> list[tuple[Ending, Ending]]:
         return list(zip(self.endings(move, count), self.endings(other, count)))
+
+    def gains_by_calling(self, instead_of: str, count: int = GUESSES) -> list[float]:
+        """Return what a call gains over another move in each guess.
+
+        The quick policy is no guide to a long rest of a round, so the network prices that move. But
+        it is worth at least what a call on the next turn makes of it.
+        """
+        calls = [end.worth for end in self.endings("cabo", count)]
+        others = [self._evaluator.worth(read_move(instead_of))] * count
+        if sum(calls) > sum(others):
+            later = [end.worth for end in self.endings(instead_of, count, calls_next=True)]
+            others = max(others, later, key=sum)
+        return [call - other for call, other in zip(calls, others)]
 
     def _guess(self) -> Guess:
         flat, rng, steering = self._start.copy(), self._rng, 1 << self._seat
@@ -92,14 +107,14 @@ class Playouts:
         flat[g.SHUFFLES] = rng.randrange(*g.SEEDS)
         return Guess(flat, steering)
 
-    def _play(self, guess: Guess, move: int) -> Ending:
+    def _play(self, guess: Guess, move: int, calls_next: bool) -> Ending:
         flat = guess.flat.copy()
         if move == f.DRAW:
             g.make_move(flat, self._seat, move)
             if (drawn := flat[f.HAND] & f.VALUE) not in self._after_drawing:
                 self._after_drawing[drawn] = self._evaluator.best_after_drawing(drawn)
             move = self._after_drawing[drawn]
-        play_round(flat, move, guess.steering)
+        play_round(flat, move, guess.steering, calls_next << self._seat)
         scores = tuple(flat[g.SCORES : g.SCORES + flat[f.PLAYERS]])
         if scores not in self._scored:
             self._scored[scores] = self._ending(flat, scores)

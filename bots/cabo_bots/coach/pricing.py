@@ -85,11 +85,9 @@ class Pricing:
         return [other.worth - one.worth for one, other in pairs]
 
     def _losses_with_call(self, move: str, instead_of: str, count: int) -> list[float]:
-        """Play out only the call. The quick policy is no guide to a longer rest of a round."""
-        endings = self.estimates.playouts.endings("cabo", count)
         if move == "cabo":
-            return [self._worth(instead_of) - end.worth for end in endings]
-        return [end.worth - self._worth(move) for end in endings]
+            return [-gain for gain in self.estimates.playouts.gains_by_calling(instead_of, count)]
+        return self.estimates.playouts.gains_by_calling(move, count)
 
     def _differ_in_points_alone(self, pair: tuple[Ending, Ending]) -> bool:
         """Return whether my lead over every rival changes alike, and nothing else does."""

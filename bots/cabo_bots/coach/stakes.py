@@ -28,7 +28,7 @@ def deciding_stake(move: Move, plain: Move, known: Estimates) -> tuple[Stake, in
     """Return the stake that brings most of a last move's gain over the plain one, and its seat."""
     pairs = known.playouts.pairs(move.text, plain.text, MOST_GUESSES)
     gain = sum(ours.worth - usual.worth for ours, usual in pairs)
-    for stake, seat in _stakes(plain, known) if gain > 0 else ():
+    for stake, seat in _stakes(move, plain, known) if gain > 0 else ():
         rises = [
             MEASURES[stake](ours, seat) - MEASURES[stake](usual, seat) for ours, usual in pairs
         ]
@@ -49,9 +49,11 @@ def own_reset(known: Estimates) -> Stake:
     return "reset-near" if known.view.rules.reset_when == "exactly" else "reset-above"
 
 
-def _stakes(plain: Move, known: Estimates) -> list[tuple[Stake, int]]:
+def _stakes(move: Move, plain: Move, known: Estimates) -> list[tuple[Stake, int]]:
     """List what may be at stake, with the most telling first."""
     stakes: list[tuple[Stake, int]] = [(own_reset(known), known.seat)]
+    if len(known.cards_after(move)) > len(known.cards(known.seat)):
+        return stakes  # Only a reset makes sense of failing an exchange on purpose.
     stakes += [("rival-reset", rival) for rival in known.rivals if can_reset(known, rival)]
     if known.view.caller is not None:
         stakes.append(("call-fails", known.view.caller))

@@ -25,7 +25,7 @@ def play_guesses(
             for place in range(g.DECK, g.DECK + guess[f.DECK_SIZE]):
                 flat[place] = guess[place]
             flat[g.SHUFFLES] = guess[g.SHUFFLES]
-            playout_policy.play_round(flat, moves[index], 1 << start[f.MOVER])
+            playout_policy.play_round(flat, moves[index], 1 << start[f.MOVER], 0)
             for seat in range(flat[f.PLAYERS]):
                 scores[index, number, seat] = flat[g.SCORES + seat]
 

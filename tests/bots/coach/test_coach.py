@@ -71,7 +71,7 @@ def second_chance(view, *totals):
 
 # Bao's call is about to fail and end the game. Ana wins only if her own total falls back.
 SECOND_CHANCE_ENDING = second_chance(
-    position([0, 5, 4, 5], [9, 8, 9], 10, 13, caller=1, third=[1, 2]), 81, 92, 60
+    position([0, 5, 4, 5], [9, 8, 9], 10, 5, caller=1, third=[1, 2]), 81, 92, 60
 )
 # Bao's row ends the game. With more turns he could lower it, and Cai could too.
 CALL_TO_END = second_chance(position([_, _, 8, 2], [_, 12, _, _], 7, third=[_] * 4), 70, 92, 62)
@@ -214,8 +214,8 @@ ASIDES = {
     ),
     "reset-above": (
         SECOND_CHANCE_ENDING,
-        "replace 1",
-        "from 14 to 22. A reset is in reach: a score of 19 or more takes your total back to 50.",
+        "replace 0",
+        "from 14 to 19. A reset is in reach: a score of 19 or more takes your total back to 50.",
     ),
     "reset-kept": (
         position([6, 12, 12], [_] * 4, 13, None, 63, caller=1),
@@ -316,7 +316,7 @@ def test_a_move_that_looks_wrong_for_no_reason_is_never_advised(view, move):
 @pytest.mark.parametrize(
     ("view", "move", "named"),
     [
-        (SECOND_CHANCE_ENDING, "replace 1", "reset-above"),
+        (SECOND_CHANCE_ENDING, "replace 0", "reset-above"),
         # The call would win and score 0, but the row as it lies resets.
         (replace(position([1, 6, 1], [9, 8, 7, 8], 9), totals=(92, 65)), "draw", "draw-reset"),
         # The call is bound to fail, and 6 with its penalty makes 16.
@@ -362,6 +362,8 @@ def test_a_call_that_ends_the_game_is_made_by_the_winner_and_not_by_a_loser():
     assert hint(replace(view, totals=(60, 90, 48))).move == "cabo"
     advice = hint(replace(view, totals=(60, 90, 36)))
     assert (advice.move, advice.why.aside) == ("draw", "saves-game")
+    why = explain("take 1", estimates(replace(view, totals=(60, 90, 36))))
+    assert why is None or why.aside != "saves-game"
 
 
 def test_a_call_is_said_to_win_the_game_only_if_that_is_nearly_sure():
