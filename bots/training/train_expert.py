@@ -229,7 +229,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument(
-        "--courses", nargs="+", choices=COURSES, default=["duel", "crowd", "polish"]
+        "--courses",
+        nargs="+",
+        choices=COURSES,
+        default=[name for name in COURSES if name != "exploit"],
     )
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
