@@ -78,6 +78,19 @@ def test_a_tap_that_is_repeated_or_late_makes_no_second_move():
     assert hand.step == 3
 
 
+def test_a_hint_is_worked_out_once_for_each_move():
+    hand = Hand((10, 8, 3, 4, 5, 5, 9, 9, 13, 0), assist=True)
+    hand.play("look 0 1", "look 0 1")
+    hand.press("go-on")
+    hand.press("hint")
+    first = hand.phone.advice
+    hand.press("hint")
+    assert hand.phone.advice is first and hand.phone.is_advice_new
+    hand.press("draw")
+    hand.press("hint")
+    assert (first.move, hand.phone.advice.move.split()[0]) == ("draw", "replace")
+
+
 def test_a_miss_and_a_swap_say_where_each_card_went():
     hand = Hand((1, 2, 3, 4, 5, 5, 9, 9, 0, 11))
     hand.play("look 0 1", "look 0 1")
