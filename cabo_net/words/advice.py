@@ -124,6 +124,14 @@ ASIDES: dict[Aside, Phrase] = {
         "A row of exactly {wanted} would reset your total to {reset}, but you have only one "
         "reset, and it can save more later."
     ),
+    "reset-unsafe": _(
+        "A row of exactly {wanted} would reset your total to {reset}, but it would have to last "
+        "until the round ends. Meanwhile the others could improve, or spoil it with a swap."
+    ),
+    "reset-by-call": _(
+        "With a row of {after} you can call next turn: if the call fails, the penalty takes your "
+        "total to exactly {limit}, a reset to {reset}."
+    ),
     "rival-reset": _("{other} would reset with a score of exactly {kept}, and this hinders that."),
     "rival-set": _("{other} could replace several {kept}s with one card, and this takes one away."),
     "rival-kamikaze": _("{other} is close to a kamikaze, and this spoils it."),

@@ -10,7 +10,9 @@ from cabo_bots.coach.estimates import Estimates, Figure, total
 from cabo_bots.coach.plain import (
     can_reset,
     has_another_turn,
+    is_call_plain,
     is_last_lap,
+    lands_with_penalty,
     plain_without_call,
     resets,
     saving,
@@ -23,6 +25,8 @@ Motive = Literal[
     "kamikaze-near",
     "rival-kamikaze",
     "reset-kept",
+    "reset-unsafe",
+    "reset-by-call",
     "rival-set",
     "pair-made",
     "pair-kept",
@@ -50,6 +54,12 @@ def motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | No
     for rival in known.rivals:
         if _spoils_kamikaze(move, rival, known) > _spoils_kamikaze(plain, rival, known):
             return "rival-kamikaze", rival
+    if (
+        _prepares_call(move, known)
+        and not _prepares_call(plain, known)
+        and not is_call_plain(known)
+    ):
+        return "reset-by-call", seat
     if resets(plain, known) and _can_keep_reset(move, plain, known):
         return "reset-kept", seat
     if is_last_lap(known.view) and (stake := deciding_stake(move, plain, known)):
@@ -59,7 +69,7 @@ def motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | No
     if is_usual and call_loses_game(known) and not known.call_beats(move.text):
         return "saves-game", seat
     if resets(plain, known):
-        return None
+        return ("reset-unsafe", seat) if _is_reset_unsafe(move, plain, known) else None
     if not has_another_turn(known):
         return _lesser_motive(move, plain, known)
     my_reset = own_reset(known)
@@ -76,6 +86,14 @@ def motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | No
     return (my_reset, seat) if steers or _gains_nearer_reset(move, plain, known) else None
 
 
+def _prepares_call(move: Move, known: Estimates) -> bool:
+    """Return whether a failed call on my next turn would reset, and beat scoring this row."""
+    rules = known.view.rules
+    may_call_next = move.verb != "draw" and not is_last_lap(known.view)
+    is_gain = rules.reset_to < rules.score_limit - rules.call_penalty
+    return may_call_next and is_gain and lands_with_penalty(known.cards_after(move), known)
+
+
 def _can_keep_reset(move: Move, plain: Move, known: Estimates) -> bool:
     """Return whether my only reset, which the plain move would use, may save more later."""
     rules, given_up = known.view.rules, saving(plain, known) - saving(move, known)
@@ -83,6 +101,15 @@ def _can_keep_reset(move: Move, plain: Move, known: Estimates) -> bool:
     if not is_early or rules.reset_times != "once":
         return False
     return not any(known.playouts.is_game_likely_over(each.text) for each in (move, plain))
+
+
+def _is_reset_unsafe(move: Move, plain: Move, known: Estimates) -> bool:
+    """Return whether it is clearly better not to hold a row that resets while the round goes on.
+
+    That is no excuse for passing over a call that wins or resets, since a call ends the round.
+    """
+    must_wait = not is_call_plain(known) and not is_last_lap(known.view)
+    return must_wait and known.advantage(move.text, plain.text) >= CLEAR_ADVANTAGE
 
 
 def _steers_to_reset(move: Move, plain: Move, known: Estimates) -> bool:

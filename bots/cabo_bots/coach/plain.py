@@ -30,17 +30,17 @@ def lands(cards: list[Figure], known: Estimates) -> bool:
     return total(cards) == Figure(wanted(known, known.seat)) and can_reset(known, known.seat)
 
 
-def lands_with_penalty(known: Estimates) -> bool:
-    """Return whether a failed call would score just what resets my total."""
+def lands_with_penalty(cards: list[Figure], known: Estimates) -> bool:
+    """Return whether a failed call with this row would score just what resets my total."""
     needed = wanted(known, known.seat) - known.view.rules.call_penalty
-    return known.row(known.seat) == Figure(needed) and can_reset(known, known.seat)
+    return total(cards) == Figure(needed) and can_reset(known, known.seat)
 
 
 def resets(move: Move, known: Estimates) -> bool:
     """Return whether a move leads to my reset. A call does so only if it is bound to fail."""
     if move.verb != "cabo":
         return lands(known.cards_after(move), known)
-    is_worth_it = lands_with_penalty(known) and _added_by_reset(known) < 0
+    is_worth_it = lands_with_penalty(known.cards(known.seat), known) and _added_by_reset(known) < 0
     return is_worth_it and known.chance_of_call() <= LOST_CALL
 
 
@@ -59,10 +59,14 @@ def _added_by_reset(known: Estimates) -> int:
 def plain_move(known: Estimates) -> Move:
     """Return the move that saves most. A call that wins or resets beats all but another reset."""
     best = plain_without_call(known)
-    if "cabo" not in known.view.options or (best.is_exchange and resets(best, known)):
-        return best
-    call = parse("cabo")
-    return call if known.chance_of_call() >= SURE_CALL or resets(call, known) else best
+    is_reset = best.is_exchange and resets(best, known)
+    return parse("cabo") if is_call_plain(known) and not is_reset else best
+
+
+def is_call_plain(known: Estimates) -> bool:
+    """Return whether I may call now, and that is nearly sure to win or to reset."""
+    may_call = "cabo" in known.view.options
+    return may_call and (known.chance_of_call() >= SURE_CALL or resets(parse("cabo"), known))
 
 
 def plain_without_call(known: Estimates) -> Move:

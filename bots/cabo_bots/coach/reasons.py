@@ -49,6 +49,8 @@ Aside = Literal[
     "reset-near",
     "reset-above",
     "reset-kept",
+    "reset-unsafe",
+    "reset-by-call",
     "rival-reset",
     "rival-set",
     "rival-kamikaze",
@@ -133,7 +135,7 @@ def _facts(move: Move, known: Estimates) -> Why:
 def _for_call(move: Move, why: Why, known: Estimates) -> Why | None:
     view, chance = known.view, known.chance_of_call()
     why = why._replace(reason="call", chance=chance)
-    if plain.lands_with_penalty(known):
+    if plain.lands_with_penalty(known.cards(known.seat), known):
         return why._replace(reason="call-reset")
     if (expected := plain.passed_over(move, known)) is None:
         return why
@@ -209,7 +211,9 @@ def _with_motive(move: Move, expected: Move, why: Why, known: Estimates) -> Why 
             return why._replace(reason="toward-kamikaze")
         case "reset-near" if why.reason == "draw-reset":
             return why
-        case "reset-kept" if why.reason == "draw-reset":
+        case "reset-unsafe" if why.reason in ("keep", "change"):
+            return None  # It speaks against the expected move, and nothing speaks for this one.
+        case "reset-kept" | "reset-unsafe" if why.reason == "draw-reset":
             why = _for_any_draw(why, known)
         case "reset-near" if (
             why.reason == "change" and why.mine.value < why.after.value <= why.wanted

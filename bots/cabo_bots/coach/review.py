@@ -70,11 +70,11 @@ def review(record: Record, seat: int) -> list[Mistake]:
 
 def _kind(view: View, text: str, advice: Advice) -> Kind:
     played, better, reason = parse(text), parse(advice.move), advice.why.reason
-    aside = advice.why.aside
+    aside, for_reset = advice.why.aside, ("reset-near", "reset-above", "reset-by-call")
     shown = [view.rows[view.seat or 0][slot] for slot in played.slots]
     kinds: list[tuple[Kind, bool]] = [
         ("calls too early", played.verb == "cabo"),
-        ("misses the reset", reason.endswith("reset") or aside in ("reset-near", "reset-above")),
+        ("misses the reset", reason.endswith("reset") or aside in for_reset),
         ("misses a kamikaze", reason.endswith("kamikaze") or aside == "kamikaze-near"),
         ("calls too late", better.verb == "cabo"),
         ("gambles on a set", len(shown) > 1 and (None in shown or len(set(shown)) > 1)),

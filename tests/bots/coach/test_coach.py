@@ -222,6 +222,16 @@ ASIDES = {
         "draw",
         "A row of exactly 37 would reset your total to 50, but you have only one reset",
     ),
+    "reset-unsafe": (
+        replace(position([6, 0, 9, 10], [_] * 4, 8), totals=(67, 92)),
+        "draw",
+        "exactly 33 would reset your total to 50, but it would have to last until the round ends.",
+    ),
+    "reset-by-call": (
+        replace(position([6, 0, 9, 10], [_] * 4, 8), totals=(67, 40)),
+        "take 3",
+        "With a row of 23 you can call next turn: if the call fails, the penalty takes your total",
+    ),
     "rival-reset": (
         replace(position([1, 2], [9, 8], 13, 11), totals=(40, 83)),
         "swap 1 1 1",
@@ -342,6 +352,26 @@ def test_a_reset_is_not_kept_for_later_in_the_games_last_round():
     view = position([6, 12, 12], [9, 8, 7, 8], 13, caller=1)
     assert explain("draw", estimates(replace(view, totals=(63, 20)))).aside == "reset-kept"
     assert explain("draw", estimates(replace(view, totals=(63, 90)))).aside == "call-fails"
+
+
+@pytest.mark.parametrize("aside", ["reset-unsafe", "reset-by-call"])
+def test_a_reset_that_must_be_held_is_passed_over_for_a_better_move(aside):
+    advice = hint(ASIDES[aside][0])
+    assert (advice.move, advice.why.aside) == (ASIDES[aside][1], aside)
+
+
+def test_an_unsafe_reset_is_no_excuse_for_a_move_that_has_no_reason_of_its_own():
+    view = replace(position([12, 5, 12, 12], [_, _, 13, _], 3, 11), totals=(53, 69))
+    assert explain("swap 1 1 3", estimates(view)) is None
+
+
+def test_a_call_is_not_prepared_if_its_reset_costs_more_than_the_row():
+    """The exchange leaves 32, which would take Ana's total to 40 without a call."""
+    view = replace(position([13, 12, 11, 7], [_] * 4, 1), totals=(8, 19))
+    for reset_to, is_named in ((30, True), (50, False)):
+        rules = Rules(score_limit=60, call_penalty=20, reset_to=reset_to)
+        why = explain("take 1", estimates(replace(view, rules=rules)))
+        assert bool(why and why.aside == "reset-by-call") == is_named
 
 
 @pytest.mark.parametrize("aside", ["call-fails", "wins-game", "saves-game", "leader"])
