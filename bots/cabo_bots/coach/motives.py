@@ -82,6 +82,8 @@ def motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | No
             return "rival-reset", rival
     if plain.verb != "cabo" and (found := _lesser_motive(move, plain, known)):
         return found
+    if move.target and _burdens_leader(move, plain, known):
+        return "leader", move.target[0]
     # A reset that is further off, or less clearly the cause, is named only if nothing else is.
     return (my_reset, seat) if steers or _gains_nearer_reset(move, plain, known) else None
 
@@ -110,6 +112,19 @@ def _is_reset_unsafe(move: Move, plain: Move, known: Estimates) -> bool:
     """
     must_wait = not is_call_plain(known) and not is_last_lap(known.view)
     return must_wait and known.advantage(move.text, plain.text) >= CLEAR_ADVANTAGE
+
+
+def _burdens_leader(move: Move, plain: Move, known: Estimates) -> bool:
+    """Return whether it is clearly better to give the plain swap's card to the leader instead."""
+    if not (move.verb == plain.verb == "swap" and move.target and plain.target):
+        return False
+    if known.card(known.seat, move.slots[0]) != known.card(known.seat, plain.slots[0]):
+        return False
+    totals = known.view.totals
+    lowest = min(totals[rival] for rival in known.rivals)
+    is_aimed = totals[move.target[0]] == lowest < totals[plain.target[0]]
+    is_clear = known.advantage(move.text, plain.text) >= CLEAR_ADVANTAGE
+    return is_aimed and is_clear and saving(move, known) > 0
 
 
 def _steers_to_reset(move: Move, plain: Move, known: Estimates) -> bool:

@@ -365,6 +365,19 @@ def test_an_unsafe_reset_is_no_excuse_for_a_move_that_has_no_reason_of_its_own()
     assert explain("swap 1 1 3", estimates(view)) is None
 
 
+def test_a_swap_burdens_the_leader_in_the_middle_of_a_round():
+    """Bao's 2 saves a point more than Cai's 3."""
+    view = position([0, 1, 9, 6], [_, 2, _, _], 9, 12, third=[_, 3, _, _])
+    advice = hint(replace(view, totals=(28, 88, 10)))
+    assert (advice.move, advice.why.aside, advice.why.other) == ("swap 2 2 1", "leader", 2)
+    assert hint(replace(view, totals=(28, 10, 88))).move == "swap 2 1 1"
+
+
+def test_the_leader_is_no_excuse_for_giving_away_a_lower_card():
+    view = position([0, 1, 9, 8], [_, 2, _, _], 9, 12, third=[_, 3, _, _])
+    assert explain("swap 3 2 1", estimates(replace(view, totals=(28, 88, 10)))) is None
+
+
 def test_a_call_is_not_prepared_if_its_reset_costs_more_than_the_row():
     """The exchange leaves 32, which would take Ana's total to 40 without a call."""
     view = replace(position([13, 12, 11, 7], [_] * 4, 1), totals=(8, 19))
