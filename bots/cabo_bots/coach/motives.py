@@ -88,6 +88,10 @@ def motive(move: Move, plain: Move, known: Estimates) -> tuple[Motive, int] | No
     return (my_reset, seat) if steers or _gains_nearer_reset(move, plain, known) else None
 
 
+def _is_clearly_better(move: Move, plain: Move, known: Estimates) -> bool:
+    return known.advantage(move.text, plain.text) >= CLEAR_ADVANTAGE
+
+
 def _prepares_call(move: Move, known: Estimates) -> bool:
     """Return whether a failed call on my next turn would reset, and beat scoring this row."""
     rules = known.view.rules
@@ -111,7 +115,7 @@ def _is_reset_unsafe(move: Move, plain: Move, known: Estimates) -> bool:
     That is no excuse for passing over a call that wins or resets, since a call ends the round.
     """
     must_wait = not is_call_plain(known) and not is_last_lap(known.view)
-    return must_wait and known.advantage(move.text, plain.text) >= CLEAR_ADVANTAGE
+    return must_wait and _is_clearly_better(move, plain, known)
 
 
 def _burdens_leader(move: Move, plain: Move, known: Estimates) -> bool:
@@ -123,8 +127,7 @@ def _burdens_leader(move: Move, plain: Move, known: Estimates) -> bool:
     totals = known.view.totals
     lowest = min(totals[rival] for rival in known.rivals)
     is_aimed = totals[move.target[0]] == lowest < totals[plain.target[0]]
-    is_clear = known.advantage(move.text, plain.text) >= CLEAR_ADVANTAGE
-    return is_aimed and is_clear and saving(move, known) > 0
+    return is_aimed and saving(move, known) > 0 and _is_clearly_better(move, plain, known)
 
 
 def _steers_to_reset(move: Move, plain: Move, known: Estimates) -> bool:
@@ -143,7 +146,7 @@ def _gains_nearer_reset(move: Move, plain: Move, known: Estimates) -> bool:
     `hangs_on_reset` misses such a move when my total is so high that all is lost without a reset.
     """
     is_nearer = _gap_to_reset(move, known) < min(_gap_to_reset(plain, known), NEAR_RESET)
-    return is_nearer and known.advantage(move.text, plain.text) >= CLEAR_ADVANTAGE
+    return is_nearer and _is_clearly_better(move, plain, known)
 
 
 def _gap_to_reset(move: Move, known: Estimates) -> float:

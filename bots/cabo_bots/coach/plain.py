@@ -60,7 +60,7 @@ def plain_move(known: Estimates) -> Move:
     """Return the move that saves most. A call that wins or resets beats all but another reset."""
     best = plain_without_call(known)
     is_reset = best.is_exchange and resets(best, known)
-    return parse("cabo") if is_call_plain(known) and not is_reset else best
+    return parse("cabo") if not is_reset and is_call_plain(known) else best
 
 
 def is_call_plain(known: Estimates) -> bool:

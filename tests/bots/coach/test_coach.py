@@ -354,12 +354,6 @@ def test_a_reset_is_not_kept_for_later_in_the_games_last_round():
     assert explain("draw", estimates(replace(view, totals=(63, 90)))).aside == "call-fails"
 
 
-@pytest.mark.parametrize("aside", ["reset-unsafe", "reset-by-call"])
-def test_a_reset_that_must_be_held_is_passed_over_for_a_better_move(aside):
-    advice = hint(ASIDES[aside][0])
-    assert (advice.move, advice.why.aside) == (ASIDES[aside][1], aside)
-
-
 def test_an_unsafe_reset_is_no_excuse_for_a_move_that_has_no_reason_of_its_own():
     view = replace(position([12, 5, 12, 12], [_, _, 13, _], 3, 11), totals=(53, 69))
     assert explain("swap 1 1 3", estimates(view)) is None
@@ -387,8 +381,10 @@ def test_a_call_is_not_prepared_if_its_reset_costs_more_than_the_row():
         assert bool(why and why.aside == "reset-by-call") == is_named
 
 
-@pytest.mark.parametrize("aside", ["call-fails", "wins-game", "saves-game", "leader"])
-def test_a_last_move_is_played_for_the_game_and_not_for_the_rounds_points(aside):
+@pytest.mark.parametrize(
+    "aside", ["call-fails", "wins-game", "saves-game", "leader", "reset-unsafe", "reset-by-call"]
+)
+def test_a_move_is_played_for_the_game_and_not_for_the_rounds_points(aside):
     advice = hint(ASIDES[aside][0])
     assert (advice.move, advice.why.aside) == (ASIDES[aside][1], aside)
 
