@@ -95,6 +95,16 @@ def is_gone(process):
         return True
 
 
+def bots_of(pid):
+    """List a process's descendants that run in a bot's scratch folder, as no fork server does."""
+    bots = []
+    for process in psutil.Process(pid).children(recursive=True):
+        with suppress(psutil.Error, OSError):  # It may be just starting or ending.
+            if Path(process.cwd()).name.startswith("cabo-bot-"):
+                bots.append(process)
+    return bots
+
+
 def moves_in(path):
     if not Path(path).exists():
         return []

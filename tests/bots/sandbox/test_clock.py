@@ -5,7 +5,6 @@ import signal
 import sys
 import threading
 
-import psutil
 import pytest
 
 from cabo import Game
@@ -16,7 +15,7 @@ from cabo_bots.referee import Stopwatch, play_game
 from cabo_bots.sandbox.clock import HELD_SECONDS, Clock, TimeSpent
 from cabo_bots.sandbox.limits import Limits
 from cabo_bots.sandbox.meter import Usage
-from harness import CALLER, SCRIPTS, let_pass, need, write
+from harness import CALLER, SCRIPTS, bots_of, let_pass, need, write
 
 needs_own_core = pytest.mark.skipif(
     sys.platform != "linux" and "PYTEST_XDIST_WORKER" in os.environ,
@@ -109,7 +108,7 @@ def test_a_bot_that_the_machine_does_not_let_run_pays_nothing(short_waits):
     view = Game(2).view(0)
     with Player(find_bot(str(write("bot.py", CALLER))), Limits(move_seconds=0.1), 0) as player:
         player.on_game_start(view)
-        [bot] = [p for p in psutil.Process().children() if "boot.py" in " ".join(p.cmdline())]
+        [bot] = bots_of(os.getpid())
         bot.send_signal(signal.SIGSTOP)
         threading.Thread(target=lambda: (let_pass(1.5), bot.send_signal(signal.SIGCONT))).start()
         assert player.act(view) in view.options and player.spent.slowest_game[0] < 1

@@ -1,5 +1,6 @@
 """Each way for a script to fail has a name, and costs the runner nothing."""
 
+import os
 import sys
 
 import psutil
@@ -15,6 +16,7 @@ from harness import (
     AS_CONFINED_AS_MAY_BE,
     CALLER,
     SCRIPTS,
+    bots_of,
     counts_cpu,
     is_gone,
     need,
@@ -140,11 +142,9 @@ def test_writing_to_descriptor_1_goes_to_the_log():
 
 def test_a_bots_children_end_with_it():
     source = "import subprocess, sys\nsubprocess.Popen([sys.executable, '-c', 'while 1: pass'])"
-    before = set(psutil.Process().children(recursive=True))
     with Player(find_bot(str(write("parent.py", source + CALLER))), Limits(), 0) as player:
         player.load()
-        started = set(psutil.Process().children(recursive=True)) - before
-        ours = [each for each in started if "sweeper.py" not in each.cmdline()[-1]]
+        ours = bots_of(os.getpid())
     assert len(ours) == 2
     wait_for(lambda: all(map(is_gone, ours)))
 
@@ -163,12 +163,7 @@ def test_no_bot_outlives_a_killed_runner(cabo):
         *AS_CONFINED_AS_MAY_BE,
     )
     runner.said("Hash of the secret")
-
-    def family():
-        members = psutil.Process(runner.pid).children(recursive=True)
-        has_bot = any(not is_gone(m) and "boot.py" in " ".join(m.cmdline()) for m in members)
-        return has_bot and members
-
-    members = wait_for(family)
+    wait_for(lambda: bots_of(runner.pid))
+    members = psutil.Process(runner.pid).children(recursive=True)
     runner.kill()
     wait_for(lambda: all(map(is_gone, members)))

@@ -18,6 +18,7 @@ from harness import (
     CALLER,
     SCRIPTS,
     SmallDisk,
+    bots_of,
     let_pass,
     need,
     posix_only,
@@ -116,14 +117,6 @@ def test_a_run_names_the_bot_that_makes_it_slow_before_a_batch_ends(cabo):
     assert "quick makes" not in runner.text
 
 
-def bots_of(runner):
-    try:
-        family = psutil.Process(runner.pid).children(recursive=True)
-        return [each for each in family if "boot.py" in " ".join(each.cmdline())]
-    except psutil.Error:
-        return []
-
-
 @posix_only
 def test_ctrl_z_forfeits_nothing(cabo):
     dozer = write("dozer.py", "import time\ndef on_game_start(view): time.sleep(0.2)" + CALLER)
@@ -131,7 +124,7 @@ def test_ctrl_z_forfeits_nothing(cabo):
     one_second = with_constant("cabo_bots.sandbox.limits.MIN_WALL_SECONDS", 0)
     runner = cabo.start(*words, "--out", "out", process_group=0, env=one_second)
     runner.said("Hash of the secret")
-    wait_for(lambda: bots_of(runner))
+    wait_for(lambda: bots_of(runner.pid))
     let_pass(0.7)
     os.killpg(runner.pid, signal.SIGSTOP)
     let_pass(2)
@@ -228,7 +221,7 @@ def test_ctrl_c_while_workers_start_is_quiet(cabo, children):
 def test_ctrl_c_does_not_wait_for_an_entry_to_load(cabo):
     slow = write("slow.py", "import time; time.sleep(9999)")
     runner = cabo.start("tournament", "run", slow, "easy", "--load-seconds", 9999)
-    wait_for(lambda: bots_of(runner))
+    wait_for(lambda: bots_of(runner.pid))
     runner.send_signal(signal.SIGINT)
     assert "Left out" not in runner.ends(130)
 
