@@ -35,6 +35,12 @@ class Pricing:
     def estimates(self) -> Estimates:
         return Estimates(self._view, self._evaluator)
 
+    @property
+    def uses_playouts(self) -> bool:
+        """Whether playouts have a say here. If not, no move beats the network's favourite."""
+        may_call = "cabo" in self._view.options
+        return is_last_lap(self._view) or (may_call and self.estimates.call_ends_game)
+
     @cached_property
     def moves(self) -> list[str]:
         """Those worth judging, with the network's favourite first."""

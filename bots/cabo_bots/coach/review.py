@@ -59,7 +59,7 @@ def review(record: Record, seat: int) -> list[Mistake]:
         if view.phase not in ("turn", "drawn") or step in stood_in:
             continue
         pricing = Pricing(view, MoveEvaluator(position))
-        if move == pricing.favourite:
+        if move == pricing.favourite and not pricing.uses_playouts:
             continue
         advice = advise(view, pricing)
         if (cost := pricing.cost(move, advice.move)) >= SLIGHT:

@@ -611,6 +611,12 @@ def test_review_finds_no_fault_with_expert():
     assert review(played(["expert", "hard"], 2), 0) == []
 
 
+def test_review_corrects_expert_where_a_hint_would():
+    """After the call, `expert` draws, although the 2 on offer would replace its two 5s."""
+    [mistake] = review(played(["expert", "easy"], 137, Rules(max_rounds=1)), 0)
+    assert (mistake.played, mistake.advice.move) == ("draw", "take 0 3")
+
+
 def test_review_refuses_a_seat_that_is_not_in_the_record():
     with pytest.raises(CaboError, match="seats 0 to 1"):
         review(Record.of(Game(2), ["Ana", "Bao"]), 2)
