@@ -67,7 +67,7 @@ def lay_out(picture: Picture, width: int, height: int) -> Layout:
     fitting = (s for s in SIZES if s.height * bands <= height and s.width * longest <= room)
     size = next(fitting, SIZES[-1])
     pile_width = size.width + PILE_LABEL_WIDTH
-    is_beside = size.height * bands > height >= size.height * len(order) and len(order) > 3
+    is_beside = size.height * bands > height and len(order) > 3
     if is_beside := is_beside and not scene.scores and room >= pile_width + 4 * size.width:
         room -= pile_width
     per_line = room // size.width

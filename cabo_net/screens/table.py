@@ -15,11 +15,11 @@ from cabo.moves import Place
 from cabo_net.menus.settings import next_pace, pace_words
 from cabo_net.phrase import Words, _, joined
 from cabo_net.screens.app import Bindings
-from cabo_net.screens.board import Board, ButtonBar, TableArea, log_texts
+from cabo_net.screens.board import Board, ButtonBar, TableArea, log_texts, wrapped
 from cabo_net.screens.cards import INK
 from cabo_net.screens.cursor import Spot, grid, moved
 from cabo_net.screens.dialogs import Dialog
-from cabo_net.screens.layout import Picture
+from cabo_net.screens.layout import SIZES, Picture
 from cabo_net.screens.sheets import invitation_dialog
 from cabo_net.screens.side import SidePanel, has_room
 from cabo_net.screens.viewer_screen import ViewerScreen
@@ -33,6 +33,8 @@ from cabo_net.words.table import chat_line, presence_words, spectator_words
 
 _LETTERS = sorted({*KEYS.values(), "h", "m"})
 """What each does depends on the buttons that are on offer."""
+_BARS = 4
+"""The header, the prompt, the buttons and the footer take a line each."""
 
 
 class TableScreen(ViewerScreen):
@@ -186,6 +188,21 @@ class TableScreen(ViewerScreen):
         self.query_one("#prompt", Static).update(Text(say(viewer.prompt())))
         self.query_one("#buttons", ButtonBar).show(self._buttons(), self.cursor)
         self.query_one("#footer", ButtonBar).show(self._keys())
+        self._make_room_for_hint(has_clock=bool(viewer.shown_state.clock))
+
+    def _make_room_for_hint(self, has_clock: bool) -> None:
+        """Hide up to two bars where a hint would push a row of cards out of view.
+
+        The footer goes first, and then the header. If the header shows a clock, the prompt goes.
+        """
+        missing = 0
+        if self._hint:
+            hint = wrapped([Text(self.app.say(self._hint.words))], self.size.width - 2)
+            rows = SIZES[-1].height * len(self.viewer.names)
+            missing = rows + len(hint) + _BARS - self.size.height
+        self.query_one("#footer").display = missing < 1
+        self.query_one("#header").display = missing < 2 or has_clock
+        self.query_one("#prompt").display = missing < 2 or not has_clock
 
     def _heading(self, is_brief: bool = False) -> Words:
         moment, state = self.playback.moment, self.viewer.shown_state

@@ -24,11 +24,11 @@ from cabo_net.viewer.viewer import Viewer
 class Puppet:
     """A host whose other players make the moves that the test gives."""
 
-    def __init__(self, top, names=("Ana", "Bảo"), rules="standard", assist=False):
+    def __init__(self, top, names=("Ana", "Bảo"), rules="standard", assist=False, clock=None):
         self.game, self.news = Game(len(names), rules, 0, [stacked(*top)]), SimpleQueue()
         self._seats = tuple(SeatInfo(name, "person", b"") for name in names)
         self.step = self._own = 0
-        self._assist = assist
+        self._assist, self._clock = assist, clock
         self.viewer = self.seat()
         self._tell()
 
@@ -54,6 +54,7 @@ class Puppet:
     def _tell(self):
         view, seats = self.game.view(0), self._seats
         progress = {"game": 1, "step": self.step, "number": self._own, "view": view}
+        progress["clock"] = self._clock
         self.tell(State(self.step, "", 0, seats, len(seats), view.rules, self._assist, **progress))
 
 

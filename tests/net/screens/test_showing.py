@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from cabo import Game, Record
 from cabo.deck import stacked
-from cabo_net.screens.board import Board
+from cabo_net.screens.board import Board, TableArea
 from cabo_net.screens.layout import Picture, lay_out
 from cabo_net.viewer.scene import Face, Scene
 from net.screens.driver import Puppet, driving
@@ -123,6 +123,38 @@ async def test_a_hint_marks_its_cards_and_is_whole_at_a_table_of_six():
         assert "Exchange slots 1 and 2. Each of" in said, driver.text
         assert "Next best" in said or "About as good" in said
         assert driver.text.count("★") == 3
+
+
+def swap_with_the_top_row(name, clock=None):
+    """A table of six, at which the hint is to swap Ana's 13 for the 0 of the next player."""
+    rows = (13, 2, 1, 2, 8, 4, 5, 6, *[3, 4, 5, 6] * 3, 7, 7, 8, 8)
+    names = ("Ana", *(f"{name} {letter}" for letter in "BCDEF"))
+    puppet = Puppet((*rows, 10, 0, 9, 9, 9, 9, 11), names, assist=True, clock=clock)
+    puppet.play(*["look 0 1"] * 6, "draw", "discard", "take 0", *["draw", "discard"] * 4, "draw")
+    return puppet
+
+
+@pytest.mark.parametrize(("name", "lines"), [("Bảo", 3), ("Marie-Antoinette", 4)])
+async def test_a_long_hint_leaves_every_row_in_view(name, lines):
+    puppet = swap_with_the_top_row(name)
+    async with driving(puppet.viewer, language="fr") as driver:
+        await driver.settles(puppet)
+        await driver.press("h")
+        await driver.until(lambda: "Troquer la case 1" in driver.text)
+        assert driver.table.query_one(TableArea).log_lines.size.height == lines
+        assert driver.text.count("★") == 3 and driver.text.count("total 0") == 6, driver.text
+        await driver.make("swap 0 1 0")
+        await driver.sees("CABO · Manche 1")
+        await driver.sees("q Quitter")
+
+
+async def test_a_long_hint_leaves_the_clock_in_view():
+    puppet = swap_with_the_top_row("Marie-Antoinette", clock=600)
+    async with driving(puppet.viewer, language="fr") as driver:
+        await driver.settles(puppet)
+        await driver.press("h")
+        await driver.sees("Troquer la case 1")
+        assert re.search(r"\d\d\d s", driver.lines[0]) and driver.text.count("total 0") == 6
 
 
 async def test_a_large_terminal_has_the_scores_and_the_log_beside_larger_cards():
