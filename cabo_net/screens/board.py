@@ -104,10 +104,14 @@ class TableArea(Vertical):
         self.log_lines.show([*log, *self._guide])
         self.on_resize()
 
+    def guide_height(self, width: int) -> int:
+        """Count the lines that the guide or hint takes in an area of this width."""
+        return len(wrapped(self._guide, width - 2))
+
     def on_resize(self) -> None:
         if self._picture:
             width, height = self.size
-            below = max(LOG_LINES, height // 8, len(wrapped(self._guide, width - 2)))
+            below = max(LOG_LINES, height // 8, self.guide_height(width))
             self.board.draw(self._picture, width, height - below)
 
 

@@ -15,7 +15,7 @@ from cabo.moves import Place
 from cabo_net.menus.settings import next_pace, pace_words
 from cabo_net.phrase import Words, _, joined
 from cabo_net.screens.app import Bindings
-from cabo_net.screens.board import Board, ButtonBar, TableArea, log_texts, wrapped
+from cabo_net.screens.board import Board, ButtonBar, TableArea, log_texts
 from cabo_net.screens.cards import INK
 from cabo_net.screens.cursor import Spot, grid, moved
 from cabo_net.screens.dialogs import Dialog
@@ -197,9 +197,9 @@ class TableScreen(ViewerScreen):
         """
         missing = 0
         if self._hint:
-            hint = wrapped([Text(self.app.say(self._hint.words))], self.size.width - 2)
+            hint = self.query_one(TableArea).guide_height(self.size.width)
             rows = SIZES[-1].height * len(self.viewer.names)
-            missing = rows + len(hint) + _BARS - self.size.height
+            missing = rows + hint + _BARS - self.size.height
         self.query_one("#footer").display = missing < 1
         self.query_one("#header").display = missing < 2 or has_clock
         self.query_one("#prompt").display = missing < 2 or not has_clock

@@ -140,7 +140,7 @@ async def test_a_long_hint_leaves_every_row_in_view(name, lines):
     async with driving(puppet.viewer, language="fr") as driver:
         await driver.settles(puppet)
         await driver.press("h")
-        await driver.until(lambda: "Troquer la case 1" in driver.text)
+        await driver.sees("Troquer la case 1")
         assert driver.table.query_one(TableArea).log_lines.size.height == lines
         assert driver.text.count("★") == 3 and driver.text.count("total 0") == 6, driver.text
         await driver.make("swap 0 1 0")
